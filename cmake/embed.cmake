@@ -1,0 +1,15 @@
+# cmake -DNAME=SYMBOL -DOUTPUT=file.c -DINPUTS=a,b -P embed.cmake
+# Writes the inputs, one after another, as a C string. #line keeps an OpenCL build log readable.
+string(REPLACE "," ";" inputs "${INPUTS}")
+set(text "")
+foreach(input IN LISTS inputs)
+  file(READ "${input}" content)
+  get_filename_component(name "${input}" NAME)
+  if(NOT name MATCHES "\\.ini$")
+    string(APPEND text "#line 1 \"${name}\"\n")
+  endif()
+  string(APPEND text "${content}")
+endforeach()
+string(HEX "${text}" hex)
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+file(WRITE "${OUTPUT}" "#include \"core/embedded.h\"\nconst char ${NAME}[] = {${bytes} 0};\n")

@@ -1,0 +1,18 @@
+/* What the engine's files share about a built program. */
+#ifndef ENNRING_OPENCL_PROGRAM_H
+#define ENNRING_OPENCL_PROGRAM_H
+
+#include "core/opencl/calls.h"
+#include "core/opencl/engine.h"
+
+struct Program {
+    cl_context context;
+    cl_program program;
+    cl_device_id *parts; /* the sub-devices, or the device alone */
+    uint32_t n_sub_devices;
+    bool is_cpu;
+    bool is_solo; /* one work-item an event, with vector types; else a team of scalar ones */
+    uint64_t largest_buffer;
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* A ring's light on the hits around it. */
+#include "core/reference/steps.h"
+
+Shape look_at_ring(Search *search, const Ring *ring) {
+    const Shape shape = shape_of(search->method, ring);
+    look_around(search, shape.x, shape.y, shape.extent);
+    return shape;
+}
+
+HOT_LOOP static void light_nearby(Search *search, const Shape *shape) {
+    for (size_t i = 0; i < search->nearby.count; i++) {
+        Hit *hit = &search->hits.items[search->nearby.items[i]];
+        hit->light += glow_at(shape, hit).light;
+    }
+}
+
+void add_light(Search *search, const Shape *shape) {
+    light_nearby(search, shape);
+}

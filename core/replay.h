@@ -1,0 +1,15 @@
+/* A source of events that are in memory already. It borrows their columns. */
+#ifndef ENNRING_REPLAY_H
+#define ENNRING_REPLAY_H
+
+#include "core/pipeline.h"
+
+typedef struct {
+    ennring_hits hits;
+    size_t n_events; /* to give in all, starting over when the hits run out */
+    size_t position; /* of the next */
+} Replay;
+
+Source replay_source(Replay *replay);
+
+#endif

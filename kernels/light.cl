@@ -1,0 +1,61 @@
+/* A ring's light on the hits around it, one hit a lane.
+ *
+ * The hits are walked in aligned tiles, so a slot always falls to the same lane or member. Tiles
+ * reach past the ring's window, where its light is zero. */
+
+typedef struct {
+    Window window;
+    uint row, size, end;
+    uint at; /* the first slot of the tile */
+} Tiles;
+
+/* `size` is a power of two. */
+INLINE Tiles tiles_around(const Grid *grid, const Shape *shape, uint size) {
+    const Window window = window_around(grid, shape->x, shape->y, shape->extent);
+    const Tiles tiles = {window, window.rows.first, size, 0, -size};
+    return tiles;
+}
+
+/* Moves to the next tile, and visits none twice. */
+INLINE bool next_tile(const Event *event, const Grid *grid, Tiles *tiles) {
+    tiles->at += tiles->size;
+    while (tiles->at >= tiles->end) {
+        if (tiles->row > tiles->window.rows.last)
+            return false;
+        const uint begin = event->cell_start[first_cell(grid, &tiles->window, tiles->row)];
+        const uint end = event->cell_start[end_cell(grid, &tiles->window, tiles->row)];
+        tiles->row++;
+        if (begin < end) {
+            tiles->at = max(tiles->at, begin & -tiles->size);
+            tiles->end = end;
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    HitFloat dx, dy, distance, light;
+} Glow;
+
+INLINE Glow glow_at(const Event *event, const Shape *shape, uint slot) {
+    Glow glow;
+    glow.dx = FLOATS_AT(event->x, slot) - shape->x;
+    glow.dy = FLOATS_AT(event->y, slot) - shape->y;
+    glow.distance = fma(glow.dx, fma((HitFloat)shape->xx, glow.dx, shape->xy * glow.dy),
+                        fma(shape->yy * glow.dy, glow.dy, (HitFloat)-shape->half_r));
+    const HitFloat inside = fma(-shape->per_width2 * glow.distance, glow.distance, (HitFloat)1.0F);
+    const HitFloat root = GREATER(inside, 0.0F);
+    glow.light = (shape->peak * root) * (root * root);
+    return glow;
+}
+
+/* The whole team adds one ring's light. Each member keeps to its own slots, so rings can follow
+ * one another without a barrier. */
+INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) {
+    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * HIT_LANES);
+    while (next_tile(event, grid, &tiles)) {
+        const uint slot = tiles.at + TEAM_RANK * HIT_LANES;
+        if (SOLO || slot < event->n_hits)
+            FLOATS_AT(event->light, slot) += glow_at(event, shape, slot).light;
+    }
+}

@@ -1,0 +1,130 @@
+/* The constants of the method, and what they make of each round and iteration.
+ *
+ * The finder measures lengths in units of the hit resolution, sigma, and densities in hits per
+ * square sigma. config/cbm.ini explains the preset keys that these constants come from. */
+#ifndef ENNRING_METHOD_H
+#define ENNRING_METHOD_H
+
+#ifndef __OPENCL_C_VERSION__
+#include "portable.h"
+#endif
+
+/* Constants that are the preset key of the same name. */
+#define METHOD_KEYS(X)                                                                             \
+    X(min_hits)                                                                                    \
+    X(rounds)                                                                                      \
+    X(seed_stride)                                                                                 \
+    X(late_seed_stride)                                                                            \
+    X(net_iterations)                                                                              \
+    X(free_fits)                                                                                   \
+    X(final_refits)                                                                                \
+    X(start_tolerance)                                                                             \
+    X(end_tolerance)                                                                               \
+    X(free_tolerance)                                                                              \
+    X(radius_pull)                                                                                 \
+    X(ring_width)                                                                                  \
+    X(noise_density)                                                                               \
+    X(search_background)                                                                           \
+    X(refit_background)                                                                            \
+    X(first_gain)                                                                                  \
+    X(last_gain)                                                                                   \
+    X(explained_light)                                                                             \
+    X(radius_penalty)                                                                              \
+    X(refit_damping)                                                                               \
+    X(min_share)                                                                                   \
+    X(asymmetry_penalty)                                                                           \
+    X(sharing_penalty)                                                                             \
+    X(hit_penalty)                                                                                 \
+    X(min_score)
+
+/* The first two are in the length unit of the hits. */
+#define METHOD_CONSTANTS(X)                                                                        \
+    X(hit_sigma)                                                                                   \
+    X(max_coordinate)                                                                              \
+    X(min_radius)                                                                                  \
+    X(max_radius)                                                                                  \
+    X(nominal_radius)                                                                              \
+    X(radius_spread)                                                                               \
+    X(reach)                                                                                       \
+    X(pull_fade)                                                                                   \
+    X(stretch_stiffness)                                                                           \
+    METHOD_KEYS(X)
+
+/* The constants cross to a device as a flat array of floats, in the order of the list. */
+#define METHOD_INDEX(name) METHOD_INDEX_##name,
+enum { METHOD_CONSTANTS(METHOD_INDEX) METHOD_SIZE };
+
+#define METHOD_FIELD(name) float name;
+typedef struct {
+    METHOD_CONSTANTS(METHOD_FIELD)
+} Method;
+
+/* The event statuses that the finder gives; ennring.h publishes the same numbers. */
+enum { EVENT_GOOD = 0, EVENT_NOT_FINITE = 1, EVENT_TOO_FAR = 2, EVENT_TOO_CROWDED = 4 };
+
+/* Where a repeated hit is parked: beyond every weight's reach, with a square that is finite. */
+#define PARKED 1e15F
+
+/* A float sum over a ring's hits is this many partial sums, by hit position modulo the number,
+ * added in order. It is a constant of the method, so that vector width cannot change a bit. */
+#define PARTIAL_SUMS 8
+
+/* Normal equations whose determinant is below this share of the squared trace describe a line. */
+#define FLATNESS_LIMIT 1e-4F
+
+INLINE uint32_t coordinate_status(const Method *method, float coordinate) {
+    const float size = fabsf(coordinate);
+    if (size <= method->max_coordinate)
+        return EVENT_GOOD;
+    return size <= FLT_MAX ? EVENT_TOO_FAR : EVENT_NOT_FINITE;
+}
+
+/* Adding zero turns -0 into 0, so that equal coordinates have equal bits. */
+INLINE float in_sigmas(const Method *method, float coordinate) {
+    return fmaf(coordinate, 1.0F / method->hit_sigma, 0.0F);
+}
+
+typedef struct {
+    uint32_t first_seed, seed_stride; /* among the unexplained hits */
+    float radius_pull;
+    float min_gain;
+} Round;
+
+INLINE Round round_plan(const Method *method, uint32_t number) {
+    const float progress = (float)number / GREATER(method->rounds - 1.0F, 1.0F);
+    Round round;
+    round.seed_stride = (uint32_t)(number == 0 ? method->seed_stride : method->late_seed_stride);
+    round.first_seed = number == 0 ? 0 : (number - 1) % round.seed_stride;
+    round.radius_pull = method->radius_pull * (1.0F - method->pull_fade * progress);
+    round.min_gain = method->first_gain + (method->last_gain - method->first_gain) * progress;
+    return round;
+}
+
+INLINE uint32_t seed_count(const Round *round, uint32_t n_unexplained) {
+    return (n_unexplained + round->seed_stride - 1 - round->first_seed) / round->seed_stride;
+}
+
+/* The net's tolerance in iteration 1, 2, ... is per_radius * r + fixed. */
+typedef struct {
+    float per_radius, fixed;
+} Tolerance;
+
+INLINE Tolerance net_tolerance(const Method *method, uint32_t iteration) {
+    const float progress = (float)(iteration - 1) / GREATER(method->net_iterations - 1.0F, 1.0F);
+    const Tolerance tolerance = {method->start_tolerance * (1.0F - progress),
+                                 method->end_tolerance * progress};
+    return tolerance;
+}
+
+/* How far an iteration moves the radius toward the nominal one: not at all in the last. */
+INLINE float net_pull(const Method *method, const Round *round, uint32_t iteration) {
+    return round->radius_pull * (1.0F - (float)iteration / method->net_iterations);
+}
+
+/* The hit density around a seed. The weight (1 - (q / reach^2)^2)^2 covers 8/15 of its disc. */
+INLINE float seed_background(const Method *method, float sum_weight) {
+    const float area = PI * (8.0F / 15.0F) * method->reach * method->reach;
+    return method->noise_density + method->search_background * sum_weight / area;
+}
+
+#endif

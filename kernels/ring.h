@@ -1,0 +1,193 @@
+/* The model of one ring, and the algebra on it that needs no loop over hits. Lengths in sigma. */
+#ifndef ENNRING_RING_H
+#define ENNRING_RING_H
+
+#ifndef __OPENCL_C_VERSION__
+#include "grid.h"
+#endif
+
+typedef struct {
+    float x, y, r;
+    float stretch_cos, stretch_sin; /* the radius varies by these times cos 2phi and sin 2phi */
+    float photons;                  /* hits that the ring is expected to hold */
+    float background;               /* density of hits from no ring, around it */
+    float asymmetry;                /* 0 for hits all around, near 1 for a short arc */
+} Ring;
+
+/* A circle that the search proposes. */
+typedef struct {
+    float x, y, r, photons, background;
+    float gain;    /* an estimate at first; 0 if the search failed */
+    uint32_t seed; /* the hit it grew from */
+    uint32_t next; /* the candidate that waits below it on its gain level */
+} Candidate;
+
+INLINE Ring ring_of(Candidate candidate) {
+    const Ring ring = {candidate.x, candidate.y,       candidate.r,          0.0F,
+                       0.0F,        candidate.photons, candidate.background, 0.0F};
+    return ring;
+}
+
+/* A ring as its light is computed. At (dx, dy) from the centre, the distance from the ring is
+ *     d = xx dx^2 + xy dx dy + yy dy^2 - r / 2
+ * to first order, and the ring's light, its hit density, is peak (1 - (d / width)^2)^3 or zero. */
+typedef struct {
+    float x, y, xx, xy, yy, half_r;
+    float peak, per_width2;
+    float extent; /* no light falls farther from the centre */
+} Shape;
+
+INLINE float peak_light(const Method *method, float photons, float r) {
+    return photons / (2.0F * PI * (32.0F / 35.0F) * method->ring_width * r);
+}
+
+INLINE Shape shape_of(const Method *method, const Ring *ring) {
+    const float per_r = 1.0F / ring->r;
+    const float a = -2.0F * ring->stretch_cos * per_r;
+    const float b = -2.0F * ring->stretch_sin * per_r;
+    const float outer2 = ring->r * (ring->r + 2.0F * method->ring_width);
+    const Shape shape = {ring->x,
+                         ring->y,
+                         0.5F * per_r * (1.0F + a),
+                         per_r * b,
+                         0.5F * per_r * (1.0F - a),
+                         0.5F * ring->r,
+                         peak_light(method, ring->photons, ring->r),
+                         1.0F / (method->ring_width * method->ring_width),
+                         sqrtf(outer2 / (1.0F - fabsf(a) - fabsf(b)))};
+    return shape;
+}
+
+/* The log-likelihood that a ring adds: what its hits gain, less the hits it promises, less a
+ * bounded price for an unusual radius. The price ranks rings and never moves one. */
+INLINE float ring_gain(const Method *method, float hit_gain, float photons, float r) {
+    const float unusual = (r - method->nominal_radius) / method->radius_spread;
+    const float price = 0.5F * unusual * unusual;
+    return hit_gain - photons - LESSER(price, method->radius_penalty);
+}
+
+/* The gain if all of a candidate's hits lay on its crest and no other ring lit them. */
+INLINE float estimated_gain(const Method *method, const Candidate *candidate) {
+    const float peak = peak_light(method, candidate->photons, candidate->r);
+    const uint32_t steps = log_steps(candidate->background + peak, candidate->background);
+    return ring_gain(method, candidate->photons * ((float)steps * LOG_STEP), candidate->photons,
+                     candidate->r);
+}
+
+/* Candidates wait on levels, 16 to an octave of gain from 1 to 256, which makes selection linear
+ * in their number. */
+#define GAIN_LEVELS 128
+
+INLINE uint32_t gain_level(float gain) {
+    const uint32_t level = log_steps(GREATER(gain, 1.0F), 1.0F) / 64;
+    return LESSER(level, GAIN_LEVELS - 1U);
+}
+
+/* The sums of a refit, over hits weighted by the ring's share of them. The parameters are x, y, r
+ * and the two stretches, and a hit at angle phi has the slopes cos phi, sin phi, 1, cos 2phi and
+ * sin 2phi. The sums are the normal matrix's lower triangle, row by row, the right-hand side, and
+ * the background's share of the hits on and inside the ring. */
+enum { REFIT_PARAMETERS = 5, SUM_GRADIENT = 15, SUM_BACKGROUND = 20, REFIT_SUMS = 21 };
+enum { SUM_COS = 3, SUM_SIN = 4, SUM_SHARE = 5 };
+#define NORMAL_ENTRY(row, column) ((row) * ((row) + 1) / 2 + (column))
+
+/* Solves the normal equations in place, by elimination. The solution replaces the gradient. */
+INLINE void solve_refit(float *sums) {
+    float *step = sums + SUM_GRADIENT;
+    float per_pivot[REFIT_PARAMETERS];
+    for (int k = 0; k < REFIT_PARAMETERS; k++) {
+        per_pivot[k] = 1.0F / sums[NORMAL_ENTRY(k, k)];
+        for (int row = k + 1; row < REFIT_PARAMETERS; row++) {
+            const float factor = -sums[NORMAL_ENTRY(row, k)] * per_pivot[k];
+            for (int column = k + 1; column <= row; column++)
+                sums[NORMAL_ENTRY(row, column)] =
+                    fmaf(factor, sums[NORMAL_ENTRY(column, k)], sums[NORMAL_ENTRY(row, column)]);
+            step[row] = fmaf(factor, step[k], step[row]);
+        }
+    }
+    for (int k = REFIT_PARAMETERS - 1; k >= 0; k--) {
+        for (int row = k + 1; row < REFIT_PARAMETERS; row++)
+            step[k] = fmaf(-sums[NORMAL_ENTRY(row, k)], step[row], step[k]);
+        step[k] *= per_pivot[k];
+    }
+}
+
+/* A value after a step, within bounds. A step that is not a number lands on the lower bound. */
+INLINE float stepped(float value, float step, float low, float high) {
+    const float moved = value + step;
+    return CLAMPED(moved, low, high);
+}
+
+/* The ring after one Gauss-Newton step. The sums are used up. */
+INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
+    const float width = method->ring_width;
+    const float area = PI * ring.r * (ring.r + 2.0F * width);
+    const float lean = sqrtf(sums[SUM_COS] * sums[SUM_COS] + sums[SUM_SIN] * sums[SUM_SIN]);
+    ring.photons = sums[SUM_SHARE];
+    ring.asymmetry = lean / GREATER(ring.photons, 1.0F);
+    ring.background =
+        method->noise_density + method->refit_background * sums[SUM_BACKGROUND] / area;
+
+    float *step = sums + SUM_GRADIENT;
+    for (int k = 0; k < REFIT_PARAMETERS; k++)
+        sums[NORMAL_ENTRY(k, k)] += k < 3 ? method->refit_damping : method->stretch_stiffness;
+    step[3] -= method->stretch_stiffness * ring.stretch_cos;
+    step[4] -= method->stretch_stiffness * ring.stretch_sin;
+    solve_refit(sums);
+
+    ring.x += CLAMPED(step[0], -width, width);
+    ring.y += CLAMPED(step[1], -width, width);
+    ring.r = stepped(ring.r, step[2], 0.5F * method->min_radius, 1.5F * method->max_radius);
+    const float most = 0.15F * ring.r;
+    ring.stretch_cos = stepped(ring.stretch_cos, step[3], -most, most);
+    ring.stretch_sin = stepped(ring.stretch_sin, step[4], -most, most);
+    return ring;
+}
+
+/* What the last look at a ring's hits counts. Integers, so any order gives the same sums. */
+#define SHARE_STEPS 1024.0F
+typedef struct {
+    uint32_t gain_steps;  /* what all hits would lose without the ring */
+    uint32_t n_members;   /* distinct hits of which it has more than min_share */
+    uint32_t share_steps; /* its share of those */
+} Tally;
+
+#define REJECTED (-FLT_MAX)
+
+INLINE float ring_score(const Method *method, const Ring *ring, Tally tally) {
+    const float members = (float)tally.n_members;
+    const float shared = members - (float)tally.share_steps / SHARE_STEPS;
+    const float score =
+        ring_gain(method, (float)tally.gain_steps * LOG_STEP, ring->photons, ring->r) -
+        method->asymmetry_penalty * ring->asymmetry - method->sharing_penalty * shared -
+        method->hit_penalty * members;
+    const bool kept = members >= method->min_hits && score > method->min_score &&
+                      ring->r >= method->min_radius && ring->r <= method->max_radius;
+    return kept ? score : REJECTED;
+}
+
+/* A ring as it is reported, in the length unit of the hits. */
+typedef struct {
+    float x, y, r;
+} Circle;
+
+INLINE Circle reported_circle(const Method *method, Ring ring) {
+    const float sigma = method->hit_sigma;
+    const Circle circle = {ring.x * sigma, ring.y * sigma, ring.r * sigma};
+    return circle;
+}
+
+/* A hit's (d / sigma)^2 in fixed point, so that chi2 does not depend on the order of the hits. */
+INLINE uint64_t chi2_steps(const Method *method, Circle circle, float x, float y) {
+    const float dx = x - circle.x;
+    const float dy = y - circle.y;
+    const float pull = (sqrtf(fmaf(dx, dx, dy * dy)) - circle.r) * (1.0F / method->hit_sigma);
+    const float steps = pull * pull * 0x1p24F;
+    return (uint64_t)(long)LESSER(steps, 0x1p44F);
+}
+
+INLINE float chi2_per_freedom(uint64_t steps, uint32_t n_hits) {
+    return (float)(long)steps * 0x1p-24F / (float)(n_hits - 3);
+}
+
+#endif

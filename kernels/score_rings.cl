@@ -1,0 +1,87 @@
+/* Step 7: give each hit to the ring that has most of it, score the rings and rank them.
+ * Writes the event's counts, from which the host sizes the results. */
+
+/* min_share is above a half, so no two rings claim one hit. */
+INLINE Tally claim_members(const Method *method, const Event *event, const Grid *grid,
+                           const Ring *ring, uint index) {
+    const Shape shape = shape_of(method, ring);
+    HitUint gain_steps = 0, n_members = 0, share_steps = 0;
+    Tiles tiles = tiles_around(grid, &shape, HIT_LANES);
+    while (next_tile(event, grid, &tiles)) {
+        const HitFloat own = glow_at(event, &shape, tiles.at).light;
+        const HitFloat light = FLOATS_AT(event->light, tiles.at);
+        const HitFloat density = ring->background + light;
+        const HitFloat share = own / density;
+        const HitMask is_member = share > method->min_share;
+        gain_steps += lane_log_steps(density, ring->background + (light - own));
+        n_members += is_member ? 1U : (HitUint)0;
+        share_steps += is_member ? HIT_TYPE(convert_uint)(share * SHARE_STEPS) : 0U;
+        if (SOLO || any_hit(is_member))
+            UINTS_AT(event->owner, tiles.at) = is_member ? index : UINTS_AT(event->owner, tiles.at);
+    }
+    const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps)};
+    return tally;
+}
+
+INLINE void order_pair(const Event *event, uint first, uint second) {
+    const uint one = event->ranking[first], other = event->ranking[second];
+    const bool swap = (event->score[other] > event->score[one]) |
+                      ((event->score[other] == event->score[one]) & (other < one));
+    event->ranking[first] = swap ? other : one;
+    event->ranking[second] = swap ? one : other;
+}
+
+/* A bitonic sort whose comparisons all point one way, so the count needs no padding. */
+INLINE void rank_rings(const Event *event, uint n_rings) {
+    for (uint block = 2; block < 2 * n_rings; block *= 2) {
+        for (uint gap = block / 2; gap > 0; gap /= 2) {
+            team_sync();
+            TEAM_FOR (first, n_rings) {
+                const uint second = first ^ (2 * gap == block ? block - 1 : gap);
+                if (first < second && second < n_rings)
+                    order_pair(event, first, second);
+            }
+        }
+    }
+}
+
+__kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
+    __local uint board[MAX_TEAM];
+    const Method method = load_method(input);
+    const Event event = open_event(input, arena, ring_room);
+    const Header header = *event.header;
+    uint n_kept = 0, n_members = 0;
+    if (header.status == EVENT_GOOD) {
+        TEAM_FOR (slot, slot_count(event.n_hits))
+            event.owner[slot] = NO_INDEX;
+        team_sync();
+        TEAM_FOR (index, header.n_rings) {
+            const Ring ring = event.rings[index];
+            const Tally tally = claim_members(&method, &event, &header.grid, &ring, index);
+            event.score[index] = ring_score(&method, &ring, tally);
+            event.ring_hits[index] = 0;
+            event.ranking[index] = index;
+            n_kept += event.score[index] != REJECTED;
+        }
+        team_sync();
+        /* By input position, so that a repeated hit counts each time. */
+        TEAM_FOR (hit, event.n_hits) {
+            const uint owner = event.owner[event.slot_of[hit]];
+            if (owner != NO_INDEX)
+                counter_next(&event.ring_hits[owner]);
+        }
+        team_sync();
+        TEAM_FOR (index, header.n_rings)
+            n_members += event.score[index] != REJECTED ? event.ring_hits[index] : 0;
+        rank_rings(&event, header.n_rings);
+    }
+    n_kept = team_sum(board, n_kept);
+    n_members = team_sum(board, n_members);
+    if (IS_LEADER) {
+        __global uint *own = counts + get_group_id(0) * COUNT_WORDS;
+        event.header->n_kept = n_kept;
+        own[COUNT_STATUS] = header.status;
+        own[COUNT_RINGS] = n_kept;
+        own[COUNT_MEMBERS] = n_members;
+    }
+}

@@ -1,0 +1,72 @@
+/* A team is the work-group that works on one event: a single work-item on a CPU (SOLO), and a
+ * power of two up to MAX_TEAM on a GPU. Every member must reach each team_ call. */
+
+#if SOLO
+#define TEAM_SIZE 1U
+#define TEAM_RANK 0U
+#define team_sync()
+#define counter_next(counter) ((*(counter))++)
+#else
+#define TEAM_SIZE ((uint)get_local_size(0))
+#define TEAM_RANK ((uint)get_local_id(0))
+#define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define counter_next(counter) atomic_inc(counter)
+#endif
+
+#define IS_LEADER (TEAM_RANK == 0)
+
+/* Shares out 0 to count - 1 among the members. */
+#define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
+
+/* `board` is MAX_TEAM words of local memory, on which each member posts a value for the others. */
+INLINE void team_post(__local uint *board, uint value) {
+    team_sync();
+    board[TEAM_RANK] = value;
+    team_sync();
+}
+
+INLINE uint team_leader_value(__local uint *board, uint value) {
+    team_post(board, value);
+    return board[0];
+}
+
+INLINE uint team_sum(__local uint *board, uint value) {
+    team_post(board, 0);
+#if SOLO
+    return value;
+#else
+    if (value)
+        atomic_add(board, value);
+    team_sync();
+    return board[0];
+#endif
+}
+
+INLINE float team_max(__local uint *board, float value) {
+    team_post(board, as_uint(value));
+    for (uint member = 0; member < TEAM_SIZE; member++)
+        value = GREATER(as_float(board[member]), value);
+    return value;
+}
+
+/* Replaces each value by the sum of those before it. */
+INLINE void team_prefix_sum(__local uint *board, __global uint *values, uint count) {
+    const uint share = (count + TEAM_SIZE - 1) / TEAM_SIZE;
+    const uint begin = min(TEAM_RANK * share, count);
+    const uint end = min(begin + share, count);
+    uint sum = 0;
+    team_sync();
+    if (TEAM_RANK + 1 < TEAM_SIZE)
+        for (uint i = begin; i < end; i++)
+            sum += values[i];
+    team_post(board, sum);
+    sum = 0;
+    for (uint member = 0; member < TEAM_RANK; member++)
+        sum += board[member];
+    for (uint i = begin; i < end; i++) {
+        const uint value = values[i];
+        values[i] = sum;
+        sum += value;
+    }
+    team_sync();
+}
