@@ -79,9 +79,9 @@ bool params_check(const Params *params, Error *error) {
     }
     if (params->min_radius == params->max_radius)
         return FAIL_CONFIG(error, "min_radius equals max_radius, which leaves no radius to find");
-    /* The net's sums hold fourth powers of the radius in single precision. */
-    if (params->max_radius > 1e4 * params->hit_sigma)
-        return FAIL_CONFIG(error, "max_radius (%g) is over 10000 times hit_sigma (%g)",
+    /* The net's sums hold high powers of the radius in single precision. */
+    if (params->max_radius > 2000 * params->hit_sigma)
+        return FAIL_CONFIG(error, "max_radius (%g) is over 2000 times hit_sigma (%g)",
                            params->max_radius, params->hit_sigma);
     return true;
 }

@@ -14,10 +14,10 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
         event.header->n_seeds = n_seeds;
 
     Neighbour cache[NEIGHBOUR_CACHE];
-    for (uint first = TEAM_RANK * SEED_LANES; first < n_seeds; first += TEAM_SIZE * SEED_LANES) {
-        SeedFloat seed_x, seed_y;
-        uint place[SEED_LANES];
-        for (int lane = 0; lane < SEED_LANES; lane++) {
+    for (uint first = TEAM_RANK * LANES; first < n_seeds; first += TEAM_SIZE * LANES) {
+        Floats seed_x, seed_y;
+        uint place[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
             /* Spare lanes repeat the last seed. */
             place[lane] = round.first_seed + min(first + lane, n_seeds - 1) * round.seed_stride;
             LANE(float, seed_x, lane) = event.open_x[place[lane]];
@@ -27,7 +27,7 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
         Net pinned = elastic_net(&method, &round, &event, &grid, &near);
         Net net = free_fit(&method, &event, &grid, &near, pinned);
 
-        for (int lane = 0; lane < SEED_LANES && first + lane < n_seeds; lane++) {
+        for (int lane = 0; lane < LANES && first + lane < n_seeds; lane++) {
             Candidate candidate = {LANE(float, seed_x, lane) + LANE(float, net.x, lane),
                                    LANE(float, seed_y, lane) + LANE(float, net.y, lane),
                                    LANE(float, net.r, lane),

@@ -1,55 +1,50 @@
-/* Vector types. A CPU works on SEED_LANES seeds or HIT_LANES hits at once; on a GPU both are 1 and
- * the threads of a team take their place. A comparison of lanes gives a mask, which `?:` takes. */
+/* Vector types. A CPU works on 8 seeds or 8 hits at once. On a GPU there is one lane, and the
+ * threads of a team take the place of the others. A comparison gives a mask, which `?:` takes.
+ *
+ * 16 lanes are slower even with AVX-512: 16 seeds share a much larger neighbourhood. */
 
-#define JOIN_NOW(a, b) a##b
-#define JOIN(a, b) JOIN_NOW(a, b)
-
-#if SEED_LANES == 1
-#define SEED_TYPE(name) name
-#define any_seed(mask) (mask)
-#else
-#define SEED_TYPE(name) JOIN(name, SEED_LANES)
-#define any_seed(mask) any(mask)
-#endif
-
-#if HIT_LANES == 1
-#define HIT_TYPE(name) name
-#define any_hit(mask) (mask)
-#define LANE_NUMBERS 0U
-#else
-#define HIT_TYPE(name) JOIN(name, HIT_LANES)
-#define any_hit(mask) any(mask)
+#if SOLO
+#define LANES 8
 #define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define WIDE(name) name##8
+#else
+#define LANES 1
+#define LANE_NUMBERS 0U
+#define WIDE(name) name
 #endif
 
-typedef SEED_TYPE(float) SeedFloat;
-typedef SEED_TYPE(int) SeedMask;
-typedef HIT_TYPE(float) HitFloat;
-typedef HIT_TYPE(int) HitMask;
-typedef HIT_TYPE(uint) HitUint;
+typedef WIDE(float) Floats;
+typedef WIDE(uint) Uints;
+typedef WIDE(int) Mask;
 
 /* One lane of a private vector. */
 #define LANE(type, vector, lane) (((type *)&(vector))[lane])
 
-/* HIT_LANES values of a column, from a multiple of HIT_LANES. */
-#define FLOATS_AT(column, slot) (*(__global HitFloat *)((column) + (slot)))
-#define UINTS_AT(column, slot) (*(__global HitUint *)((column) + (slot)))
+/* LANES values of a column, from a multiple of LANES. */
+#define FLOATS_AT(column, slot) (*(__global Floats *)((column) + (slot)))
+#define UINTS_AT(column, slot) (*(__global Uints *)((column) + (slot)))
 
-INLINE float add_lanes_in_order(float total, HitFloat lanes) {
-#pragma unroll
-    for (int lane = 0; lane < HIT_LANES; lane++)
+#if SOLO
+/* PoCL's any() branches on each lane; this becomes one test of a mask register. */
+#define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
+
+INLINE uint lane_total(uint8 lanes) {
+    const uint4 four = lanes.lo + lanes.hi;
+    const uint2 two = four.lo + four.hi;
+    return two.x + two.y;
+}
+#else
+#define any_lane(mask) (mask)
+#define lane_total(lanes) (lanes)
+#endif
+
+INLINE float add_lanes_in_order(float total, Floats lanes) {
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
         total += LANE(float, lanes, lane);
     return total;
 }
 
-INLINE uint lane_total(HitUint lanes) {
-    uint total = 0;
-#pragma unroll
-    for (int lane = 0; lane < HIT_LANES; lane++)
-        total += LANE(uint, lanes, lane);
-    return total;
-}
-
-INLINE HitUint lane_log_steps(HitFloat larger, HitFloat smaller) {
-    return (HIT_TYPE(as_uint)(larger) - HIT_TYPE(as_uint)(smaller)) >> LOG_STEP_SHIFT;
+INLINE Uints lane_log_steps(Floats larger, Floats smaller) {
+    return (WIDE(as_uint)(larger) - WIDE(as_uint)(smaller)) >> LOG_STEP_SHIFT;
 }

@@ -34,17 +34,17 @@ INLINE bool next_tile(const Event *event, const Grid *grid, Tiles *tiles) {
 }
 
 typedef struct {
-    HitFloat dx, dy, distance, light;
+    Floats dx, dy, distance, light;
 } Glow;
 
 INLINE Glow glow_at(const Event *event, const Shape *shape, uint slot) {
     Glow glow;
     glow.dx = FLOATS_AT(event->x, slot) - shape->x;
     glow.dy = FLOATS_AT(event->y, slot) - shape->y;
-    glow.distance = fma(glow.dx, fma((HitFloat)shape->xx, glow.dx, shape->xy * glow.dy),
-                        fma(shape->yy * glow.dy, glow.dy, (HitFloat)-shape->half_r));
-    const HitFloat inside = fma(-shape->per_width2 * glow.distance, glow.distance, (HitFloat)1.0F);
-    const HitFloat root = GREATER(inside, 0.0F);
+    glow.distance = fma(glow.dx, fma((Floats)shape->xx, glow.dx, shape->xy * glow.dy),
+                        fma(shape->yy * glow.dy, glow.dy, (Floats)-shape->half_r));
+    const Floats inside = fma(-shape->per_width2 * glow.distance, glow.distance, (Floats)1.0F);
+    const Floats root = GREATER(inside, 0.0F);
     glow.light = (shape->peak * root) * (root * root);
     return glow;
 }
@@ -52,9 +52,9 @@ INLINE Glow glow_at(const Event *event, const Shape *shape, uint slot) {
 /* The whole team adds one ring's light. Each member keeps to its own slots, so rings can follow
  * one another without a barrier. */
 INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) {
-    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * HIT_LANES);
+    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at + TEAM_RANK * HIT_LANES;
+        const uint slot = tiles.at + TEAM_RANK * LANES;
         if (SOLO || slot < event->n_hits)
             FLOATS_AT(event->light, slot) += glow_at(event, shape, slot).light;
     }

@@ -121,9 +121,13 @@ INLINE float net_pull(const Method *method, const Round *round, uint32_t iterati
     return round->radius_pull * (1.0F - (float)iteration / method->net_iterations);
 }
 
-/* The hit density around a seed. The weight (1 - (q / reach^2)^2)^2 covers 8/15 of its disc. */
+/* The search weighs a hit by a trapezoid in its residual e: width - |e|, held between zero and
+ * PLATEAU times the width. That takes no multiplication, and multiplications bound the search. */
+#define PLATEAU 0.7F
+
+/* The hit density around a seed, from the weight of a trapezoid in q that ends at reach^2. */
 INLINE float seed_background(const Method *method, float sum_weight) {
-    const float area = PI * (8.0F / 15.0F) * method->reach * method->reach;
+    const float area = PI * (1.0F - 0.5F * PLATEAU) * method->reach * method->reach;
     return method->noise_density + method->search_background * sum_weight / area;
 }
 

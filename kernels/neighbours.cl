@@ -1,19 +1,19 @@
-/* Weighted sums over the unexplained hits within reach of SEED_LANES seeds, one seed a lane.
+/* Weighted sums over the unexplained hits within reach of LANES seeds, one seed a lane.
  *
  * All lanes walk the same hits in canonical order. A hit out of a lane's reach has the weight zero
  * there, so how seeds are grouped does not change a bit. */
 
-/* A CPU keeps the neighbours' relative positions between iterations, if they fit in 24 KiB. */
-#define NEIGHBOUR_CACHE (SOLO ? 256 : 1)
+/* A CPU keeps the neighbours' relative positions between iterations, if they fit in 60 KiB. */
+#define NEIGHBOUR_CACHE (SOLO ? 640 : 1)
 #define OUT_OF_REACH 1e30F
 
 /* A hit as the seeds see it; q = lx^2 + ly^2. */
 typedef struct {
-    SeedFloat lx, ly, q;
+    Floats lx, ly, q;
 } Neighbour;
 
 typedef struct {
-    SeedFloat seed_x, seed_y;
+    Floats seed_x, seed_y;
     Window window;
     float reach2;
     bool is_cached;
@@ -21,16 +21,20 @@ typedef struct {
     Neighbour *cache;
 } Neighbours;
 
-/* A hit's weight is (1 - e^2)^2 or zero, with e = per_q q + per_lx lx + per_ly ly + offset. */
+/* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
 typedef struct {
-    SeedFloat per_q, per_lx, per_ly, offset;
+    Floats per_lx, per_ly, excess, width;
 } Band;
 
+/* `weight` counts a hit on the plateau as 1. The other sums share a scale, which cancels. */
 typedef struct {
-    SeedFloat weight, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
+    Floats weight, total, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
 } Moments;
 
-INLINE Neighbour neighbour_at(const Event *event, const Neighbours *near, uint place) {
+/* Which terms of the residual are not zero. */
+typedef enum { DISC, PINNED, FREE } BandKind;
+
+INLINE Neighbour neighbour_at(const Event *event, const Neighbours *near, size_t place) {
     Neighbour hit;
     hit.lx = event->open_x[place] - near->seed_x;
     hit.ly = event->open_y[place] - near->seed_y;
@@ -46,26 +50,26 @@ INLINE uint2 open_run(const Event *event, const Grid *grid, const Window *window
 }
 
 INLINE bool fill_cache(const Event *event, const Grid *grid, Neighbours *near) {
-    uint count = 0;
+    Neighbour *next = near->cache;
     for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
         const uint2 run = open_run(event, grid, &near->window, row);
-        for (uint place = run.x; place < run.y; place++) {
-            if (count == NEIGHBOUR_CACHE)
-                return false;
-            const Neighbour hit = neighbour_at(event, near, place);
-            near->cache[count] = hit;
-            count += any_seed(hit.q < near->reach2);
+        if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
+            return false;
+#pragma unroll 2
+        for (size_t place = run.x; place < run.y; place++) {
+            *next = neighbour_at(event, near, place);
+            next += any_lane(next->q != OUT_OF_REACH);
         }
     }
-    near->n_cached = count;
+    near->n_cached = next - near->cache;
     return true;
 }
 
 /* `cache` has room for NEIGHBOUR_CACHE neighbours. */
 INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
-                                  SeedFloat seed_x, SeedFloat seed_y, Neighbour *cache) {
+                                  Floats seed_x, Floats seed_y, Neighbour *cache) {
     Window all = {{NO_INDEX, 0}, {NO_INDEX, 0}};
-    for (int lane = 0; lane < SEED_LANES; lane++) {
+    for (int lane = 0; lane < LANES; lane++) {
         const Window own = window_around(grid, LANE(float, seed_x, lane), LANE(float, seed_y, lane),
                                          method->reach);
         all.columns.first = min(all.columns.first, own.columns.first);
@@ -78,61 +82,63 @@ INLINE Neighbours find_neighbours(const Method *method, const Event *event, cons
     return near;
 }
 
-INLINE void add_neighbour(Moments *sum, const Band *band, Neighbour hit) {
-    const SeedFloat e =
-        fma(band->per_q, hit.q, fma(band->per_lx, hit.lx, fma(band->per_ly, hit.ly, band->offset)));
-    const SeedFloat inside = fma(-e, e, (SeedFloat)1.0F);
-    const SeedFloat root = GREATER(inside, 0.0F);
-    const SeedFloat weight = root * root;
-    const SeedFloat weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;
-    sum->weight += weight;
+INLINE void add_neighbour(Moments *sum, const Band *band, BandKind kind, Neighbour hit) {
+    Floats e = kind == FREE ? hit.q - band->excess : hit.q;
+    if (kind != DISC)
+        e = fma(band->per_lx, hit.lx, fma(band->per_ly, hit.ly, e));
+    const Floats inside = band->width - fabs(e);
+    const Floats positive = GREATER(inside, 0.0F);
+    const Floats weight = LESSER(positive, PLATEAU * band->width);
+    const Floats weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;
+    sum->total += weight;
     sum->lx += weight_lx;
     sum->ly += weight_ly;
     sum->q = fma(weight, hit.q, sum->q);
     sum->lx_lx = fma(weight_lx, hit.lx, sum->lx_lx);
     sum->lx_ly = fma(weight_lx, hit.ly, sum->lx_ly);
-    sum->ly_ly = fma(weight_ly, hit.ly, sum->ly_ly);
     sum->lx_q = fma(weight_lx, hit.q, sum->lx_q);
     sum->ly_q = fma(weight_ly, hit.q, sum->ly_q);
 }
 
-/* Inlined, so a caller pays only for the sums that it reads. */
+/* Inlined, so a caller pays only for its kind of band and for the sums that it reads. */
 INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbours *near,
-                            Band band) {
-    Moments sum = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
+                            BandKind kind, Band band) {
+    Moments sum = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
     if (near->is_cached) {
+#pragma unroll 2
         for (uint i = 0; i < near->n_cached; i++)
-            add_neighbour(&sum, &band, near->cache[i]);
-        return sum;
+            add_neighbour(&sum, &band, kind, near->cache[i]);
+    } else {
+        for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
+            const uint2 run = open_run(event, grid, &near->window, row);
+            for (uint place = run.x; place < run.y; place++)
+                add_neighbour(&sum, &band, kind, neighbour_at(event, near, place));
+        }
     }
-    for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
-        const uint2 run = open_run(event, grid, &near->window, row);
-        for (uint place = run.x; place < run.y; place++)
-            add_neighbour(&sum, &band, neighbour_at(event, near, place));
-    }
+    sum.ly_ly = sum.q - sum.lx_lx;
+    sum.weight = sum.total / (PLATEAU * band.width);
     return sum;
 }
 
 /* A circle in each lane, relative to the seed. A lane that has failed stays failed. */
 typedef struct {
-    SeedFloat x, y, r;
-    SeedFloat excess; /* r^2 - x^2 - y^2: zero while the circle passes through the seed */
-    SeedFloat weight;
-    SeedMask is_alive;
+    Floats x, y, r;
+    Floats excess; /* r^2 - x^2 - y^2: zero while the circle passes through the seed */
+    Floats weight;
+    Mask is_alive;
 } Net;
 
-/* The band in which e = distance from the circle / tolerance, to first order. */
-INLINE Band band_around(const Net *net, SeedFloat tolerance) {
-    const SeedFloat per_q = 1.0F / (2.0F * net->r * tolerance);
-    const Band band = {per_q, -2.0F * net->x * per_q, -2.0F * net->y * per_q, -net->excess * per_q};
+/* A hit's residual is 2 r times its distance from the circle, to first order. */
+INLINE Band band_around(const Net *net, Floats tolerance) {
+    const Band band = {-2.0F * net->x, -2.0F * net->y, net->excess, 2.0F * net->r * tolerance};
     return band;
 }
 
 /* Moves the centre to the minimum of the weighted sum of (q - 2 l.c)^2. */
 INLINE void solve_centre(Net *net, const Moments *sum) {
-    const SeedFloat determinant = sum->lx_lx * sum->ly_ly - sum->lx_ly * sum->lx_ly;
-    const SeedFloat trace = sum->lx_lx + sum->ly_ly;
-    const SeedFloat scale = 0.5F / determinant;
+    const Floats determinant = sum->lx_lx * sum->ly_ly - sum->lx_ly * sum->lx_ly;
+    const Floats trace = sum->lx_lx + sum->ly_ly;
+    const Floats scale = 0.5F / determinant;
     net->is_alive &= determinant > FLATNESS_LIMIT * trace * trace;
     net->x = (sum->lx_q * sum->ly_ly - sum->ly_q * sum->lx_ly) * scale;
     net->y = (sum->ly_q * sum->lx_lx - sum->lx_q * sum->lx_ly) * scale;

@@ -72,19 +72,19 @@ INLINE void rank_within_cells(const Event *event) {
         const uint cell = event->open_before[place];
         const uint end = event->cell_start[cell + 1];
         const float x = event->open_x[place], y = event->open_y[place];
-        HitUint before = 0, repeats = 0;
+        Uints before = 0, repeats = 0;
         const uint begin = event->cell_start[cell];
-        for (uint at = begin & ~(HIT_LANES - 1U); at < end; at += HIT_LANES) {
-            const HitUint other = at + LANE_NUMBERS;
-            const HitFloat other_x = FLOATS_AT(event->open_x, at);
-            const HitFloat other_y = FLOATS_AT(event->open_y, at);
-            const HitMask in_cell = other - begin < end - begin;
-            const HitMask same_x = in_cell & (other_x == x);
-            before += ((in_cell & (other_x < x)) | (same_x & (other_y < y))) ? 1U : (HitUint)0;
-            repeats += (same_x & (other_y == y) & (other < place)) ? 1U : (HitUint)0;
+        for (uint at = begin & ~(LANES - 1U); at < end; at += LANES) {
+            const Uints other = at + LANE_NUMBERS;
+            const Floats other_x = FLOATS_AT(event->open_x, at);
+            const Floats other_y = FLOATS_AT(event->open_y, at);
+            const Mask in_cell = other - begin < end - begin;
+            const Mask same_x = in_cell & (other_x == x);
+            before += ((in_cell & (other_x < x)) | (same_x & (other_y < y))) ? 1U : (Uints)0;
+            repeats += (same_x & (other_y == y) & (other < place)) ? 1U : (Uints)0;
         }
         const uint slot = begin + lane_total(before);
-        const uint repeat = any_hit(repeats != 0) ? lane_total(repeats) : 0;
+        const uint repeat = any_lane(repeats != 0) ? lane_total(repeats) : 0;
         event->slot_of[event->open_slot[place]] = slot;
         event->x[slot + repeat] = repeat ? PARKED : x;
         event->y[slot + repeat] = repeat ? PARKED : y;

@@ -13,12 +13,15 @@ typedef ulong uint64_t;
 #define sqrtf sqrt
 #define fabsf fabs
 #define float_bits as_uint
+#define UNROLLED _Pragma("unroll")
 #else
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#define UNROLLED
 
 static inline uint32_t float_bits(float value) {
     uint32_t bits;

@@ -1,25 +1,25 @@
 /* Step 6: refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
-INLINE void add_to_refit(HitFloat *sums, const Method *method, const Ring *ring, float per_r,
-                         const Glow *glow, HitFloat light) {
-    const HitFloat per_density = 1.0F / (ring->background + light);
-    const HitFloat share = glow->light * per_density;
-    const HitMask is_within = glow->distance < method->ring_width;
+INLINE void add_to_refit(Floats *sums, const Method *method, const Ring *ring, float per_r,
+                         const Glow *glow, Floats light) {
+    const Floats per_density = 1.0F / (ring->background + light);
+    const Floats share = glow->light * per_density;
+    const Mask is_within = glow->distance < method->ring_width;
     sums[SUM_BACKGROUND] += is_within ? ring->background * per_density : 0.0F;
 
     /* Hits outside are moved onto the ring: their share is zero, and their slopes stay finite. */
-    const HitFloat distance = is_within ? glow->distance : 0.0F;
-    const HitFloat relative = distance * per_r;
-    const HitFloat per_length = is_within ? per_r - relative * per_r : 0.0F;
-    const HitFloat cosine = glow->dx * per_length, sine = glow->dy * per_length;
-    const HitFloat residual = fma(-0.5F * relative, distance, distance);
-    const HitFloat slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
-                                              2.0F * cosine * sine};
-#pragma unroll
+    const Floats distance = is_within ? glow->distance : 0.0F;
+    const Floats relative = distance * per_r;
+    const Floats per_length = is_within ? per_r - relative * per_r : 0.0F;
+    const Floats cosine = glow->dx * per_length, sine = glow->dy * per_length;
+    const Floats residual = fma(-0.5F * relative, distance, distance);
+    const Floats slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
+                                            2.0F * cosine * sine};
+    UNROLLED
     for (int row = 0; row < REFIT_PARAMETERS; row++) {
-        const HitFloat weighted = share * slope[row];
-#pragma unroll
+        const Floats weighted = share * slope[row];
+        UNROLLED
         for (int column = 0; column <= row; column++)
             sums[NORMAL_ENTRY(row, column)] =
                 fma(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
@@ -32,15 +32,15 @@ INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *gri
     const Tiles start = tiles_around(grid, &shape, PARTIAL_SUMS);
     const float per_r = 1.0F / ring.r;
     float totals[REFIT_SUMS] = {0.0F};
-    for (uint part = 0; part < PARTIAL_SUMS; part += HIT_LANES) {
-        HitFloat sums[REFIT_SUMS] = {0.0F};
+    for (uint part = 0; part < PARTIAL_SUMS; part += LANES) {
+        Floats sums[REFIT_SUMS] = {0.0F};
         Tiles tiles = start;
         while (next_tile(event, grid, &tiles)) {
             const uint slot = tiles.at + part;
             const Glow glow = glow_at(event, &shape, slot);
             add_to_refit(sums, method, &ring, per_r, &glow, FLOATS_AT(event->light, slot));
         }
-#pragma unroll
+        UNROLLED
         for (int sum = 0; sum < REFIT_SUMS; sum++)
             totals[sum] = add_lanes_in_order(totals[sum], sums[sum]);
     }

@@ -95,17 +95,22 @@ enum { SUM_COS = 3, SUM_SIN = 4, SUM_SHARE = 5 };
 INLINE void solve_refit(float *sums) {
     float *step = sums + SUM_GRADIENT;
     float per_pivot[REFIT_PARAMETERS];
+    UNROLLED
     for (int k = 0; k < REFIT_PARAMETERS; k++) {
         per_pivot[k] = 1.0F / sums[NORMAL_ENTRY(k, k)];
+        UNROLLED
         for (int row = k + 1; row < REFIT_PARAMETERS; row++) {
             const float factor = -sums[NORMAL_ENTRY(row, k)] * per_pivot[k];
+            UNROLLED
             for (int column = k + 1; column <= row; column++)
                 sums[NORMAL_ENTRY(row, column)] =
                     fmaf(factor, sums[NORMAL_ENTRY(column, k)], sums[NORMAL_ENTRY(row, column)]);
             step[row] = fmaf(factor, step[k], step[row]);
         }
     }
+    UNROLLED
     for (int k = REFIT_PARAMETERS - 1; k >= 0; k--) {
+        UNROLLED
         for (int row = k + 1; row < REFIT_PARAMETERS; row++)
             step[k] = fmaf(-sums[NORMAL_ENTRY(row, k)], step[row], step[k]);
         step[k] *= per_pivot[k];

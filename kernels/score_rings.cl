@@ -5,18 +5,18 @@
 INLINE Tally claim_members(const Method *method, const Event *event, const Grid *grid,
                            const Ring *ring, uint index) {
     const Shape shape = shape_of(method, ring);
-    HitUint gain_steps = 0, n_members = 0, share_steps = 0;
-    Tiles tiles = tiles_around(grid, &shape, HIT_LANES);
+    Uints gain_steps = 0, n_members = 0, share_steps = 0;
+    Tiles tiles = tiles_around(grid, &shape, LANES);
     while (next_tile(event, grid, &tiles)) {
-        const HitFloat own = glow_at(event, &shape, tiles.at).light;
-        const HitFloat light = FLOATS_AT(event->light, tiles.at);
-        const HitFloat density = ring->background + light;
-        const HitFloat share = own / density;
-        const HitMask is_member = share > method->min_share;
+        const Floats own = glow_at(event, &shape, tiles.at).light;
+        const Floats light = FLOATS_AT(event->light, tiles.at);
+        const Floats density = ring->background + light;
+        const Floats share = own / density;
+        const Mask is_member = share > method->min_share;
         gain_steps += lane_log_steps(density, ring->background + (light - own));
-        n_members += is_member ? 1U : (HitUint)0;
-        share_steps += is_member ? HIT_TYPE(convert_uint)(share * SHARE_STEPS) : 0U;
-        if (SOLO || any_hit(is_member))
+        n_members += is_member ? 1U : (Uints)0;
+        share_steps += is_member ? WIDE(convert_uint)(share * SHARE_STEPS) : 0U;
+        if (SOLO || any_lane(is_member))
             UINTS_AT(event->owner, tiles.at) = is_member ? index : UINTS_AT(event->owner, tiles.at);
     }
     const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps)};

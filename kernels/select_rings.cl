@@ -32,12 +32,12 @@ INLINE uint dequeue(Queue *queue, const Method *method, const Event *event) {
 
 INLINE float added_gain(const Method *method, const Event *event, const Grid *grid,
                         const Ring *ring, const Shape *shape, __local uint *board) {
-    HitUint steps = 0;
-    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * HIT_LANES);
+    Uints steps = 0;
+    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at + TEAM_RANK * HIT_LANES;
+        const uint slot = tiles.at + TEAM_RANK * LANES;
         if (SOLO || slot < event->n_hits) {
-            const HitFloat without = ring->background + FLOATS_AT(event->light, slot);
+            const Floats without = ring->background + FLOATS_AT(event->light, slot);
             steps += lane_log_steps(without + glow_at(event, shape, slot).light, without);
         }
     }

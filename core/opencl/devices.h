@@ -10,7 +10,7 @@ typedef struct {
     bool is_cpu;    /* all others are used as GPUs are */
     bool is_exact;  /* it rounds as IEEE 754 asks, so it gives the reference finder's bits */
     bool can_split; /* into sub-devices */
-    uint32_t units, vector_width;
+    uint32_t units;
     uint64_t memory, largest_buffer;
 } Device;
 

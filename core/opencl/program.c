@@ -34,11 +34,9 @@ static void add_build_log(const Program *program, Error *error) {
 }
 
 static bool compile(Program *program, const Device *device, Error *error) {
-    const unsigned cpu_seed_lanes = device->vector_width >= 16 ? 16 : 8;
+
     char options[160];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSOLO=%d -DSEED_LANES=%u -DHIT_LANES=%d%s",
-             program->is_solo, program->is_solo ? cpu_seed_lanes : 1,
-             program->is_solo ? PARTIAL_SUMS : 1,
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSOLO=%d%s", program->is_solo,
              device->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     const char *source = EMBEDDED_KERNELS;
     cl_int status;

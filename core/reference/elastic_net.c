@@ -17,7 +17,7 @@ static bool move_net(const Method *method, Net *net, const Moments *sum, float p
 /* The net's weight is that of all the neighbours, from which the background follows. */
 bool elastic_net(const Search *search, const Round *round, Net *net) {
     const Method *method = search->method;
-    const Band disc = {.per_q = 1.0F / (method->reach * method->reach)};
+    const Band disc = {.width = method->reach * method->reach};
     const Moments all = band_moments(search, disc);
     *net = (Net){.weight = all.weight};
     bool is_alive = move_net(method, net, &all, net_pull(method, round, 0));

@@ -6,7 +6,7 @@ bool free_fit(const Search *search, Net *net) {
     for (uint32_t fit = 0; fit < (uint32_t)method->free_fits; fit++) {
         Moments sum = band_moments(search, band_around(net, method->free_tolerance));
         /* About the weighted mean, the free radius drops out and the centre is found as before. */
-        const float per_weight = 1.0F / sum.weight;
+        const float per_weight = 1.0F / sum.total;
         const float mean_lx = sum.lx * per_weight;
         const float mean_ly = sum.ly * per_weight;
         sum.lx_lx -= mean_lx * sum.lx;

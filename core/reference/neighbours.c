@@ -20,32 +20,32 @@ void find_neighbours(Search *search, const Hit *seed) {
     keep_within_reach(search, seed);
 }
 
-/* The band in which e = distance from the circle / tolerance, to first order. */
+/* A hit's residual is 2 r times its distance from the circle, to first order. */
 Band band_around(const Net *net, float tolerance) {
-    const float per_q = 1.0F / (2.0F * net->r * tolerance);
-    return (Band){per_q, -2.0F * net->x * per_q, -2.0F * net->y * per_q, -net->excess * per_q};
+    return (Band){-2.0F * net->x, -2.0F * net->y, net->excess, 2.0F * net->r * tolerance};
 }
 
 HOT_LOOP static Moments sum_neighbours(const Neighbour *hits, size_t count, Band band) {
+    const float plateau = PLATEAU * band.width;
     Moments sum = {0};
     for (const Neighbour *hit = hits; hit < hits + count; hit++) {
-        const float e = fmaf(band.per_q, hit->q,
-                             fmaf(band.per_lx, hit->lx, fmaf(band.per_ly, hit->ly, band.offset)));
-        const float inside = fmaf(-e, e, 1.0F);
-        const float root = GREATER(inside, 0.0F);
-        const float weight = root * root;
+        const float e =
+            fmaf(band.per_lx, hit->lx, fmaf(band.per_ly, hit->ly, hit->q - band.excess));
+        const float inside = band.width - fabsf(e);
+        const float weight = CLAMPED(inside, 0.0F, plateau);
         const float weight_lx = weight * hit->lx;
         const float weight_ly = weight * hit->ly;
-        sum.weight += weight;
+        sum.total += weight;
         sum.lx += weight_lx;
         sum.ly += weight_ly;
         sum.q = fmaf(weight, hit->q, sum.q);
         sum.lx_lx = fmaf(weight_lx, hit->lx, sum.lx_lx);
         sum.lx_ly = fmaf(weight_lx, hit->ly, sum.lx_ly);
-        sum.ly_ly = fmaf(weight_ly, hit->ly, sum.ly_ly);
         sum.lx_q = fmaf(weight_lx, hit->q, sum.lx_q);
         sum.ly_q = fmaf(weight_ly, hit->q, sum.ly_q);
     }
+    sum.ly_ly = sum.q - sum.lx_lx;
+    sum.weight = sum.total / plateau;
     return sum;
 }
 

@@ -71,13 +71,14 @@ bool free_fit(const Search *search, Net *net);
 /* Fills `nearby` with the slots of the cells around a point, ascending. */
 void look_around(Search *search, float x, float y, float extent);
 
-/* A hit's weight is (1 - e^2)^2 or zero, with e = per_q q + per_lx lx + per_ly ly + offset. */
+/* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
 typedef struct {
-    float per_q, per_lx, per_ly, offset;
+    float per_lx, per_ly, excess, width;
 } Band;
 
+/* `weight` counts a hit on the plateau as 1. The other sums share a scale, which cancels. */
 typedef struct {
-    float weight, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
+    float weight, total, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
 } Moments;
 
 void find_neighbours(Search *search, const Hit *seed);
