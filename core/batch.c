@@ -33,6 +33,14 @@ double batch_number(const Batch *batch, size_t column, size_t row) {
     }
 }
 
+size_t events_that_fit(const int64_t *offsets, size_t most, size_t most_hits) {
+    size_t count = 0;
+    while (count < most && (size_t)(offsets[count] - offsets[0]) < most_hits &&
+           (size_t)(offsets[count + 1] - offsets[count]) <= MAX_EVENT_HITS)
+        count++;
+    return count;
+}
+
 static bool reserve_column(Batch *batch, size_t index, size_t count, Error *error) {
     const Column *column = &COLUMNS[index];
     return memory_reserve((char *)batch + column->field_offset, &batch->capacity[index],
@@ -140,10 +148,17 @@ bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Erro
     return true;
 }
 
+ennring_hits batch_hits(const Batch *batch) {
+    return (ennring_hits){sizeof(ennring_hits),
+                          batch->count[EVENTS],
+                          batch->hit_offsets,
+                          batch->x,
+                          batch->y,
+                          batch->parts & PART_TIMES ? batch->t : NULL};
+}
+
 ENNInput batch_event_hits(const Batch *batch, size_t event) {
-    const ennring_hits hits = {sizeof hits,        batch->count[EVENTS],
-                               batch->hit_offsets, batch->x,
-                               batch->y,           batch->parts & PART_TIMES ? batch->t : NULL};
+    const ennring_hits hits = batch_hits(batch);
     return ennring_event_hits(&hits, event);
 }
 

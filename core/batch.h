@@ -119,6 +119,10 @@ static inline bool batch_is_full(const Batch *batch, BatchLimit limit) {
     return batch->count[EVENTS] >= limit.events || batch->count[HITS] >= limit.hits;
 }
 
+/* How many of the `most` events from `offsets` on fill a batch. It stops before an event that is
+ * past the limit on hits. */
+size_t events_that_fit(const int64_t *offsets, size_t most, size_t most_hits);
+
 /* Empties the batch and gives it these parts. */
 MUST_USE bool batch_reset(Batch *batch, unsigned parts, Error *error);
 
@@ -147,6 +151,7 @@ void *batch_values(const Batch *batch, size_t column, size_t row);
 /* A value of any column, as a double. */
 double batch_number(const Batch *batch, size_t column, size_t row);
 
+ennring_hits batch_hits(const Batch *batch);
 ENNInput batch_event_hits(const Batch *batch, size_t event);
 
 /* An event status in words. */

@@ -121,6 +121,12 @@ bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_e
                           .y = sample->true_y[row],
                           .r = sample->true_r[row],
                           .hits = (float)match->hits,
+                          .dx = NAN,
+                          .dy = NAN,
+                          .dr = NAN,
+                          .pull_x = NAN,
+                          .pull_y = NAN,
+                          .pull_r = NAN,
                           .is_reference = sample->primary[row] && match->hits >= REFERENCE_HITS};
         if (match->found_as >= 0)
             add_residuals(&truth, results, match->found_as);

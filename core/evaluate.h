@@ -5,7 +5,7 @@
 #include "core/batch.h"
 #include "core/memory.h"
 
-/* A findable ring. What follows `is_found` is set only if that is; pulls are NaN without a fit. */
+/* A findable ring. Residuals are NaN unless it is found, and pulls unless it has a fit too. */
 typedef struct {
     float x, y, r, hits;
     bool is_reference, is_found;

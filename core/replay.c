@@ -1,14 +1,5 @@
 #include "core/replay.h"
 
-/* How many events from `offsets` on fill a batch. An event past the limit stands alone. */
-static size_t events_to_take(const int64_t *offsets, size_t most, size_t most_hits) {
-    size_t count = 0;
-    while (count < most && (size_t)(offsets[count] - offsets[0]) < most_hits &&
-           (size_t)(offsets[count + 1] - offsets[count]) <= MAX_EVENT_HITS)
-        count++;
-    return count;
-}
-
 static bool read_replay(void *context, Batch *batch, BatchLimit limit, Error *error) {
     Replay *replay = context;
     const ennring_hits *hits = &replay->hits;
@@ -19,7 +10,7 @@ static bool read_replay(void *context, Batch *batch, BatchLimit limit, Error *er
     const size_t first = replay->position % hits->n_events;
     const int64_t *offsets = hits->offsets + first;
     const size_t left = LESSER(hits->n_events - first, replay->n_events - replay->position);
-    const size_t count = events_to_take(offsets, LESSER(left, limit.events), limit.hits);
+    const size_t count = events_that_fit(offsets, LESSER(left, limit.events), limit.hits);
     if (!batch_resize(batch, EVENTS, GREATER(count, 1), error))
         return false;
     for (size_t i = 0; i < batch->count[EVENTS]; i++) {
@@ -35,6 +26,10 @@ static bool read_replay(void *context, Batch *batch, BatchLimit limit, Error *er
     batch->first_position = (int64_t)replay->position;
     replay->position += batch->count[EVENTS];
     return true;
+}
+
+Replay replay_of(const Batch *batch, size_t n_events) {
+    return (Replay){batch_hits(batch), n_events, 0};
 }
 
 Source replay_source(Replay *replay) {

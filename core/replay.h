@@ -10,6 +10,9 @@ typedef struct {
     size_t position; /* of the next */
 } Replay;
 
+/* Gives `n_events` of a batch's hits. */
+Replay replay_of(const Batch *batch, size_t n_events);
+
 Source replay_source(Replay *replay);
 
 #endif

@@ -1,0 +1,38 @@
+/* A scaling study: what is to be measured, and what was. */
+#ifndef ENNRING_APP_BENCH_STUDY_H
+#define ENNRING_APP_BENCH_STUDY_H
+
+#include "app/options.h"
+
+typedef struct Point {
+    const char *device; /* as for --device */
+    uint32_t cores, sub_devices;
+    bool is_split_each;
+    const struct Point *base; /* the first of its series, which differs only in cores */
+
+    char device_name[sizeof((Finder *)0)->device], driver[sizeof((Finder *)0)->driver];
+    bool has_gpu, is_reference;
+    int64_t n_events, n_hits;               /* of one run */
+    double rate, lowest_rate, highest_rate; /* in events per second; `rate` is the median */
+    double stage_seconds[STAGE_COUNT];      /* per event, summed over the queues */
+    uint64_t checksum;                      /* of the rings and hit lists of the loaded events */
+} Point;
+
+typedef struct {
+    const Options *options;
+    Params params;
+    Unit unit;
+    Job job; /* without source and sink */
+    bool is_weak, is_file_to_file;
+    int64_t repeats, count; /* count is 0 unless --count gives it */
+    uint32_t most_cores;
+    char processor[256];
+    Batch events; /* those that were loaded, repeated if they are few */
+    size_t n_loaded;
+    ARRAY(Point) points;
+} Study;
+
+/* Measures a point in a process of its own, so that each starts the driver afresh. */
+MUST_USE bool measure_point(const Study *study, Point *point, Error *error);
+
+#endif

@@ -1,0 +1,44 @@
+#include "app/signals.h"
+
+#include "app/console.h"
+#include "app/drivers.h"
+#include "io/pending.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+static sigset_t watched;
+
+/* A thread may do what a handler may not, and the handlers that PoCL's compiler installs never get
+ * a signal that is blocked. The process then dies of the signal, as its parent expects. */
+static void *wait_for_signal(void *unused) {
+    int number = SIGTERM;
+    sigwait(&watched, &number);
+    pending_abandon_all();
+    drivers_clean_up();
+    say("stopped by a signal (%s); unfinished output was removed", strsignal(number));
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
+    raise(number);
+    return unused;
+}
+
+bool signals_watch(Error *error) {
+    static const int STOPS[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    sigemptyset(&watched);
+    for (size_t i = 0; i < LENGTH_OF(STOPS); i++) {
+        struct sigaction inherited; /* nohup's choice stands */
+        if (sigaction(STOPS[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaddset(&watched, STOPS[i]);
+    }
+    /* A write past `ulimit -f` then fails as any other does. */
+    sigset_t blocked = watched;
+    sigaddset(&blocked, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    pthread_t thread;
+    const int cause = pthread_create(&thread, NULL, wait_for_signal, NULL);
+    if (cause != 0)
+        return FAIL(error, ENNRING_ERROR_MEMORY, "cannot start a thread: %s", strerror(cause));
+    pthread_detach(thread);
+    return true;
+}

@@ -1,0 +1,81 @@
+#include "io/hdf5/file.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The library's exit handler can crash after a failed write, and its printing of errors is a
+ * setting of each thread. */
+void hdf5_lock(void) {
+    static bool is_started;
+    pthread_mutex_lock(&library_lock);
+    if (!is_started)
+        H5dont_atexit();
+    is_started = true;
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+void hdf5_unlock(void) {
+    pthread_mutex_unlock(&library_lock);
+}
+
+enum { CAUSE_SIZE = 256 };
+
+/* The innermost error comes first. Where it quotes the system's message, that says it all. */
+static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *cause) {
+    static const char QUOTE[] = "error message = '";
+    if (depth > 0 || !entry->desc)
+        return 0;
+    const char *quote = strstr(entry->desc, QUOTE);
+    const char *text = quote ? quote + strlen(QUOTE) : entry->desc;
+    snprintf(cause, CAUSE_SIZE, "%.*s", (int)strcspn(text, quote ? "'" : "\n"), text);
+    return 0;
+}
+
+bool hdf5_ok(int64_t result, const char *what, Error *error) {
+    if (result >= 0)
+        return true;
+    char cause[CAUSE_SIZE] = "HDF5 gives no cause";
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
+    return FAIL_FILE(error, "%s: %s", what, cause);
+}
+
+void hdf5_release(hid_t id) {
+    if (id > 0)
+        H5Idec_ref(id);
+}
+
+/* Locking fails on some Lustre and NFS mounts, and an output is not seen until it is whole. The
+ * format of HDF5 1.8 is the oldest that allows attributes over 64 KiB. */
+static bool open_or_create(const char *path, bool is_new, hid_t *file, Error *error) {
+    const char *what = is_new ? "cannot write" : "cannot be read as HDF5";
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    bool ok = hdf5_ok(access, what, error) &&
+              hdf5_ok(H5Pset_file_locking(access, false, true), what, error) &&
+              (!is_new ||
+               hdf5_ok(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), what, error));
+    if (ok) {
+        *file = is_new ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
+                       : H5Fopen(path, H5F_ACC_RDONLY, access);
+        ok = hdf5_ok(*file, what, error);
+    }
+    hdf5_release(access);
+    return ok;
+}
+
+bool hdf5_open_file(const char *path, hid_t *file, Error *error) {
+    return open_or_create(path, false, file, error);
+}
+
+bool hdf5_create_file(const char *path, hid_t *file, Error *error) {
+    return open_or_create(path, true, file, error);
+}
+
+hid_t hdf5_type(Type type) {
+    const hid_t types[] = {[TYPE_uint8_t] = H5T_NATIVE_UINT8,   [TYPE_int32_t] = H5T_NATIVE_INT32,
+                           [TYPE_uint32_t] = H5T_NATIVE_UINT32, [TYPE_int64_t] = H5T_NATIVE_INT64,
+                           [TYPE_float] = H5T_NATIVE_FLOAT,     [TYPE_double] = H5T_NATIVE_DOUBLE};
+    return types[type];
+}

@@ -1,0 +1,188 @@
+#include "io/input.h"
+
+#include "io/hdf5/format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+const char *const FORMAT_NAMES[FORMAT_COUNT] = {"auto", "hdf5", "legacy", "standalone", "table"};
+
+static bool fail_reading(const char *path, Error *error) {
+    return FAIL_FILE(error, "%s: cannot read: %s", path, strerror(errno));
+}
+
+/* HDF5's signature stands at 0, or after a user block of 512 bytes times a power of two. */
+static bool is_hdf5(const char *path, bool *is, Error *error) {
+    static const char SIGNATURE[] = "\211HDF\r\n\032\n";
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail_reading(path, error);
+    char found[sizeof SIGNATURE - 1];
+    *is = false;
+    for (off_t at = 0; !*is && pread(file, found, sizeof found, at) == sizeof found;
+         at = at ? 2 * at : 512)
+        *is = memcmp(found, SIGNATURE, sizeof found) == 0;
+    close(file);
+    return true;
+}
+
+static bool tell_format(Input *input, const Reading *reading, Error *error) {
+    bool is;
+    int64_t number;
+    if (!is_hdf5(input->path, &is, error))
+        return false;
+    input->format = is ? FORMAT_HDF5 : reading->format;
+    if (input->format != FORMAT_ANY)
+        return true;
+    if (is_legacy_name(input->path, LEGACY_POINTS, &number) ||
+        is_legacy_name(input->path, LEGACY_TRACKS, &number))
+        return FAIL_FILE(error, "%s: it holds truth, not hits; give the folder instead",
+                         input->path);
+    if (strncmp(file_name(input->path), LEGACY_HITS, strlen(LEGACY_HITS)) == 0) {
+        input->format = FORMAT_LEGACY;
+        return true;
+    }
+    if (!looks_standalone(input->path, &is, error))
+        return false;
+    input->format = is && !reading->layout.has[FIELD_EVENT] ? FORMAT_STANDALONE : FORMAT_TABLE;
+    return true;
+}
+
+static bool list_folder(Input *input, const char *folder, Error *error) {
+    input->format = FORMAT_LEGACY;
+    if (!legacy_files_list(&input->files, folder, error))
+        return false;
+    if (input->files.count == 0)
+        return FAIL_FILE(error, "%s: the folder has no file " LEGACY_HITS "<N>", folder);
+    return legacy_files_sort(&input->files, error);
+}
+
+/* With --format legacy a file may have any name; its id is then its place among the files. */
+static bool gather_files(Input *input, char *const *paths, size_t n_paths, bool is_forced,
+                         size_t *n_taken, Error *error) {
+    const size_t folder_length = (size_t)(file_name(paths[0]) - paths[0]);
+    for (*n_taken = 0; *n_taken < n_paths; ++*n_taken) {
+        const char *path = paths[*n_taken];
+        int64_t number = (int64_t)*n_taken;
+        const bool is_named = is_legacy_name(path, LEGACY_HITS, &number);
+        if (*n_taken == 0 && !is_named && !is_forced)
+            return FAIL_FILE(error,
+                             "%s: the name is not " LEGACY_HITS "<N>; --format says how to read it",
+                             path);
+        if (!(is_named || is_forced) || file_name(path) != path + folder_length ||
+            strncmp(path, paths[0], folder_length) != 0)
+            break;
+        if (!legacy_files_add(&input->files, path, number, error))
+            return false;
+    }
+    return legacy_files_sort(&input->files, error);
+}
+
+/* "ENNHitsDataEvent_", with or without its last letter, stands for its folder. */
+static bool is_legacy_prefix(const char *name) {
+    return strlen(name) + 1 >= strlen(LEGACY_HITS) && strncmp(name, LEGACY_HITS, strlen(name)) == 0;
+}
+
+bool input_identify(Input *input, char *const *paths, size_t n_paths, const Reading *reading,
+                    size_t *n_taken, Error *error) {
+    const char *path = paths[0];
+    struct stat status;
+    *input = (Input){.path = path, .n_events = UNKNOWN_COUNT};
+    *n_taken = 1;
+    if (stat(path, &status) != 0) {
+        if (!is_legacy_prefix(file_name(path)))
+            return fail_reading(path, error);
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s.", (int)(file_name(path) - path), path);
+        return list_folder(input, folder, error);
+    }
+    if (S_ISDIR(status.st_mode))
+        return list_folder(input, path, error);
+    if (!S_ISREG(status.st_mode))
+        return FAIL_FILE(error, "%s: it is not a plain file, and inputs are read more than once",
+                         path);
+    return tell_format(input, reading, error) &&
+           (input->format != FORMAT_LEGACY ||
+            gather_files(input, paths, n_paths, reading->format == FORMAT_LEGACY, n_taken, error));
+}
+
+Reader *input_open(const Input *input, const Reading *reading, Error *error) {
+    if (input->format == FORMAT_HDF5)
+        return hdf5_reader_open(input->path, reading->wanted, error);
+    if (!(reading->wanted & PART_HITS)) {
+        FAIL_FILE(error, "%s: it is not an HDF5 result file", input->path);
+        return NULL;
+    }
+    if (input->format == FORMAT_TABLE)
+        return table_reader_open(input->path, &reading->layout, error);
+    if (reading->layout.has[FIELD_EVENT]) {
+        FAIL_CONFIG(error, "%s: --columns names event, which only a table has", input->path);
+        return NULL;
+    }
+    if (input->format == FORMAT_STANDALONE)
+        return standalone_reader_open(input->path, &reading->layout, error);
+    return legacy_reader_open(&input->files, &reading->layout, reading->wanted & PART_TRUTH, error);
+}
+
+enum { SAMPLES = 64, SAMPLE_BYTES = 4096 };
+
+/* A file no larger than the samples together is summed whole. */
+static bool sum_samples(const char *path, off_t n_samples, uLong *sum, int64_t *size,
+                        Error *error) {
+    struct stat status;
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail_reading(path, error);
+    bool ok = fstat(file, &status) == 0;
+    const off_t last = ok && status.st_size > SAMPLE_BYTES ? status.st_size - SAMPLE_BYTES : 0;
+    for (off_t sample = 0; ok && sample < n_samples; sample++) {
+        unsigned char bytes[SAMPLE_BYTES];
+        const ssize_t count = pread(file, bytes, sizeof bytes, last * sample / (n_samples - 1));
+        ok = count >= 0;
+        *sum = crc32(*sum, bytes, ok ? (uInt)count : 0);
+    }
+    if (ok)
+        *size += status.st_size;
+    else
+        fail_reading(path, error);
+    close(file);
+    return ok;
+}
+
+bool input_fingerprint(const Input *input, int64_t *fingerprint, Error *error) {
+    const size_t n_files = input->files.count;
+    uLong sum = 0;
+    int64_t size = (int64_t)n_files;
+    if (n_files == 0 && !sum_samples(input->path, SAMPLES, &sum, &size, error))
+        return false;
+    for (size_t i = 0; i < n_files; i += 1 + n_files / SAMPLES)
+        if (!sum_samples(input->files.items[i].path, 8, &sum, &size, error))
+            return false;
+    for (size_t i = 0; i < n_files; i++)
+        sum = crc32(sum, (const Bytef *)&input->files.items[i].number, sizeof(int64_t));
+    *fingerprint = (int64_t)((uint64_t)(size & INT32_MAX) << 32 | sum);
+    return true;
+}
+
+bool is_same_file(const char *path, const char *other) {
+    struct stat one;
+    struct stat two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
+}
+
+bool input_has_file(const Input *input, const char *path) {
+    for (size_t i = 0; i < input->files.count; i++)
+        if (is_same_file(path, input->files.items[i].path))
+            return true;
+    return is_same_file(path, input->path);
+}
+
+void input_free(Input *input) {
+    legacy_files_free(&input->files);
+}

@@ -1,0 +1,49 @@
+/* One input: a file, or the files of a legacy folder. */
+#ifndef ENNRING_IO_INPUT_H
+#define ENNRING_IO_INPUT_H
+
+#include "io/text/formats.h"
+
+typedef enum {
+    FORMAT_ANY,
+    FORMAT_HDF5,
+    FORMAT_LEGACY,
+    FORMAT_STANDALONE,
+    FORMAT_TABLE,
+    FORMAT_COUNT
+} Format;
+
+extern const char *const FORMAT_NAMES[FORMAT_COUNT];
+
+/* How inputs are read: --format, --columns, and the parts that the command has a use for. */
+typedef struct {
+    Format format;
+    Layout layout;
+    unsigned wanted;
+} Reading;
+
+typedef struct {
+    const char *path; /* as the user gave it; the first, if there were several */
+    Format format;
+    LegacyFiles files;
+    int64_t n_events; /* or UNKNOWN_COUNT */
+} Input;
+
+/* Makes an input of the first paths, of which *n_taken gets the number: legacy files that stand
+ * together and share a folder are one input. After a failure too, it is ended by input_free. */
+MUST_USE bool input_identify(Input *input, char *const *paths, size_t n_paths,
+                             const Reading *reading, size_t *n_taken, Error *error);
+
+MUST_USE Reader *input_open(const Input *input, const Reading *reading, Error *error);
+
+/* A checksum of sizes and of samples of the content, which is the same for a copy elsewhere. */
+MUST_USE bool input_fingerprint(const Input *input, int64_t *fingerprint, Error *error);
+
+/* Whether the two paths lead to one file. */
+bool is_same_file(const char *path, const char *other);
+
+bool input_has_file(const Input *input, const char *path);
+
+void input_free(Input *input);
+
+#endif

@@ -1,0 +1,31 @@
+#include "io/reader.h"
+
+#include <stdlib.h>
+
+bool reader_read(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
+    return batch_reset(batch, reader->parts | PART_ID | PART_ORIGIN, error) &&
+           reader->read(reader, batch, limit, error);
+}
+
+bool reader_skip_to(Reader *reader, int64_t entry, Batch *scratch, Error *error) {
+    if (reader->n_events != UNKNOWN_COUNT) {
+        reader->entry = entry < reader->n_events ? entry : reader->n_events;
+        return true;
+    }
+    while (reader->entry < entry) {
+        const BatchLimit limit = {(size_t)(entry - reader->entry), COPY_LIMIT.hits};
+        if (!reader_read(reader, scratch, limit, error))
+            return false;
+        if (scratch->count[EVENTS] == 0)
+            break;
+    }
+    return true;
+}
+
+void reader_close(Reader *reader) {
+    if (!reader)
+        return;
+    reader->close(reader);
+    provenance_free(&reader->provenance);
+    free(reader);
+}

@@ -1,0 +1,105 @@
+#include "io/text/hit_line.h"
+
+#include "core/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const FIELD_NAMES[FIELD_COUNT] = {"event", "x", "y", "t", "ref_id"};
+
+Field field_named(const char *name) {
+    Field field = FIELD_EVENT;
+    while (field < FIELD_COUNT && strcasecmp(name, FIELD_NAMES[field]) != 0)
+        field++;
+    return field;
+}
+
+static bool name_cells(Layout *layout, const Cells *names, Error *error) {
+    *layout = (Layout){.n_cells = names->count};
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], "-") == 0)
+            continue;
+        const Field field = field_named(names->items[i]);
+        if (field == FIELD_COUNT)
+            return FAIL_CONFIG(error, "'%s' is none of event, x, y, t, ref_id and -",
+                               names->items[i]);
+        if (layout->has[field])
+            return FAIL_CONFIG(error, "%s is named twice", FIELD_NAMES[field]);
+        layout->has[field] = true;
+        layout->cell[field] = i;
+    }
+    return (layout->has[FIELD_X] && layout->has[FIELD_Y]) ||
+           FAIL_CONFIG(error, "x and y must both be named");
+}
+
+bool layout_parse(Layout *layout, const char *list, Error *error) {
+    char *copy = NULL;
+    Cells names = {0};
+    const bool ok = text_copy(&copy, list, error) && cells_split(&names, copy, ',', error) &&
+                    name_cells(layout, &names, error);
+    free(names.items);
+    free(copy);
+    return ok || FAIL_IN(error, "--columns");
+}
+
+unsigned layout_parts(const Layout *layout) {
+    return PART_ID | PART_HITS | (layout->has[FIELD_T] ? PART_TIMES : 0) |
+           (layout->has[FIELD_REF_ID] ? PART_REF_IDS : 0);
+}
+
+static bool fail_not_number(const char *cell, const char *name, const char *kind, Error *error) {
+    if (!*cell)
+        return FAIL_FILE(error, "%s is empty", name);
+    return FAIL_FILE(error, "%s is '%.60s', which is not a %s%s", name, cell, kind,
+                     strchr(cell, ',') ? "; write a decimal point, and no commas" : "");
+}
+
+/* The executable stays in the C locale. A number too large becomes infinite, which flags its
+ * event. */
+bool cell_to_float(const char *cell, const char *name, float *value, Error *error) {
+    char *end;
+    *value = strtof(cell, &end);
+    return (end != cell && *end == '\0') || fail_not_number(cell, name, "number", error);
+}
+
+bool cell_to_integer(const char *cell, const char *name, int64_t *value, Error *error) {
+    return parse_integer(cell, value) || fail_not_number(cell, name, "whole number", error);
+}
+
+OpenEvent event_begin(Batch *batch) {
+    return (OpenEvent){.batch = batch, .first_hit = batch->count[HITS]};
+}
+
+bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, Error *error) {
+    Batch *batch = event->batch;
+    if (++event->n_hits > (int64_t)MAX_EVENT_HITS)
+        batch->count[HITS] = event->first_hit;
+    const size_t hit = batch->count[HITS];
+    if (hit >= event->room) {
+        event->room = hit + 256;
+        if (!batch_reserve(batch, HITS, event->room, error))
+            return false;
+    }
+    batch->count[HITS]++;
+    const char *time = cells[layout->cell[FIELD_T]];
+    return cell_to_float(cells[layout->cell[FIELD_X]], "x", &batch->x[hit], error) &&
+           cell_to_float(cells[layout->cell[FIELD_Y]], "y", &batch->y[hit], error) &&
+           (!layout->has[FIELD_T] || parse_double(time, &batch->t[hit]) ||
+            fail_not_number(time, "t", "number", error)) &&
+           (!layout->has[FIELD_REF_ID] || cell_to_integer(cells[layout->cell[FIELD_REF_ID]],
+                                                          "ref_id", &batch->ref_id[hit], error));
+}
+
+bool event_end(OpenEvent *event, Reader *reader, int64_t id, Error *error) {
+    Batch *batch = event->batch;
+    const bool is_too_large = event->n_hits > (int64_t)MAX_EVENT_HITS;
+    if (is_too_large)
+        batch->count[HITS] = event->first_hit;
+    if (!batch_close_event(batch, reader->entry++, error))
+        return false;
+    batch->id[batch->count[EVENTS] - 1] = id;
+    if (is_too_large)
+        batch->status[batch->count[EVENTS] - 1] = ENNRING_EVENT_TOO_MANY_HITS;
+    return true;
+}

@@ -1,0 +1,46 @@
+/* What the text forms share: a line of cells that is one hit. */
+#ifndef ENNRING_IO_TEXT_HIT_LINE_H
+#define ENNRING_IO_TEXT_HIT_LINE_H
+
+#include "io/reader.h"
+#include "io/text/cells.h"
+
+typedef enum { FIELD_EVENT, FIELD_X, FIELD_Y, FIELD_T, FIELD_REF_ID, FIELD_COUNT } Field;
+
+extern const char *const FIELD_NAMES[FIELD_COUNT];
+
+typedef struct {
+    size_t n_cells; /* 0: there is no layout */
+    bool has[FIELD_COUNT];
+    size_t cell[FIELD_COUNT];
+} Layout;
+
+/* The field of that name, in any case, or FIELD_COUNT. */
+Field field_named(const char *name);
+
+/* Reads a list such as "x,y,-,ref_id". */
+MUST_USE bool layout_parse(Layout *layout, const char *list, Error *error);
+
+unsigned layout_parts(const Layout *layout);
+
+/* These leave it to the caller to name the line. */
+MUST_USE bool cell_to_float(const char *cell, const char *name, float *value, Error *error);
+MUST_USE bool cell_to_integer(const char *cell, const char *name, int64_t *value, Error *error);
+
+/* An event that is being appended to a batch. */
+typedef struct {
+    Batch *batch;
+    size_t first_hit, room;
+    int64_t n_hits; /* seen; those past the limit are not kept */
+} OpenEvent;
+
+OpenEvent event_begin(Batch *batch);
+
+/* `cells` has at least the layout's number. */
+MUST_USE bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells,
+                            Error *error);
+
+/* An event past the limit is left with its status and no hits. */
+MUST_USE bool event_end(OpenEvent *event, Reader *reader, int64_t id, Error *error);
+
+#endif

@@ -1,0 +1,172 @@
+#include "io/text/lines.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { BLOCK = 1 << 16 };
+
+struct Lines {
+    char path[PATH_MAX];
+    int file;
+    off_t size, offset;
+    int64_t number;
+    bool is_gzip, is_in_member, is_at_end, follows_return;
+    z_stream stream;
+    char *next, *end; /* the text that is not given yet; *end is '\0' */
+    unsigned char packed[BLOCK];
+    char text[LONGEST_LINE + BLOCK + 1];
+};
+
+Lines *lines_open(const char *path, Error *error) {
+    Lines *lines = malloc(sizeof *lines); /* not zeroed, since most of it is seldom touched */
+    if (!lines) {
+        FAIL_MEMORY(error);
+        return NULL;
+    }
+    memset(lines, 0, offsetof(Lines, packed));
+    snprintf(lines->path, sizeof lines->path, "%s", path);
+    lines->next = lines->end = lines->text;
+    *lines->end = '\0';
+    struct stat status;
+    unsigned char magic[2] = {0};
+    lines->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ok = (lines->file >= 0 && fstat(lines->file, &status) == 0 &&
+               pread(lines->file, magic, sizeof magic, 0) >= 0) ||
+              FAIL_FILE(error, "%s: cannot read: %s", path, strerror(errno));
+    if (ok && magic[0] == 0x1F && magic[1] == 0x8B) {
+        lines->is_gzip = inflateInit2(&lines->stream, 16 + MAX_WBITS) == Z_OK;
+        ok = lines->is_gzip || FAIL_MEMORY(error);
+    }
+    if (!ok) {
+        lines_close(lines);
+        return NULL;
+    }
+    lines->size = status.st_size;
+    return lines;
+}
+
+static bool read_block(Lines *lines, void *block, size_t *count, Error *error) {
+    const ssize_t result = read(lines->file, block, BLOCK);
+    if (result < 0)
+        return FAIL_FILE(error, "cannot read: %s", strerror(errno));
+    lines->offset += result;
+    *count = (size_t)result;
+    return true;
+}
+
+/* gzread would drop, in silence, whatever follows the last whole member. */
+static bool inflate_block(Lines *lines, size_t *count, Error *error) {
+    z_stream *stream = &lines->stream;
+    stream->next_out = (Bytef *)lines->end;
+    stream->avail_out = BLOCK;
+    while (stream->avail_out == BLOCK) {
+        if (stream->avail_in == 0) {
+            if (!read_block(lines, lines->packed, count, error))
+                return false;
+            stream->next_in = lines->packed;
+            stream->avail_in = (uInt)*count;
+            if (*count == 0 && !lines->is_in_member)
+                return true;
+        }
+        const int status = inflate(stream, Z_NO_FLUSH);
+        lines->is_in_member = status != Z_STREAM_END;
+        if (status == Z_STREAM_END)
+            inflateReset(stream);
+        else if (status == Z_BUF_ERROR)
+            return FAIL_FILE(error, "the gzip stream is cut off");
+        else if (status == Z_MEM_ERROR)
+            return FAIL_MEMORY(error);
+        else if (status != Z_OK)
+            return FAIL_FILE(error, "the gzip stream is broken: %s",
+                             stream->msg ? stream->msg : "");
+    }
+    *count = BLOCK - stream->avail_out;
+    return true;
+}
+
+static bool refill(Lines *lines, Error *error) {
+    const size_t kept = (size_t)(lines->end - lines->next);
+    memmove(lines->text, lines->next, kept);
+    lines->next = lines->text;
+    lines->end = lines->text + kept;
+    size_t count = 0;
+    const bool ok = lines->is_gzip ? inflate_block(lines, &count, error)
+                                   : read_block(lines, lines->end, &count, error);
+    lines->end += ok ? count : 0;
+    *lines->end = '\0';
+    lines->is_at_end = count == 0;
+    return ok;
+}
+
+static bool fail_not_text(const Lines *lines, const char *stop, Error *error) {
+    if (lines->number == 1 && strcmp(lines->next, "root") == 0)
+        return FAIL_FILE(error, "it is a ROOT file; ennring-import-root converts those");
+    if (lines->number == 1 && stop - lines->next <= 3 && (stop[1] != '\0' || stop[2] != '\0'))
+        return FAIL_FILE(error, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
+    return FAIL_FILE(error, "it holds a NUL byte, so it is UTF-16, damaged, or not text");
+}
+
+/* Sets *stop to the end of the next line. */
+static bool find_stop(Lines *lines, char **stop, Error *error) {
+    for (;;) {
+        if (lines->follows_return && lines->next < lines->end) {
+            lines->next += *lines->next == '\n';
+            lines->follows_return = false;
+        }
+        *stop = lines->next + strcspn(lines->next, "\r\n");
+        if (*stop - lines->next > LONGEST_LINE)
+            return FAIL_FILE(error, "the line is longer than the limit of %d bytes", LONGEST_LINE);
+        if (*stop < lines->end)
+            return **stop != '\0' || fail_not_text(lines, *stop, error);
+        if (lines->is_at_end)
+            return true;
+        if (!refill(lines, error))
+            return false;
+    }
+}
+
+bool lines_next(Lines *lines, char **line, Error *error) {
+    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+    char *stop;
+    lines->number++;
+    if (!find_stop(lines, &stop, error))
+        return lines_blame(lines, error);
+    *line = lines->next < lines->end ? lines->next : NULL;
+    lines->number -= !*line;
+    lines->follows_return = *stop == '\r';
+    lines->next = stop + (stop < lines->end);
+    *stop = '\0';
+    /* Files that were joined have a mark in the middle too. */
+    if (*line && **line == BYTE_ORDER_MARK[0] && strncmp(*line, BYTE_ORDER_MARK, 3) == 0)
+        *line += 3;
+    return true;
+}
+
+int64_t lines_number(const Lines *lines) {
+    return lines->number;
+}
+
+bool lines_blame(const Lines *lines, Error *error) {
+    return FAIL_IN(error, "%s: line %" PRId64, lines->path, lines->number);
+}
+
+double lines_progress(const Lines *lines) {
+    return lines->size > 0 ? (double)lines->offset / (double)lines->size : 1;
+}
+
+void lines_close(Lines *lines) {
+    if (!lines)
+        return;
+    if (lines->is_gzip)
+        inflateEnd(&lines->stream);
+    if (lines->file >= 0)
+        close(lines->file);
+    free(lines);
+}
