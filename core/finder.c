@@ -80,11 +80,13 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, bool is_
         if (!workers[i])
             return false;
     }
-    return add_stations(finder, workers, plan.n_queues, plan.n_threads, plan.batch_hits, error);
+    return (!device->is_cpu || worker_prime(workers[0], &finder->method, error)) &&
+           add_stations(finder, workers, plan.n_queues, plan.n_threads, plan.batch_hits, error);
 }
 
 /* Two queues keep a whole device busy between one batch's kernels; sub-devices have one each. The
- * threads beyond the queues read, validate and write meanwhile. */
+ * threads beyond the queues read, validate and write meanwhile; each queue has equally many, or
+ * the order of writing would hold all to the pace of the most crowded. */
 static bool add_cpu(Finder *finder, const Device *device, uint32_t cores,
                     const FinderOptions *options, Error *error) {
     const uint32_t units = LESSER(cores, device->units);
@@ -104,8 +106,8 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores,
                  "the driver has no sub-devices; %u queues share the device instead", parts);
     const bool is_split = device->can_split && (parts > 1 || units < device->units);
     const size_t n_queues = GREATER(parts, 2);
-    const Plan plan = {units, is_split ? parts : 0, n_queues,
-                       GREATER(n_queues, parts + (units + 1) / 2),
+    const size_t threads_a_queue = (parts + (units + 1) / 2 + n_queues - 1) / n_queues;
+    const Plan plan = {units, is_split ? parts : 0, n_queues, n_queues * threads_a_queue,
                        (size_t)BATCH_HITS_PER_CORE * (units / parts)};
     return add_device(finder, device, plan, options->is_timed, error);
 }

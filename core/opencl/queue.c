@@ -144,7 +144,9 @@ bool queue_finish(Queue *queue, Error *error) {
         const Pending *done = &queue->pending.items[i];
         cl_ulong start;
         cl_ulong end;
-        if (!CL_CALL(error, clGetEventProfilingInfo, done->event, CL_PROFILING_COMMAND_START,
+        /* NVIDIA's driver has an event's times only once the event itself was waited for. */
+        if (!CL_CALL(error, clWaitForEvents, 1, &done->event) ||
+            !CL_CALL(error, clGetEventProfilingInfo, done->event, CL_PROFILING_COMMAND_START,
                      sizeof start, &start, NULL) ||
             !CL_CALL(error, clGetEventProfilingInfo, done->event, CL_PROFILING_COMMAND_END,
                      sizeof end, &end, NULL))
