@@ -31,6 +31,7 @@
     X(free_tolerance, NUMBER, 0.5, 100)                                                            \
     X(search_background, NUMBER, 0, 10)                                                            \
     X(ring_width, NUMBER, 0.5, 20)                                                                 \
+    X(narrowing, NUMBER, 0, 1)                                                                     \
     X(first_gain, NUMBER, 0, 1e6)                                                                  \
     X(last_gain, NUMBER, 0, 1e6)                                                                   \
     X(explained_light, NUMBER, 1e-9, 10)                                                           \

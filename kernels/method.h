@@ -23,6 +23,7 @@
     X(free_tolerance)                                                                              \
     X(radius_pull)                                                                                 \
     X(ring_width)                                                                                  \
+    X(narrowing)                                                                                   \
     X(noise_density)                                                                               \
     X(search_background)                                                                           \
     X(refit_background)                                                                            \

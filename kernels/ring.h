@@ -37,8 +37,14 @@ typedef struct {
     float extent; /* no light falls farther from the centre */
 } Shape;
 
+/* Bright rings come from fast, straight tracks, and are sharper than dim ones. */
+INLINE float light_width(const Method *method, float photons) {
+    const float share = 1.0F - method->narrowing * photons;
+    return method->ring_width * GREATER(share, 0.65F);
+}
+
 INLINE float peak_light(const Method *method, float photons, float r) {
-    return photons / (2.0F * PI * (32.0F / 35.0F) * method->ring_width * r);
+    return photons / (2.0F * PI * (32.0F / 35.0F) * light_width(method, photons) * r);
 }
 
 INLINE Shape shape_of(const Method *method, const Ring *ring) {
@@ -46,6 +52,7 @@ INLINE Shape shape_of(const Method *method, const Ring *ring) {
     const float a = -2.0F * ring->stretch_cos * per_r;
     const float b = -2.0F * ring->stretch_sin * per_r;
     const float outer2 = ring->r * (ring->r + 2.0F * method->ring_width);
+    const float width = light_width(method, ring->photons);
     const Shape shape = {ring->x,
                          ring->y,
                          0.5F * per_r * (1.0F + a),
@@ -53,7 +60,7 @@ INLINE Shape shape_of(const Method *method, const Ring *ring) {
                          0.5F * per_r * (1.0F - a),
                          0.5F * ring->r,
                          peak_light(method, ring->photons, ring->r),
-                         1.0F / (method->ring_width * method->ring_width),
+                         1.0F / (width * width),
                          sqrtf(outer2 / (1.0F - fabsf(a) - fabsf(b)))};
     return shape;
 }

@@ -20,7 +20,6 @@ static bool describe(cl_platform_id platform, cl_device_id id, Device *device, E
         !QUERY(CL_DEVICE_NAME, device->name) || !QUERY(CL_DRIVER_VERSION, device->driver) ||
         !QUERY(CL_DEVICE_TYPE, type) || !QUERY(CL_DEVICE_SINGLE_FP_CONFIG, rounding) ||
         !QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, device->units) ||
-
         !QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory) ||
         !QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer) ||
         !QUERY(CL_DEVICE_PARTITION_PROPERTIES, partitions))

@@ -34,7 +34,6 @@ static void add_build_log(const Program *program, Error *error) {
 }
 
 static bool compile(Program *program, const Device *device, Error *error) {
-
     char options[160];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSOLO=%d%s", program->is_solo,
              device->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
@@ -49,12 +48,10 @@ static bool compile(Program *program, const Device *device, Error *error) {
     return false;
 }
 
-/* ENNRING_KERNEL_SHAPE lets a CPU or a simulator run the kernels as a GPU does, and the reverse. */
+/* ENNRING_KERNEL_SHAPE=cpu lets a simulator such as oclgrind run the kernels as a CPU does. */
 static bool wants_solo(const Device *device) {
     const char *shape = getenv("ENNRING_KERNEL_SHAPE");
-    if (shape && (strcmp(shape, "cpu") == 0 || strcmp(shape, "gpu") == 0))
-        return strcmp(shape, "cpu") == 0;
-    return device->is_cpu;
+    return device->is_cpu || (shape && strcmp(shape, "cpu") == 0);
 }
 
 static bool set_up(Program *program, const Device *device, uint32_t units, uint32_t n_parts,
