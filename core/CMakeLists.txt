@@ -22,7 +22,8 @@ embed(EMBEDDED_NA62 config na62.ini)
 add_library(ennring_objects OBJECT
   batch.c bursts.c error.c finder.c fit.c library.c memory.c params.c pipeline.c preset.c replay.c
   units.c validate.c words.c
-  opencl/calls.c opencl/devices.c opencl/program.c opencl/queue.c opencl/worker.c
+  opencl/calls.c opencl/devices.c opencl/guard.c opencl/program.c opencl/queue.c
+  opencl/worker.c
   reference/elastic_net.c reference/find_candidates.c reference/free_fit.c reference/light.c
   reference/list_hits.c reference/neighbours.c reference/order_hits.c reference/reference.c
   reference/refit_rings.c reference/score_rings.c reference/select_rings.c

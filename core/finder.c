@@ -1,5 +1,6 @@
 #include "core/finder.h"
 
+#include "core/opencl/guard.h"
 #include "core/reference/reference.h"
 #include "core/words.h"
 
@@ -201,7 +202,9 @@ bool finder_open(Finder *finder, const Params *params, Unit unit, const FinderOp
     if (strcmp(choice, "reference") == 0)
         return add_reference(finder, error);
     DeviceList list = {0};
+    guard_enter();
     const bool ok = devices_list(&list, error) && add_chosen(finder, &list, choice, options, error);
+    guard_leave();
     free(list.items);
     return ok;
 }

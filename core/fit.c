@@ -198,8 +198,9 @@ int32_t fit_ellipse(const FitHits *hits, const CircleFit *start, EllipseFit *fit
         return status;
     const double r = best.shape[2];
     const double stretch = hypot(best.shape[3], best.shape[4]);
-    /* A short arc fits ellipses of any size: the mean axis must be known to half the short one. */
-    if (!(best.errors[2] < (r - stretch) / 2))
+    /* A short arc fits ellipses of any size, and a thin one drawn around it. So the mean axis must
+     * be known to half the short one, and the short one be half the long one, as in any mirror. */
+    if (!(best.errors[2] < (r - stretch) / 2 && stretch < r / 3))
         return ENNRING_FIT_DEGENERATE;
     *fit = (EllipseFit){best.shape[0],
                         best.shape[1],

@@ -1,11 +1,11 @@
 /* Step 6: refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
-INLINE void add_to_refit(Floats *sums, const Method *method, const Ring *ring, float per_r,
-                         const Glow *glow, Floats light) {
+INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r, const Glow *glow,
+                         Floats light) {
     const Floats per_density = 1.0F / (ring->background + light);
     const Floats share = glow->light * per_density;
-    const Mask is_within = glow->distance < method->ring_width;
+    const Mask is_within = glow->distance < width;
     sums[SUM_BACKGROUND] += is_within ? ring->background * per_density : 0.0F;
 
     /* Hits outside are moved onto the ring: their share is zero, and their slopes stay finite. */
@@ -38,7 +38,7 @@ INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *gri
         while (next_tile(event, grid, &tiles)) {
             const uint slot = tiles.at + part;
             const Glow glow = glow_at(event, &shape, slot);
-            add_to_refit(sums, method, &ring, per_r, &glow, FLOATS_AT(event->light, slot));
+            add_to_refit(sums, &ring, shape.width, per_r, &glow, FLOATS_AT(event->light, slot));
         }
         UNROLLED
         for (int sum = 0; sum < REFIT_SUMS; sum++)

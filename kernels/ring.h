@@ -33,14 +33,16 @@ INLINE Ring ring_of(Candidate candidate) {
  * to first order, and the ring's light, its hit density, is peak (1 - (d / width)^2)^3 or zero. */
 typedef struct {
     float x, y, xx, xy, yy, half_r;
-    float peak, per_width2;
+    float peak, width, per_width2;
     float extent; /* no light falls farther from the centre */
 } Shape;
 
-/* Bright rings come from fast, straight tracks, and are sharper than dim ones. */
+/* Bright rings come from fast, straight tracks, and are sharper than dim ones. From some 40 hits on
+ * the width grows, since the ring's tails would otherwise hold enough hits to pass for another. */
 INLINE float light_width(const Method *method, float photons) {
-    const float share = 1.0F - method->narrowing * photons;
-    return method->ring_width * GREATER(share, 0.65F);
+    const float narrowed = 1.0F - method->narrowing * photons;
+    const float for_tails = 0.4F + 0.006F * photons;
+    return method->ring_width * GREATER(narrowed, LESSER(for_tails, 1.35F));
 }
 
 INLINE float peak_light(const Method *method, float photons, float r) {
@@ -51,8 +53,8 @@ INLINE Shape shape_of(const Method *method, const Ring *ring) {
     const float per_r = 1.0F / ring->r;
     const float a = -2.0F * ring->stretch_cos * per_r;
     const float b = -2.0F * ring->stretch_sin * per_r;
-    const float outer2 = ring->r * (ring->r + 2.0F * method->ring_width);
     const float width = light_width(method, ring->photons);
+    const float outer2 = ring->r * (ring->r + 2.0F * width);
     const Shape shape = {ring->x,
                          ring->y,
                          0.5F * per_r * (1.0F + a),
@@ -60,6 +62,7 @@ INLINE Shape shape_of(const Method *method, const Ring *ring) {
                          0.5F * per_r * (1.0F - a),
                          0.5F * ring->r,
                          peak_light(method, ring->photons, ring->r),
+                         width,
                          1.0F / (width * width),
                          sqrtf(outer2 / (1.0F - fabsf(a) - fabsf(b)))};
     return shape;
@@ -132,7 +135,7 @@ INLINE float stepped(float value, float step, float low, float high) {
 
 /* The ring after one Gauss-Newton step. The sums are used up. */
 INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
-    const float width = method->ring_width;
+    const float width = light_width(method, ring.photons);
     const float area = PI * ring.r * (ring.r + 2.0F * width);
     const float lean = sqrtf(sums[SUM_COS] * sums[SUM_COS] + sums[SUM_SIN] * sums[SUM_SIN]);
     ring.photons = sums[SUM_SHARE];

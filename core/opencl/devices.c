@@ -3,8 +3,6 @@
 #include "core/opencl/calls.h"
 
 #include <CL/cl_ext.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 enum { MOST_PLATFORMS = 64, MOST_DEVICES = 256 };
 
@@ -48,11 +46,9 @@ static bool list_platform(cl_platform_id platform, DeviceList *list, Error *erro
     return true;
 }
 
-static bool list_all(DeviceList *list, Error *error) {
+bool devices_list(DeviceList *list, Error *error) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
-    if (setenv("POCL_SIGFPE_HANDLER", "0", 0) != 0)
-        return FAIL_MEMORY(error);
     const cl_int status = clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
         return true;
@@ -62,14 +58,4 @@ static bool list_all(DeviceList *list, Error *error) {
         if (!list_platform(platforms[i], list, error))
             return false;
     return true;
-}
-
-/* Drivers start up on the first call, and PoCL finds no device for a thread that comes meanwhile.
- */
-bool devices_list(DeviceList *list, Error *error) {
-    static pthread_mutex_t start_up = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&start_up);
-    const bool ok = list_all(list, error);
-    pthread_mutex_unlock(&start_up);
-    return ok;
 }

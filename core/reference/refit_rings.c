@@ -32,7 +32,7 @@ HOT_LOOP static Ring refit_ring(Search *search, const Ring *ring) {
         const uint32_t slot = search->nearby.items[i];
         const Hit *hit = &search->hits.items[slot];
         const Glow glow = glow_at(&shape, hit);
-        if (glow.distance < search->method->ring_width)
+        if (glow.distance < shape.width)
             add_to_refit(partial[slot % PARTIAL_SUMS], ring, &glow, hit->light);
     }
     float sums[REFIT_SUMS] = {0.0F};

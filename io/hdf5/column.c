@@ -1,6 +1,10 @@
 #include "io/hdf5/column.h"
 
+#include "core/memory.h"
+
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A path under a missing group counts as missing. */
 bool hdf5_has(hid_t file, const char *path) {
@@ -18,6 +22,7 @@ static bool check_shape_and_type(Dataset *dataset, Error *error) {
     const hid_t type = H5Dget_type(dataset->id);
     const H5T_class_t kind = H5Tget_class(type);
     hdf5_release(type);
+    dataset->holds_floats = kind == H5T_FLOAT;
     if (kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM)
         return FAIL_FILE(error, "%s does not hold numbers", path);
     return dataset->length >= 0 || FAIL_FILE(error, "%s claims an impossible length", path);
@@ -88,26 +93,47 @@ static H5T_conv_ret_t refuse_loss(H5T_conv_except_t loss, hid_t from, hid_t to, 
     return H5T_CONV_ABORT;
 }
 
+static bool read_rows(const Dataset *dataset, hsize_t first, hsize_t rows, hid_t type,
+                      hid_t transfer, void *values, Error *error) {
+    const char *path = dataset->column->path;
+    const hid_t memory = H5Screate_simple(1, &rows, NULL);
+    const bool ok =
+        hdf5_ok(H5Sselect_hyperslab(dataset->space, H5S_SELECT_SET, &first, NULL, &rows, NULL), path,
+                error) &&
+        hdf5_ok(H5Dread(dataset->id, type, memory, dataset->space, transfer, values), path, error);
+    hdf5_release(memory);
+    return ok;
+}
+
+/* Only from a native float does HDF5 tell rightly whether a number is whole. */
+static bool read_through_doubles(const Dataset *dataset, hsize_t first, size_t count, hid_t transfer,
+                                 void *values, Error *error) {
+    const Column *column = dataset->column;
+    double *numbers = memory_new(count, sizeof *numbers, error);
+    const bool ok =
+        numbers && read_rows(dataset, first, count, H5T_NATIVE_DOUBLE, H5P_DEFAULT, numbers, error) &&
+        hdf5_ok(H5Tconvert(H5T_NATIVE_DOUBLE, hdf5_type(column->type), count, numbers, NULL, transfer),
+                column->path, error);
+    if (ok)
+        memcpy(values, numbers, count * column->size);
+    free(numbers);
+    return ok;
+}
+
 bool dataset_read(const Dataset *dataset, int64_t first, size_t count, void *values, Error *error) {
     if (count == 0)
         return true;
     const Column *column = dataset->column;
     const bool is_integer = column->type != TYPE_float && column->type != TYPE_double;
-    const hsize_t start = (hsize_t)first;
-    const hsize_t rows = count;
     bool is_refused = false;
-    const hid_t memory = H5Screate_simple(1, &rows, NULL);
     const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
     const bool ok =
         hdf5_ok(H5Pset_type_conv_cb(transfer, is_integer ? refuse_loss : NULL, &is_refused),
                 column->path, error) &&
-        hdf5_ok(H5Sselect_hyperslab(dataset->space, H5S_SELECT_SET, &start, NULL, &rows, NULL),
-                column->path, error) &&
-        hdf5_ok(
-            H5Dread(dataset->id, hdf5_type(column->type), memory, dataset->space, transfer, values),
-            column->path, error);
+        (is_integer && dataset->holds_floats
+             ? read_through_doubles(dataset, (hsize_t)first, count, transfer, values, error)
+             : read_rows(dataset, (hsize_t)first, count, hdf5_type(column->type), transfer, values, error));
     hdf5_release(transfer);
-    hdf5_release(memory);
     if (is_refused)
         return FAIL_FILE(error, "%s holds a value that is not a whole number within its range",
                          column->path);

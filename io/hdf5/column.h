@@ -10,6 +10,7 @@ typedef struct {
     hid_t id; /* 0 if the file has no such dataset */
     hid_t space;
     int64_t length;
+    bool holds_floats;
 } Dataset;
 
 bool hdf5_has(hid_t file, const char *path);

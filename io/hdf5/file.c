@@ -39,6 +39,11 @@ bool hdf5_ok(int64_t result, const char *what, Error *error) {
         return true;
     char cause[CAUSE_SIZE] = "HDF5 gives no cause";
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
+    if (strstr(cause, "version number"))
+        return FAIL_FILE(error,
+                         "%s: %s: it may need a newer HDF5 than this build's %d.%d; in h5py, write "
+                         "it with libver='v110' or none",
+                         what, cause, H5_VERS_MAJOR, H5_VERS_MINOR);
     return FAIL_FILE(error, "%s: %s", what, cause);
 }
 

@@ -3,8 +3,10 @@
  * The library never prints, exits or installs a signal handler. It touches two process-wide
  * settings, both in ennring_finder_create:
  *  - With validation on, it turns off GSL's error handler, whose default is to abort.
- *  - Before its first use of OpenCL it sets POCL_SIGFPE_HANDLER=0 unless that is set, since PoCL
- *    would otherwise install a handler. Set it yourself if other threads may call getenv then.
+ *  - PoCL installs signal handlers while it starts and compiles. The library puts yours back before
+ *    it returns, so another thread must not change a handler meanwhile.
+ * It sets no environment variable. PoCL finds no device unless it can write to POCL_CACHE_DIR, or
+ * else to ~/.cache, and it starts a thread for each CPU unless POCL_MAX_PTHREAD_COUNT limits them.
  *
  * Structs that you fill begin with `size`, which their _INIT macro sets. Later releases add fields
  * only at the end, and read no further than `size`. A field left at zero has its default. */

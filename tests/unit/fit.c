@@ -1,0 +1,174 @@
+#include "core/fit.h"
+
+#include "tests/unit/unit.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_multifit_nlinear.h>
+#include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_double.h>
+
+enum { MOST_HITS = 40, TRIALS = 4000 };
+
+static float x[MOST_HITS];
+static float y[MOST_HITS];
+static uint32_t all[MOST_HITS];
+static gsl_rng *random_numbers;
+
+/* Hits spread evenly over `arc` radians of an ellipse, each moved by `blur`. */
+static FitHits on_ellipse(EllipseFit shape, size_t count, double arc, double blur) {
+    for (uint32_t i = 0; i < count; i++) {
+        const double u = shape.a * cos(arc * i / (double)count);
+        const double v = shape.b * sin(arc * i / (double)count);
+        x[i] = (float)(shape.x + u * cos(shape.phi) - v * sin(shape.phi) +
+                       gsl_ran_gaussian(random_numbers, blur));
+        y[i] = (float)(shape.y + u * sin(shape.phi) + v * cos(shape.phi) +
+                       gsl_ran_gaussian(random_numbers, blur));
+        all[i] = i;
+    }
+    return (FitHits){x, y, all, count, blur > 0 ? blur : 0.25};
+}
+
+static const EllipseFit CIRCLE = {40, -130, 5, 5, 0, 0};
+
+/* Four hits 0.5 = 2 sigma off a circle of radius 5, out and in by turns: chi2 = 4 * 2^2 with one
+ * degree of freedom, the normal matrix is diag(2, 2, 4), and prob = erfc(4 / sqrt 2). */
+TEST(known_residuals_give_the_chi2_worked_out_by_hand) {
+    const FitHits hits = on_ellipse((EllipseFit){1, 2, 5.5, 4.5, 0, 0}, 4, 2 * M_PI, 0);
+    CircleFit fit;
+    assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
+    assert_near(fit.x, 1, 1e-6);
+    assert_near(fit.y, 2, 1e-6);
+    assert_near(fit.r, 5, 1e-6);
+    assert_near(fit.chi2, 16, 1e-4);
+    assert_near(fit.prob, 6.334248e-5, 1e-8);
+    assert_near(fit.x_err, 0.25 / sqrt(2), 1e-6);
+    assert_near(fit.y_err, 0.25 / sqrt(2), 1e-6);
+    assert_near(fit.r_err, 0.25 / 2, 1e-6);
+}
+
+TEST(pulls_have_mean_zero_and_width_one) {
+    static double pulls[3][TRIALS];
+    double mean_prob = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        const FitHits hits = on_ellipse(CIRCLE, 8 + trial % 30, trial % 2 ? 2 * M_PI : 4, 0.05);
+        CircleFit fit;
+        assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
+        pulls[0][trial] = (fit.x - CIRCLE.x) / fit.x_err;
+        pulls[1][trial] = (fit.y - CIRCLE.y) / fit.y_err;
+        pulls[2][trial] = (fit.r - CIRCLE.a) / fit.r_err;
+        mean_prob += fit.prob / TRIALS;
+    }
+    for (size_t k = 0; k < 3; k++) {
+        assert_near(gsl_stats_mean(pulls[k], 1, TRIALS), 0, 0.07);
+        assert_near(gsl_stats_sd(pulls[k], 1, TRIALS), 1, 0.05);
+    }
+    assert_near(mean_prob, 0.5, 0.02);
+}
+
+static int residuals(const gsl_vector *circle, void *context, gsl_vector *values) {
+    const FitHits *hits = context;
+    for (size_t i = 0; i < hits->count; i++)
+        gsl_vector_set(values, i,
+                       (hypot(x[i] - gsl_vector_get(circle, 0), y[i] - gsl_vector_get(circle, 1)) -
+                        gsl_vector_get(circle, 2)) /
+                           hits->sigma);
+    return GSL_SUCCESS;
+}
+
+TEST(circle_fit_agrees_with_gsl_multifit_nlinear) {
+    enum { COUNT = 15 };
+    const gsl_multifit_nlinear_parameters how = gsl_multifit_nlinear_default_parameters();
+    gsl_multifit_nlinear_workspace *solver =
+        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &how, COUNT, 3);
+    gsl_matrix *covariance = gsl_matrix_alloc(3, 3);
+    for (size_t trial = 0; trial < 200; trial++) {
+        FitHits hits = on_ellipse(CIRCLE, COUNT, 3 + (double)(trial % 4), 0.3);
+        gsl_multifit_nlinear_fdf problem = {.f = residuals, .n = COUNT, .p = 3, .params = &hits};
+        double start[] = {CIRCLE.x, CIRCLE.y, CIRCLE.a};
+        const gsl_vector_view view = gsl_vector_view_array(start, 3);
+        int reason;
+        gsl_multifit_nlinear_init(&view.vector, &problem, solver);
+        gsl_multifit_nlinear_driver(100, 1e-10, 1e-10, 0, NULL, NULL, &reason, solver);
+        gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance);
+
+        CircleFit fit;
+        assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
+        const double ours[3][2] = {{fit.x, fit.x_err}, {fit.y, fit.y_err}, {fit.r, fit.r_err}};
+        for (size_t k = 0; k < 3; k++) {
+            assert_near(ours[k][0], gsl_vector_get(solver->x, k), 1e-4);
+            assert_near(ours[k][1], sqrt(gsl_matrix_get(covariance, k, k)), 1e-4);
+        }
+    }
+    gsl_matrix_free(covariance);
+    gsl_multifit_nlinear_free(solver);
+}
+
+TEST(hits_that_fix_no_circle_get_a_status) {
+    CircleFit fit;
+    FitHits hits = on_ellipse(CIRCLE, 3, 2 * M_PI, 0);
+    assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_TOO_FEW_HITS);
+    hits = on_ellipse((EllipseFit){0, 0, 5, 0, 0, 0}, 10, M_PI, 0);
+    assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_DEGENERATE);
+    hits = on_ellipse((EllipseFit){3, 4, 0, 0, 0, 0}, 10, M_PI, 0);
+    assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_DEGENERATE);
+}
+
+static int32_t fit_both(const FitHits *hits, EllipseFit *fit) {
+    CircleFit circle;
+    const int32_t status = fit_circle(hits, &circle);
+    return status == ENNRING_FIT_GOOD ? fit_ellipse(hits, &circle, fit) : status;
+}
+
+TEST(known_ellipses_come_back_from_whole_rings_and_from_half_rings) {
+    for (int step = -7; step <= 7; step++) {
+        const EllipseFit shape = {40, -130, 5.5, 4.5 + 0.1 * step, 0.2 * step, 0};
+        FitHits hits = on_ellipse(shape, 24, step % 2 ? 2 * M_PI : M_PI, 0);
+        hits.sigma = 0.01;
+        EllipseFit fit = {0};
+        assert_int_equal(fit_both(&hits, &fit), ENNRING_FIT_GOOD);
+        assert_near(hypot(fit.x - shape.x, fit.y - shape.y), 0, 1e-3);
+        assert_near(fit.a, shape.a, 1e-3);
+        assert_near(fit.b, shape.b, 1e-3);
+        assert_near(fit.phi, shape.phi, 1e-3);
+        assert_near(fit.chi2, 0, 1e-3);
+    }
+}
+
+TEST(blurred_ellipses_have_unbiased_axes_and_a_chi2_of_one) {
+    EllipseFit mean = {0};
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        const FitHits hits = on_ellipse((EllipseFit){0, 0, 5.5, 4.5, 1, 0}, 25, 2 * M_PI, 0.1);
+        EllipseFit fit = {0};
+        assert_int_equal(fit_both(&hits, &fit), ENNRING_FIT_GOOD);
+        mean.a += fit.a / TRIALS;
+        mean.b += fit.b / TRIALS;
+        mean.chi2 += fit.chi2 / TRIALS;
+    }
+    assert_near(mean.a, 5.5, 0.01);
+    assert_near(mean.b, 4.5, 0.01);
+    assert_near(mean.chi2, 1, 0.03);
+}
+
+TEST(a_short_arc_or_five_hits_give_a_status_and_no_ellipse) {
+    EllipseFit fit;
+    for (size_t trial = 0; trial < 100; trial++) {
+        const FitHits hits = on_ellipse(CIRCLE, 12, 0.8, 0.1);
+        assert_true(fit_both(&hits, &fit) >= ENNRING_FIT_DEGENERATE);
+    }
+    const FitHits hits = on_ellipse(CIRCLE, 5, 2 * M_PI, 0.1);
+    assert_int_equal(fit_both(&hits, &fit), ENNRING_FIT_TOO_FEW_HITS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(known_residuals_give_the_chi2_worked_out_by_hand),
+        cmocka_unit_test(pulls_have_mean_zero_and_width_one),
+        cmocka_unit_test(circle_fit_agrees_with_gsl_multifit_nlinear),
+        cmocka_unit_test(hits_that_fix_no_circle_get_a_status),
+        cmocka_unit_test(known_ellipses_come_back_from_whole_rings_and_from_half_rings),
+        cmocka_unit_test(blurred_ellipses_have_unbiased_axes_and_a_chi2_of_one),
+        cmocka_unit_test(a_short_arc_or_five_hits_give_a_status_and_no_ellipse)};
+    gsl_set_error_handler_off();
+    random_numbers = gsl_rng_alloc(gsl_rng_mt19937);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
