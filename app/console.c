@@ -16,16 +16,29 @@ void say(const char *format, ...) {
     fprintf(stderr, "%sennring: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
 }
 
+size_t letter_length(const char *text) {
+    const unsigned char *byte = (const unsigned char *)text;
+    const size_t length = *byte < 0x80 ? 1 : *byte < 0xE0 ? 2 : *byte < 0xF0 ? 3 : 4;
+    uint32_t code = *byte & (0xFFU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((byte[i] & 0xC0U) != 0x80)
+            return 0;
+        code = code << 6U | (byte[i] & 0x3FU);
+    }
+    const size_t shortest = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    const bool is_letter = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    return (*byte & 0xC0U) != 0x80 && length == shortest && is_letter ? length : 0;
+}
+
 json_t *text_value(const char *text) {
-    json_t *value = text ? json_string(text) : json_null();
-    char *plain = value ? NULL : strdup(text);
-    if (!plain)
-        return value;
-    for (char *letter = plain; *letter; letter++)
-        if ((unsigned char)*letter > 127)
+    if (!text)
+        return json_null();
+    char *valid = strdup(text);
+    for (char *letter = valid; letter && *letter; letter += letter_length(letter))
+        if (letter_length(letter) == 0)
             *letter = '?';
-    value = json_string(plain);
-    free(plain);
+    json_t *value = json_string(valid);
+    free(valid);
     return value;
 }
 

@@ -11,6 +11,9 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #define WARN(...) say("warning: " __VA_ARGS__)
 
+/* The bytes of the UTF-8 letter that starts the text, or 0 if none does: a path may hold any. */
+size_t letter_length(const char *text);
+
 /* JSON values for what JSON has no place for: bytes that are not UTF-8 become '?', and NULL, NaN
  * and infinity become null. These return NULL when memory runs out, as jansson's own do. */
 json_t *text_value(const char *text);

@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(GSL REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+include(../cmake/inih.cmake)
 
 function(embed name folder)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE inputs)
@@ -28,8 +28,8 @@ add_library(ennring_objects OBJECT
   reference/list_hits.c reference/neighbours.c reference/order_hits.c reference/reference.c
   reference/refit_rings.c reference/score_rings.c reference/select_rings.c
   reference/unexplained_hits.c
-  EMBEDDED_KERNELS.c EMBEDDED_CBM.c EMBEDDED_MRICH.c EMBEDDED_NA62.c)
-target_link_libraries(ennring_objects PUBLIC OpenCL::OpenCL GSL::gsl PkgConfig::INIH Threads::Threads m)
+  EMBEDDED_KERNELS.c EMBEDDED_CBM.c EMBEDDED_MRICH.c EMBEDDED_NA62.c ${INIH_SOURCE})
+target_link_libraries(ennring_objects PUBLIC OpenCL::OpenCL GSL::gsl ${INIH_LIBRARY} Threads::Threads m)
 
 # The library with its insides showing, and what only the executable needs.
 add_library(ennring_core STATIC EXCLUDE_FROM_ALL compare.c evaluate.c simulate.c)
@@ -50,7 +50,9 @@ add_custom_command(OUTPUT ennring.o DEPENDS ennring_objects $<TARGET_OBJECTS:enn
 add_library(ennring_static STATIC ennring.o)
 set_target_properties(ennring_static PROPERTIES OUTPUT_NAME ennring LINKER_LANGUAGE C)
 target_link_libraries(ennring_static PRIVATE
-  ${OpenCL_LIBRARIES} ${GSL_LIBRARIES} ${INIH_LINK_LIBRARIES} pthread m)
+  ${OpenCL_LIBRARIES} ${GSL_LIBRARIES} ${INIH_LIBRARY} pthread m)
+list(TRANSFORM INIH_LIBRARY REPLACE ".+" "-linih" OUTPUT_VARIABLE inih_flag)
+set(inih_flag "${inih_flag}" PARENT_SCOPE) # for ennring.pc
 
 foreach(library ennring ennring_static)
   add_library(ennring::${library} ALIAS ${library})

@@ -81,7 +81,7 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, bool is_
         if (!workers[i])
             return false;
     }
-    return (!device->is_cpu || worker_prime(workers[0], &finder->method, error)) &&
+    return (!device->is_cpu || worker_prime(workers[0], program, &finder->method, error)) &&
            add_stations(finder, workers, plan.n_queues, plan.n_threads, plan.batch_hits, error);
 }
 

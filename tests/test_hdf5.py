@@ -165,7 +165,10 @@ def test_csv_holds_the_same_rings():
     found = find(full_input()[0], "--ellipse")
     run("find", "in.h5", "--ellipse", "-o", "rings.csv")
     table = pd.read_csv("rings.csv")
-    assert table[["event", "source", "entry", "ring"]].values.tolist() == [[50, 0, 1, 0], [50, 0, 1, 1]]
+    assert table[["event", "source", "entry", "ring"]].values.tolist() == [
+        [50, 0, 1, 0],
+        [50, 0, 1, 1],
+    ]
     for name, values in found.items():
         column = name.removeprefix("rings/").replace("/", "_")
         if name.startswith("rings/hit_") and "offsets" not in name:

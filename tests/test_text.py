@@ -89,7 +89,12 @@ def test_columns_names_other_layouts():
 
 def test_a_legacy_folder_by_folder_prefix_or_files_in_any_order():
     save_folder()
-    for name in ("notes.txt", "ENNHitsDataEvent_2~", "ENNHitsDataEvent_2.bak", "._ENNHitsDataEvent_2"):
+    for name in (
+        "notes.txt",
+        "ENNHitsDataEvent_2~",
+        "ENNHitsDataEvent_2.bak",
+        "._ENNHitsDataEvent_2",
+    ):
         save(f"run/{name}", "unrelated")
     save("run/ENNHitsDataEvent_9", "")
     save("run/ENNHitsDataEvent_2", LEGACY[2].replace(" 3\n", " 3.0\n"))
@@ -99,7 +104,10 @@ def test_a_legacy_folder_by_folder_prefix_or_files_in_any_order():
 
 
 def test_format_overrides_what_a_file_looks_like():
-    assert read_events(save("hits.dat", "1 2\n3 4\n"), "--format", "legacy")["hits/y"].tolist() == [2, 4]
+    assert read_events(save("hits.dat", "1 2\n3 4\n"), "--format", "legacy")["hits/y"].tolist() == [
+        2,
+        4,
+    ]
 
 
 def test_legacy_truth():

@@ -35,8 +35,10 @@ static bool take_cores(const Options *options, CoreCounts *counts, Error *error)
         else
             ok = ARRAY_PUSH(*counts, (uint32_t)cores, error);
     }
-    for (uint32_t cores = 1; ok && parts.count == 0 && cores < 2 * allowed; cores *= 2)
-        ok = ARRAY_PUSH(*counts, LESSER(cores, allowed), error);
+    for (uint32_t cores = 1; ok && parts.count == 0 && cores < allowed; cores *= 2)
+        ok = ARRAY_PUSH(*counts, cores, error);
+    if (ok && parts.count == 0)
+        ok = ARRAY_PUSH(*counts, allowed, error);
     texts_free(&parts);
     return ok;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_WIDTH = 1400, MOST_HEIGHT = 860, LEAST_WIDTH = 560, HEADING = 52, BINS = 64 };
+enum { MOST_COMPARED = 1000 };
 static const char NO_RING[] = "#9a9a9a";
 
 /* Rows first to end - 1 of three columns. */
@@ -21,6 +22,7 @@ typedef struct {
     ENNInput hits;
     Circles found, truth;
     int32_t *group; /* by hit: the ring that colours it, or less than 0 */
+    uint8_t *hue;   /* by ring that colours hits */
     Region panels[2];
     size_t n_panels;
     double scale, dot; /* pixels per unit, and a hit's radius in pixels */
@@ -45,6 +47,30 @@ static void take_rings(Scene *scene) {
     for (int64_t ring = offsets[0]; ring < offsets[1]; ring++)
         for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1]; i++)
             scene->group[results->member[i]] = (int32_t)(ring - offsets[0]);
+}
+
+/* Each ring takes the colour that is least used by the earlier rings that touch it. */
+static bool choose_hues(Scene *scene, Error *error) {
+    const Circles *rings = scene->display->result.batch ? &scene->found : &scene->truth;
+    const size_t count = (size_t)(rings->end - rings->first);
+    scene->hue = memory_new(count, 1, error);
+    for (size_t ring = 0; scene->hue && ring < count; ring++) {
+        const int64_t i = rings->first + (int64_t)ring;
+        size_t uses[N_COLOURS] = {0};
+        for (int64_t j = i - 1; j >= rings->first && j > i - MOST_COMPARED; j--)
+            uses[scene->hue[j - rings->first]] +=
+                hypotf(rings->x[i] - rings->x[j], rings->y[i] - rings->y[j]) <
+                1.2F * (rings->r[i] + rings->r[j]);
+        size_t best = ring % N_COLOURS;
+        for (size_t step = 1; step < N_COLOURS; step++)
+            if (uses[(ring + step) % N_COLOURS] < uses[best])
+                best = (ring + step) % N_COLOURS;
+        scene->hue[ring] = (uint8_t)best;
+    }
+    for (size_t hit = 0; hit < scene->hits.n_hits; hit++)
+        if ((size_t)scene->group[hit] >= count)
+            scene->group[hit] = LABEL_NOISE;
+    return scene->hue;
 }
 
 static double largest_radius(const Circles *circles) {
@@ -128,7 +154,7 @@ static void draw_circles(const Scene *scene, const Frame *frame, const Circles *
                 "<title>%s ring %" PRId64 ": x %.6g, y %.6g, r %.4g</title></circle>\n",
                 is_true ? "true" : "found", frame_x(frame, circles->x[i]),
                 frame_y(frame, circles->y[i]), circles->r[i] * scene->scale,
-                is_true ? "#555" : colour((size_t)number),
+                is_true ? "#555" : colour(scene->hue[number]),
                 is_true ? "stroke-width=\"0.7\" stroke-dasharray=\"3 3\"" : "stroke-width=\"1.2\"",
                 is_true ? "true" : "found", number, circles->x[i], circles->y[i], circles->r[i]);
     }
@@ -148,7 +174,7 @@ static void draw_panel(const Scene *scene, const Frame *frame) {
                     "<circle class=\"hit\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"%s\"/>\n",
                     frame_x(frame, scene->hits.x[hit]), frame_y(frame, scene->hits.y[hit]),
                     scene->dot,
-                    scene->group[hit] < 0 ? NO_RING : colour((size_t)scene->group[hit]));
+                    scene->group[hit] < 0 ? NO_RING : colour(scene->hue[scene->group[hit]]));
     frame_end(frame);
 }
 
@@ -177,6 +203,10 @@ bool write_display(FILE *stream, const Display *display, Error *error) {
     if (!scene.group)
         return false;
     take_rings(&scene);
+    if (!choose_hues(&scene, error)) {
+        free(scene.group);
+        return false;
+    }
     lay_out(&scene);
     Frame frames[2] = {{0}};
     double bottom = HEADING;
@@ -196,6 +226,7 @@ bool write_display(FILE *stream, const Display *display, Error *error) {
     for (size_t i = 0; i < scene.n_panels; i++)
         draw_panel(&scene, &frames[i]);
     svg_end(stream);
+    free(scene.hue);
     free(scene.group);
     return true;
 }

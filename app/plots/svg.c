@@ -3,6 +3,7 @@
 #include "app/console.h"
 
 #include <math.h>
+#include <string.h>
 
 void range_widen(Range *range, double value) {
     if (isfinite(value))
@@ -18,27 +19,31 @@ Range range_padded(Range range, double share) {
 }
 
 const char *colour(size_t index) {
-    static const char *const COLOURS[] = {"#0072b2", "#d55e00", "#009e73", "#aa3377", "#c99700",
-                                          "#33a8d8", "#6a3d9a", "#e4003a", "#6b8e23", "#8c510a"};
-    return COLOURS[index % LENGTH_OF(COLOURS)];
+    static const char *const COLOURS[N_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#aa3377",
+                                                   "#c99700", "#33a8d8", "#6a3d9a", "#e4003a",
+                                                   "#6b8e23", "#8c510a"};
+    return COLOURS[index % N_COLOURS];
 }
 
 /* A document with a byte that is not UTF-8, or with a control character, is not XML. */
 void print_escaped(FILE *stream, const char *text) {
-    json_t *valid = text_value(text);
-    for (const char *letter = json_string_value(valid); letter && *letter; letter++) {
-        if (strchr("&<>\"'", *letter))
-            fprintf(stream, "&#%d;", *letter);
+    while (*text) {
+        const size_t length = (unsigned char)*text < ' ' && *text != '\n' ? 0 : letter_length(text);
+        if (strchr("&<>\"'", *text))
+            fprintf(stream, "&#%d;", *text);
+        else if (length > 0)
+            fwrite(text, 1, length, stream);
         else
-            fputc((unsigned char)*letter < ' ' && *letter != '\n' ? '?' : *letter, stream);
+            fputc('?', stream);
+        text += length > 0 ? length : 1;
     }
-    json_decref(valid);
 }
 
 void svg_begin(FILE *stream, double width, double height) {
     fprintf(stream,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
-            "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"13\">\n"
+            "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"13\" "
+            "style=\"max-width:100%%;height:auto\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             width, height, width, height);
 }

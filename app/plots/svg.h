@@ -28,6 +28,8 @@ typedef struct {
 /* Room that a frame needs around it, for ticks and labels. */
 enum { MARGIN_LEFT = 68, MARGIN_RIGHT = 18, MARGIN_TOP = 12, MARGIN_BOTTOM = 46 };
 
+enum { N_COLOURS = 10 };
+
 /* Distinct for most colour-blind readers too. It repeats. */
 const char *colour(size_t index);
 

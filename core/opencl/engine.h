@@ -39,7 +39,7 @@ MUST_USE Worker *worker_new(const Program *program, uint32_t part, bool is_timed
 
 /* Runs the widest launch of a CPU, on empty events, and so has the machine code made. One worker of
  * a CPU's program must do this before any of them finds. */
-MUST_USE bool worker_prime(Worker *worker, const Method *method, Error *error);
+MUST_USE bool worker_prime(Worker *worker, Program *program, const Method *method, Error *error);
 
 /* As reference_find. Threads may share a worker, and then take turns. */
 MUST_USE bool worker_find(Worker *worker, const Method *method, Batch *batch, Error *error);

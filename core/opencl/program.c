@@ -60,6 +60,7 @@ static bool set_up(Program *program, const Device *device, uint32_t units, uint3
     program->is_cpu = device->is_cpu;
     program->is_solo = wants_solo(device);
     program->largest_buffer = device->largest_buffer;
+    program->widest_launch = SIZE_MAX;
     program->parts = memory_new(n_devices, sizeof(cl_device_id), error);
     if (!program->parts)
         return false;

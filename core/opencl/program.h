@@ -13,6 +13,7 @@ struct Program {
     bool is_cpu;
     bool is_solo; /* one work-item an event, with vector types; else a team of scalar ones */
     uint64_t largest_buffer;
+    size_t widest_launch; /* in events; see worker_prime */
 };
 
 #endif

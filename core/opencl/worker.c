@@ -8,9 +8,6 @@
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-/* See worker_prime. */
-enum { MOST_CPU_LAUNCH_EVENTS = 4096 };
-
 /* The arguments that all kernels have, and those that follow. */
 enum {
     ARG_INPUT,
@@ -217,8 +214,7 @@ static size_t weight_of(Launch launch) {
 
 static Launch next_launch(const Worker *worker, const Batch *batch, size_t first) {
     Launch launch = {first, batch->count[EVENTS] - first, 0};
-    if (worker->queue.program->is_cpu)
-        launch.n_events = LESSER(launch.n_events, MOST_CPU_LAUNCH_EVENTS);
+    launch.n_events = LESSER(launch.n_events, worker->queue.program->widest_launch);
     for (;; launch.n_events = (launch.n_events + 1) / 2) {
         launch.n_hits =
             (size_t)(batch->hit_offsets[first + launch.n_events] - batch->hit_offsets[first]);
@@ -255,13 +251,17 @@ bool worker_find(Worker *worker, const Method *method, Batch *batch, Error *erro
 
 /* PoCL, up to 5.0 at least, loads a kernel anew for each launch that is wider than all before it.
  * If another queue runs that kernel meanwhile, it counts the wrong copy's users and aborts. */
-bool worker_prime(Worker *worker, const Method *method, Error *error) {
-    static int64_t no_hits[MOST_CPU_LAUNCH_EVENTS + 1];
+bool worker_prime(Worker *worker, Program *program, const Method *method, Error *error) {
+    enum { WIDEST = 4096 };
+    static int64_t no_hits[WIDEST + 1];
     const Batch batch = {.hit_offsets = no_hits};
-    const Launch launch = {0, MOST_CPU_LAUNCH_EVENTS, 0};
-    const bool ok = upload(worker, method, &batch, launch, error) &&
-                    search(worker, method, launch, error) &&
-                    download(worker, launch, (Totals){1, 0}, error);
-    queue_abandon(&worker->queue);
-    return ok;
+    for (program->widest_launch = WIDEST;; program->widest_launch /= 2) {
+        const Launch launch = {0, program->widest_launch, 0};
+        const bool ok = upload(worker, method, &batch, launch, error) &&
+                        search(worker, method, launch, error) &&
+                        download(worker, launch, (Totals){1, 0}, error);
+        queue_abandon(&worker->queue);
+        if (ok || error->code != ENNRING_ERROR_MEMORY || launch.n_events == 1)
+            return ok;
+    }
 }

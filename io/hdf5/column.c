@@ -98,22 +98,24 @@ static bool read_rows(const Dataset *dataset, hsize_t first, hsize_t rows, hid_t
     const char *path = dataset->column->path;
     const hid_t memory = H5Screate_simple(1, &rows, NULL);
     const bool ok =
-        hdf5_ok(H5Sselect_hyperslab(dataset->space, H5S_SELECT_SET, &first, NULL, &rows, NULL), path,
-                error) &&
+        hdf5_ok(H5Sselect_hyperslab(dataset->space, H5S_SELECT_SET, &first, NULL, &rows, NULL),
+                path, error) &&
         hdf5_ok(H5Dread(dataset->id, type, memory, dataset->space, transfer, values), path, error);
     hdf5_release(memory);
     return ok;
 }
 
 /* Only from a native float does HDF5 tell rightly whether a number is whole. */
-static bool read_through_doubles(const Dataset *dataset, hsize_t first, size_t count, hid_t transfer,
-                                 void *values, Error *error) {
+static bool read_through_doubles(const Dataset *dataset, hsize_t first, size_t count,
+                                 hid_t transfer, void *values, Error *error) {
     const Column *column = dataset->column;
     double *numbers = memory_new(count, sizeof *numbers, error);
     const bool ok =
-        numbers && read_rows(dataset, first, count, H5T_NATIVE_DOUBLE, H5P_DEFAULT, numbers, error) &&
-        hdf5_ok(H5Tconvert(H5T_NATIVE_DOUBLE, hdf5_type(column->type), count, numbers, NULL, transfer),
-                column->path, error);
+        numbers &&
+        read_rows(dataset, first, count, H5T_NATIVE_DOUBLE, H5P_DEFAULT, numbers, error) &&
+        hdf5_ok(
+            H5Tconvert(H5T_NATIVE_DOUBLE, hdf5_type(column->type), count, numbers, NULL, transfer),
+            column->path, error);
     if (ok)
         memcpy(values, numbers, count * column->size);
     free(numbers);
@@ -132,7 +134,8 @@ bool dataset_read(const Dataset *dataset, int64_t first, size_t count, void *val
                 column->path, error) &&
         (is_integer && dataset->holds_floats
              ? read_through_doubles(dataset, (hsize_t)first, count, transfer, values, error)
-             : read_rows(dataset, (hsize_t)first, count, hdf5_type(column->type), transfer, values, error));
+             : read_rows(dataset, (hsize_t)first, count, hdf5_type(column->type), transfer, values,
+                         error));
     hdf5_release(transfer);
     if (is_refused)
         return FAIL_FILE(error, "%s holds a value that is not a whole number within its range",

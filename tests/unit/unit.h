@@ -11,6 +11,12 @@
 
 #include <cmocka.h>
 
+/* A failed assertion leaves the test, which cmocka does not tell the static analyser. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
+#endif
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 #define assert_near(value, expected, tolerance)                                                    \

@@ -1,0 +1,165 @@
+"""Other drivers, and what batch farms do to a job."""
+
+import os
+import re
+import resource
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import (
+    FAULTY,
+    PROGRAM,
+    REFERENCE,
+    ROOT,
+    assert_same,
+    circle,
+    columns,
+    events_of,
+    find,
+    refused,
+    run,
+    shell,
+    simulate,
+    summary,
+    write_events,
+)
+
+
+def finds_the_same(sample, *words, **how):
+    """Runs on OpenCL, and returns what the job said."""
+    done = run("find", sample, "-o", "out.h5", "--force", "--device", "cpu", *words, **how)
+    assert_same(columns("out.h5"), find(sample, *REFERENCE))
+    return done.stderr
+
+
+def test_without_a_driver_auto_warns_and_a_named_device_fails(small):
+    no_driver = {"OCL_ICD_VENDORS": Path.cwd()}
+    assert "reference finder" in run("find", small, "-o", "a.h5", env=no_driver).stderr
+    assert_same(columns("a.h5"), find(small))
+    assert summary("devices", env=no_driver)["devices"] == []
+    for device in ("cpu", "gpu", "all", "0"):
+        refused("find", small, "-o", "b.h5", "--device", device, saying=device, env=no_driver)
+
+
+def test_all_platforms_are_searched(small):
+    assert finds_the_same(small, program=FAULTY, env={"DRIVER": "empty_first"}) == ""
+
+
+def test_a_device_short_of_memory_gets_smaller_batches(central):
+    write_events("many.h5", events_of(central) * 5)
+    assert finds_the_same("many.h5", program=FAULTY, env={"DRIVER": "small_memory"}) == ""
+
+
+def test_a_failed_build_shows_its_log(small):
+    said = ["clBuildProgram", "CL_BUILD_PROGRAM_FAILURE", "no_such_type"]
+    refused(
+        "find", small, "-o", "a.h5", saying=said, program=FAULTY, env={"DRIVER": "bad_compiler"}
+    )
+
+
+@pytest.mark.unsanitized
+def test_a_device_that_rounds_loosely_is_warned_of(small):
+    assert (
+        "--tolerance"
+        in run("find", small, "-o", "a.h5", program=FAULTY, env={"DRIVER": "inexact"}).stderr
+    )
+
+
+@pytest.mark.usefixtures("two_cores")
+@pytest.mark.parametrize("words", ["--cores 1", "--sub-devices 2"])
+def test_a_driver_without_sub_devices_says_what_it_does_instead(small, words):
+    said = finds_the_same(small, *words.split(), program=FAULTY, env={"DRIVER": "no_split"})
+    assert "no sub-devices" in said
+
+
+@pytest.mark.unsanitized
+def test_no_usable_home(small):
+    bare = {"XDG_CACHE_HOME": None, "POCL_CACHE_DIR": None, "TMPDIR": Path.cwd()}
+    for home in (None, "/proc/absent", ""):
+        assert finds_the_same(small, env=bare | {"HOME": home}) == ""
+
+
+@pytest.mark.unsanitized
+def test_an_unlimited_stack(central):
+    def unlimit():
+        resource.setrlimit(
+            resource.RLIMIT_STACK, (resource.getrlimit(resource.RLIMIT_STACK)[1],) * 2
+        )
+
+    finds_the_same(central, preexec_fn=unlimit)
+
+
+def test_fewer_cpus_than_the_machine_has(small):
+    def confine():
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+
+    finds_the_same(small, preexec_fn=confine)
+    assert summary("find", small, "-o", "a.h5", preexec_fn=confine)["cores"] == 1
+    refused(
+        "find", small, "-o", "b.h5", "--cores", 2, saying="only 1", status=2, preexec_fn=confine
+    )
+
+
+def test_read_only_inputs_and_no_file_locking(small):
+    os.mkdir("archive")
+    os.chmod(shutil.copy(small, "archive/in.h5"), 0o444)
+    os.chmod("archive", 0o555)
+    # Root may write anywhere, unless it gives that right up.
+    humble = ["--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    job = (FAULTY, "find", "archive/in.h5", "-o", "out.h5", *REFERENCE)
+    shell("setpriv", *humble, *job, env={"FAULT": "lock:1+"})
+    assert_same(columns("out.h5"), find(small))
+
+
+@pytest.mark.unsanitized
+def test_many_jobs_start_at_once_on_a_cold_kernel_cache(small):
+    cold = os.environ | {"POCL_CACHE_DIR": str(Path.cwd() / "cache")}
+    jobs = [
+        subprocess.Popen([PROGRAM, "find", small, "-o", f"{i}.h5", "--device", "cpu"], env=cold)
+        for i in range(5)
+    ]
+    assert [job.wait() for job in jobs] == [0] * 5
+    for i in range(5):
+        assert_same(columns(f"{i}.h5"), find(small, *REFERENCE))
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(("shape", "largest_team"), [("gpu", 1024), ("gpu", 8), ("cpu", 1)])
+def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team):
+    """It is a strict OpenCL 1.2 device with a GPU's 32 KiB of local memory. The sizes divide by
+    nothing, so every guard of a padded range is needed."""
+    events = events_of(simulate("a.h5", 3, "--config", "mrich"))
+    events += [circle(0, 0)[:0], circle(0, 0, count=7), circle(0, 0) * float("nan")]
+    large = events_of(simulate("b.h5", 1, "--set", "secondary_rings=15", "--set", "noise_hits=60"))
+    assert len(large[0]) > 512
+    grind = [
+        "oclgrind",
+        "--data-races",
+        "--uniform-writes",
+        "--check-api",
+        "--local-mem-size",
+        32768,
+    ]
+    grind += ["--max-wgsize", largest_team, "--log", "grind.log"]
+    if shape == "cpu":  # oclgrind cannot run what LLVM makes of inlined functions on vectors
+        grind += ["--build-options", "-D__attribute__(x)= -cl-opt-disable"]
+    for sample in (events, large) if largest_team > 8 else (events,):
+        job = ("compare", write_events("c.h5", sample), "--device", 0, "--cores", 1)
+        done = shell(*grind, PROGRAM, *job, env={"ENNRING_KERNEL_SHAPE": shape})
+        assert "Oclgrind" in done.stdout
+        assert Path("grind.log").read_text() == ""
+
+
+@pytest.mark.unsanitized
+def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
+    source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
+    heads = re.findall(r"__kernel void \w+\((.*?)\)|#define EVENT_PARAMETERS (.*?)\n", source, re.S)
+    parameters = [word.strip() for head in heads for word in "".join(head).split(",")]
+    assert len(heads) == 7
+    for parameter in parameters:
+        assert re.fullmatch(r"EVENT_PARAMETERS|(__global (const )?)?uint \*?\w+", parameter)
+    versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
+    assert versions and max(versions) <= "1.2"

@@ -1,0 +1,96 @@
+"""Presets, overrides and length units."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support import REFERENCE, ROOT, circle, events_of, find, refused, summary, write_events
+
+CLEAN = "[detector]\nmax_radius = 7.5\nmin_hits = 9\n"
+
+
+@pytest.fixture(autouse=True)
+def hits(in_own_folder):
+    write_events("hits.h5", [circle(0, 0)])
+
+
+def settings(*words):
+    find("hits.h5", *REFERENCE, *words)
+    return dict(re.findall(r"(\w+) = (.*)", summary("info", "found.h5")["configuration"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        "\ufeff" + CLEAN.rstrip(),
+        CLEAN.upper(),
+        "  max_radius=+7.5e0 # in cm\n\n\tmin_hits\t=\t9.0;a comment\n",
+        "# " + "long " * 99 + "\n; été\n" + CLEAN,
+    ],
+)
+def test_a_file_as_people_type_it_equals_the_same_overrides(text):
+    Path("my preset.ini").write_bytes(text.encode())
+    expected = settings("--set", "max_radius=7.5", "--set", "min_hits=9")
+    assert (expected["max_radius"], expected["min_hits"]) == ("7.5", "9")
+    assert settings("--config", "my preset.ini") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "causes"),
+    [
+        ("max_radus = 7", ["line 1", "max_radus", "did you mean 'max_radius'"]),
+        ("min_radius = 8", ["min_radius", "max_radius"]),
+        ("\nhit_sigma = -1", ["line 2", "hit_sigma"]),
+        ("hit_sigma = nan", ["hit_sigma"]),
+        ("hit_sigma = 0,3", ["hit_sigma", "decimal point"]),
+        ("hit_sigma = 3 mm", ["hit_sigma", "not a number"]),
+        ("rounds = 2.5", ["rounds", "whole"]),
+        ("rounds = 2\nROUNDS = 3", ["line 2", "twice"]),
+        ("rounds 2", ["line 1", "key = value"]),
+        ("length_unit = inch", ["length_unit", "inch"]),
+        (CLEAN.encode("utf-16"), ["UTF-16"]),
+    ],
+)
+def test_a_bad_preset_gives_2_and_names_the_key(text, causes):
+    Path("bad.ini").write_bytes(text if isinstance(text, bytes) else text.encode())
+    refused("find", "hits.h5", "-o", "a.h5", "--config", "bad.ini", saying=causes, status=2)
+
+
+def test_a_bad_override_or_name_gives_2():
+    for words, cause in [
+        ("--set colour=1", "colour"),
+        ("--set rounds", "key=value"),
+        ("--config lhcb", "na62"),
+    ]:
+        refused("find", "hits.h5", "-o", "a.h5", *words.split(), saying=cause, status=2)
+
+
+@pytest.mark.parametrize("name", ["cbm", "mrich", "na62"])
+def test_the_shipped_files_are_the_built_in_presets_and_give_every_key(name):
+    path = ROOT / "config" / f"{name}.ini"
+    built_in = settings("--config", name)
+    assert settings("--config", path) == built_in
+    assert set(re.findall(r"(?m)^(\w+) =", path.read_text())) == set(built_in)
+
+
+def test_a_preset_in_another_unit_converts_the_keys_that_it_leaves_out():
+    Path("mm.ini").write_text("max_radius = 70\nlength_unit = mm\n")
+    converted = settings("--config", "mm.ini")
+    assert float(converted["hit_sigma"]) == pytest.approx(10 * float(settings()["hit_sigma"]))
+    assert converted["max_radius"] == "70"
+
+
+@pytest.mark.parametrize(("unit", "per_cm"), [("mm", 10), ("m", 0.01), ("um", 1e4)])
+def test_hits_in_another_unit_give_the_same_rings_in_that_unit(small, unit, per_cm):
+    expected = find(small, "--config", "mrich")
+    write_events("other.h5", [event * per_cm for event in events_of(small)], length_unit=unit)
+    found = find("other.h5", "--config", "mrich")
+    assert summary("info", "found.h5")["length_unit"] == unit
+    assert np.array_equal(found["rings/hit_index"], expected["rings/hit_index"])
+    for name in ("x", "r", "fit/r", "fit/r_err"):
+        assert found[f"rings/{name}"] / per_cm == pytest.approx(expected[f"rings/{name}"], abs=0.02)
+    refused("find", small, "other.h5", "-o", "both.h5", saying=["cm", unit])

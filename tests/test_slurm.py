@@ -1,0 +1,120 @@
+"""ennring-slurm, on a one-node Slurm of its own."""
+
+import os
+import pwd
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from support import CORES, PROGRAM, ROOT, assert_same, columns, find, shell
+
+pytestmark = pytest.mark.system
+
+# Slurm listens on every address unless it is told to keep to that of the node's name.
+CONFIGURATION = """
+ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={ports[0]}
+SlurmdPort={ports[1]}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser={user}
+SlurmdUser={user}
+AuthType=auth/munge
+AuthInfo=socket={folder}/munge.socket
+StateSaveLocation={folder}/state
+SlurmdSpoolDir={folder}/spool
+SlurmctldPidFile={folder}/slurmctld.pid
+SlurmdPidFile={folder}/slurmd.pid
+SlurmdParameters=config_overrides
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+ReturnToService=2
+NodeName={host} NodeAddr=127.0.0.1 CPUs={cores}
+PartitionName=main Nodes={host} Default=YES State=UP
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def free_ports():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as one,
+        socket.create_server(("127.0.0.1", 0)) as two,
+    ):
+        return one.getsockname()[1], two.getsockname()[1]
+
+
+@pytest.fixture
+def slurm(monkeypatch):
+    with ExitStack() as stack:
+
+        def start(*words):
+            daemon = subprocess.Popen(words)
+            stack.callback(daemon.wait)
+            stack.callback(daemon.terminate)
+
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm"))
+        monkeypatch.setenv("PATH", os.environ["PATH"] + ":/usr/sbin")
+        monkeypatch.setenv("SLURM_CONF", f"{folder}/slurm.conf")
+        host, user = socket.gethostname().split(".")[0], pwd.getpwuid(os.getuid()).pw_name
+        Path(folder, "slurm.conf").write_text(
+            CONFIGURATION.format(
+                host=host, user=user, folder=folder, cores=CORES, ports=free_ports()
+            )
+        )
+        shell("mungekey", f"--keyfile={folder}/munge.key")
+        files = {"socket": "socket", "key-file": "key", "pid-file": "pid", "seed-file": "seed"}
+        start(
+            "munged", "-F", "-f", *(f"--{key}={folder}/munge.{end}" for key, end in files.items())
+        )
+        wait_until(Path(folder, "munge.socket").exists)
+        start("slurmctld", "-D")
+        start("slurmd", "-D")
+        wait_until(lambda: shell("sinfo", "-ho", "%t", status=None).stdout.strip() == "idle")
+        yield
+
+
+def queue():
+    return shell("squeue", "-ho", "%F").stdout.split()
+
+
+@pytest.mark.usefixtures("slurm")
+def test_a_cancelled_task_is_submitted_again_and_the_merge_equals_a_single_run(central, small):
+    def submit(*options, job=(central, small, "--compress", 1), **how):
+        words = (ROOT / "config" / "ennring-slurm", 4, "my run.h5", *options, "--", *job)
+        return shell(*words, env={"ENNRING": PROGRAM}, **how)
+
+    parts = Path("my run.h5.parts")
+    assert "submitted 4 of 4" in submit("--hold", "-p", "main").stdout
+    assert "submitted 0 of 4" in submit().stdout
+    array = min(queue(), key=int)
+    shell("scancel", f"{array}_2")
+    shell("scontrol", "release", array, status=None)
+    wait_until(lambda: not queue())
+    assert "shard 2/4 is missing" in (parts / "merge.log").read_text()
+    assert not Path("my run.h5").exists()
+    assert "cores               1" in (parts / "0.log").read_text()
+    made = (parts / "0.h5").stat().st_mtime_ns
+
+    assert "another command" in submit(job=[central], status=2).stderr
+    assert "submitted 1 of 4" in submit(f"--cpus-per-task={CORES}").stdout
+    wait_until(lambda: not queue())
+    assert f"cores               {CORES}" in (parts / "2.log").read_text()
+    assert (parts / "0.h5").stat().st_mtime_ns == made
+    assert_same(columns("my run.h5"), find(central, small))
+    assert "exists already" in submit(status=1).stderr
