@@ -67,8 +67,33 @@ bool cell_to_integer(const char *cell, const char *name, int64_t *value, Error *
     return parse_integer(cell, value) || fail_not_number(cell, name, "whole number", error);
 }
 
-OpenEvent event_begin(Batch *batch) {
-    return (OpenEvent){.batch = batch, .first_hit = batch->count[HITS]};
+void event_begin(OpenEvent *event, Batch *batch) {
+    event->batch = batch;
+    event->first_hit = batch->count[HITS];
+    event->room = 0;
+    event->n_hits = 0;
+}
+
+static bool take_coordinate(OpenEvent *event, const char *cell, const char *name, float *value,
+                            Error *error) {
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    size_t length = 0;
+    for (; cell[length]; length++) {
+        head = head << 8U | tail >> 56U;
+        tail = tail << 8U | (unsigned char)cell[length];
+    }
+    if (length == 0 || length > sizeof head + sizeof tail)
+        return cell_to_float(cell, name, value, error);
+    Spelling *known =
+        &event->coordinates[(head + tail) * 0x9E3779B97F4A7C15 >> (64U - SPELLING_BITS)];
+    if (known->head != head || known->tail != tail) {
+        if (!cell_to_float(cell, name, value, error))
+            return false;
+        *known = (Spelling){head, tail, *value};
+    }
+    *value = known->value;
+    return true;
 }
 
 bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, Error *error) {
@@ -83,8 +108,8 @@ bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, E
     }
     batch->count[HITS]++;
     const char *time = cells[layout->cell[FIELD_T]];
-    return cell_to_float(cells[layout->cell[FIELD_X]], "x", &batch->x[hit], error) &&
-           cell_to_float(cells[layout->cell[FIELD_Y]], "y", &batch->y[hit], error) &&
+    return take_coordinate(event, cells[layout->cell[FIELD_X]], "x", &batch->x[hit], error) &&
+           take_coordinate(event, cells[layout->cell[FIELD_Y]], "y", &batch->y[hit], error) &&
            (!layout->has[FIELD_T] || parse_double(time, &batch->t[hit]) ||
             fail_not_number(time, "t", "number", error)) &&
            (!layout->has[FIELD_REF_ID] || cell_to_integer(cells[layout->cell[FIELD_REF_ID]],

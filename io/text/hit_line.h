@@ -27,14 +27,23 @@ unsigned layout_parts(const Layout *layout);
 MUST_USE bool cell_to_float(const char *cell, const char *name, float *value, Error *error);
 MUST_USE bool cell_to_integer(const char *cell, const char *name, int64_t *value, Error *error);
 
-/* An event that is being appended to a batch. */
+/* Hits lie on a camera's pixels, so a file spells the same few coordinates again and again. To
+ * remember them halves the time that reading takes. */
+enum { SPELLING_BITS = 13 };
+typedef struct {
+    uint64_t head, tail; /* the text, if it has at most 16 bytes */
+    float value;
+} Spelling;
+
+/* An event that is being appended to a batch. Zero it at first, and reuse it. */
 typedef struct {
     Batch *batch;
     size_t first_hit, room;
     int64_t n_hits; /* seen; those past the limit are not kept */
+    Spelling coordinates[1U << SPELLING_BITS];
 } OpenEvent;
 
-OpenEvent event_begin(Batch *batch);
+void event_begin(OpenEvent *event, Batch *batch);
 
 /* `cells` has at least the layout's number. */
 MUST_USE bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells,

@@ -137,7 +137,7 @@ static bool read_legacy(Reader *reader, Batch *batch, BatchLimit limit, Error *e
     LegacyReader *self = (LegacyReader *)reader;
     while (reader->entry < reader->n_events && !batch_is_full(batch, limit)) {
         const LegacyFile *file = &self->files->items[reader->entry];
-        self->event = event_begin(batch);
+        event_begin(&self->event, batch);
         if (!read_file(self, file->path, take_hit, error) ||
             ((reader->parts & PART_TRUTH) && !read_truth(self, file, error)) ||
             !event_end(&self->event, reader, file->number, error))

@@ -10,6 +10,7 @@ typedef struct {
     Cells cells;
     Layout layout;
     int64_t id, count, header_line; /* of the present event */
+    OpenEvent event;
 } StandaloneReader;
 
 static bool is_header(const Cells *cells, int64_t *id, int64_t *count) {
@@ -35,8 +36,9 @@ static bool take_header(StandaloneReader *self, Error *error) {
 }
 
 static bool read_hits(StandaloneReader *self, Batch *batch, Error *error) {
-    OpenEvent event = event_begin(batch);
-    while (event.n_hits < self->count) {
+    OpenEvent *event = &self->event;
+    event_begin(event, batch);
+    while (event->n_hits < self->count) {
         if (!cells_next(&self->cells, self->lines, ' ', error))
             return false;
         if (self->cells.count == 0)
@@ -44,16 +46,16 @@ static bool read_hits(StandaloneReader *self, Batch *batch, Error *error) {
                              "the file ends after %" PRId64 " of the %" PRId64
                              " hits that line %" PRId64
                              " announces: it is cut off, or the count is wrong",
-                             event.n_hits, self->count, self->header_line);
+                             event->n_hits, self->count, self->header_line);
         if (self->cells.count != self->layout.n_cells)
             return FAIL_LINE(self->lines, error,
                              "a hit of event %" PRId64
                              " has %zu values, not %zu; --columns names other layouts",
                              self->id, self->cells.count, self->layout.n_cells);
-        if (!event_add_hit(&event, &self->layout, self->cells.items, error))
+        if (!event_add_hit(event, &self->layout, self->cells.items, error))
             return lines_blame(self->lines, error);
     }
-    return event_end(&event, &self->reader, self->id, error);
+    return event_end(event, &self->reader, self->id, error);
 }
 
 static bool read_standalone(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {

@@ -20,6 +20,7 @@ typedef struct {
     char decimal_mark; /* '\0' until a number has shown it */
     void *seen;        /* a search tree of the ids so far */
     IdRun *latest;
+    OpenEvent event;
 } TableReader;
 
 static int compare_runs(const void *first, const void *second) {
@@ -96,7 +97,7 @@ static bool next_row(TableReader *self, Error *error) {
 static bool read_event(TableReader *self, Batch *batch, Error *error) {
     const Layout *layout = &self->header.layout;
     const int64_t id = self->row_id;
-    OpenEvent event = event_begin(batch);
+    event_begin(&self->event, batch);
     if (!note_id(self, id, error))
         return false;
     if (!*self->row.items[layout->cell[FIELD_X]] && !*self->row.items[layout->cell[FIELD_Y]]) {
@@ -106,12 +107,12 @@ static bool read_event(TableReader *self, Batch *batch, Error *error) {
             return FAIL_LINE(self->lines, error, "x and y are empty in the row before");
     }
     while (self->row.count > 0 && self->row_id == id) {
-        if (!event_add_hit(&event, layout, self->row.items, error))
+        if (!event_add_hit(&self->event, layout, self->row.items, error))
             return lines_blame(self->lines, error);
         if (!next_row(self, error))
             return false;
     }
-    return event_end(&event, &self->reader, id, error);
+    return event_end(&self->event, &self->reader, id, error);
 }
 
 static bool read_table(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
