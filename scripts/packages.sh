@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The Debian packages that the project needs, and how they are installed. Other scripts source it.
 
+# shellcheck disable=SC2034
 BUILD_PACKAGES=(build-essential cmake pkg-config libgsl-dev libhdf5-dev libinih-dev libjansson-dev
     ocl-icd-opencl-dev pocl-opencl-icd zlib1g-dev)
 
@@ -19,8 +20,4 @@ install_packages() {
     as_root apt-get update -qq || echo "Some package lists could not be updated." >&2
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
         -o Dpkg::Use-Pty=0 "${missing[@]}"
-}
-
-install_build_packages() {
-    install_packages "${BUILD_PACKAGES[@]}" "$@"
 }

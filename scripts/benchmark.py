@@ -1,0 +1,241 @@
+#!/usr/bin/env python3
+"""Measure the figures of docs/performance.md that are whole jobs or library calls.
+
+Every measure runs once in each round, and the medians over the rounds are printed, so that a
+ratio compares runs of the same minutes. Scratch files go to TMPDIR.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+
+Event = list[tuple[float, float]]
+Measures = dict[str, Callable[[], float]]
+
+RATIOS = [
+    ("reference finder, us/event", "1 core, us/event"),
+    ("1 core, us/event", "2 cores, us/event"),
+    ("text, us/event", "2 cores, us/event"),
+    ("gzip text, us/event", "2 cores, us/event"),
+    ("tenfold events, us/1000 hits", "1 core, us/1000 hits"),
+    ("time slices, us/collision", "separate collisions, us/collision"),
+    ("tenfold job, peak MB", "2 cores, peak MB"),
+    ("library, one event a call, us", "library, all in one call, us/event"),
+]
+
+
+@dataclass
+class Job:
+    """What one `find` cost, from the start of its process to the end."""
+
+    events: int
+    hits: int
+    seconds: float
+    megabytes: float
+
+
+@dataclass
+class Program:
+    path: Path
+
+    def run(self, *words: str | Path) -> None:
+        subprocess.run([self.path, *words, "--quiet"], check=True)
+
+    def find(self, line: str, *, pinned: bool = False, cache: str | None = None) -> Job:
+        prefix = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if pinned else []
+        caches = {"POCL_CACHE_DIR": cache, "CUDA_CACHE_PATH": cache} if cache else {}
+        command = [*prefix, str(self.path), "find", *line.split(), "-o", "rings.h5", "--json"]
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | caches) as child:
+            assert child.stdout
+            summary = json.load(child.stdout)
+            usage = os.wait4(child.pid, 0)[2]
+        seconds = time.perf_counter() - start
+        os.remove("rings.h5")
+        return Job(summary["events"], summary["hits"], seconds, usage.ru_maxrss * 1024 / 1e6)
+
+    def without_start_up(self, line: str, *, pinned: bool = False) -> Job:
+        job = self.find(line, pinned=pinned)
+        job.seconds -= self.find(f"{line} --events 0:0", pinned=pinned).seconds
+        return job
+
+    def per_event(self, line: str, *, pinned: bool = False, collisions: int = 1) -> float:
+        job = self.without_start_up(line, pinned=pinned)
+        return 1e6 * job.seconds / job.events / collisions
+
+    def per_1000_hits(self, line: str) -> float:
+        job = self.without_start_up(line)
+        return 1e9 * job.seconds / job.hits
+
+    def cold_start(self, line: str) -> float:
+        return self.find(line, cache=tempfile.mkdtemp(dir=os.getcwd())).seconds
+
+
+class Options(ctypes.Structure):
+    _fields_ = [
+        ("size", ctypes.c_size_t),
+        ("defaults", ctypes.c_void_p * 4),
+        ("device", ctypes.c_char_p),
+        ("cores", ctypes.c_uint32),
+        ("later_defaults", ctypes.c_uint32 * 3),
+    ]
+
+
+class Hits(ctypes.Structure):
+    _fields_ = [
+        ("size", ctypes.c_size_t),
+        ("n_events", ctypes.c_size_t),
+        *((name, ctypes.c_void_p) for name in ("offsets", "x", "y", "t")),
+    ]
+
+
+class Library:
+    """A finder of libennring, and events as its columns."""
+
+    def __init__(self, path: Path, device: str, events: list[Event]) -> None:
+        self.calls = ctypes.CDLL(str(path))
+        self.finder = ctypes.c_void_p()
+        cores = 1 if device == "cpu" else 0
+        options = Options(size=ctypes.sizeof(Options), device=device.encode(), cores=cores)
+        if self.calls.ennring_finder_create(ctypes.byref(options), ctypes.byref(self.finder), None):
+            raise RuntimeError(f"the library cannot open the device '{device}'")
+        offsets = [0, *accumulate(map(len, events))]
+        self.offsets = (ctypes.c_int64 * len(offsets))(*offsets)
+        self.x, self.y = (
+            (ctypes.c_float * offsets[-1])(*(hit[axis] for event in events for hit in event))
+            for axis in (0, 1)
+        )
+
+    def per_event(self, *, singly: bool) -> float:
+        count = len(self.offsets) - 1
+        step = 1 if singly else count
+        offsets, x, y = map(ctypes.addressof, (self.offsets, self.x, self.y))
+        calls = [
+            Hits(ctypes.sizeof(Hits), step, offsets + 8 * i, x, y) for i in range(0, count, step)
+        ]
+        rings = ctypes.byref(ctypes.c_void_p())
+        start = time.perf_counter()
+        if any(self.calls.ennring_find(self.finder, ctypes.byref(c), rings, None) for c in calls):
+            raise RuntimeError("ennring_find failed")
+        return 1e6 * (time.perf_counter() - start) / count
+
+
+def read_standalone(path: str) -> list[Event]:
+    with open(path) as lines:
+        pairs = ((float(one), float(other)) for one, other in map(str.split, lines))
+        return [[next(pairs) for _ in range(int(count))] for _, count in pairs]
+
+
+def write_tenfold(events: list[Event], path: str) -> None:
+    """Ten events side by side are one of ten times the hits at the same density."""
+    xs = [x for event in events for x, _ in event]
+    width = max(xs) - min(xs)
+    with open(path, "w") as file:
+        for first in range(len(events)):
+            ten = [events[(first + i) % len(events)] for i in range(10)]
+            print(first, sum(map(len, ten)), file=file)
+            file.writelines(f"{x + i * width} {y}\n" for i in range(10) for x, y in ten[i])
+
+
+def cpu_measures(program: Program, events: list[Event], copies: int) -> Measures:
+    program.run("convert", "job.h5", "-o", "job.txt")
+    program.run("convert", "job.h5", "-o", "job.txt.gz")
+    write_tenfold(events, "tenfold.txt")
+    program.run("convert", *["tenfold.txt"] * -(-copies // 10), "-o", "tenfold.h5")
+    program.run("simulate", "--count=2000", "-o", "separate.h5")
+    program.run("simulate", "--count=20", "--slice=100", "--start-time=1e12", "-o", "slices.h5")
+    one, two = (f"--device cpu --cores {cores} --validate none" for cores in (1, 2))
+    per_event = program.per_event
+    return {
+        "1 core, us/event": partial(per_event, f"job.h5 {one}"),
+        "2 cores, us/event": partial(per_event, f"job.h5 {two}"),
+        "held to 1 core, us/event": partial(per_event, f"job.h5 {one}", pinned=True),
+        "held to 1 core, validated, us/event": partial(
+            per_event, "job.h5 --device cpu", pinned=True
+        ),
+        "reference finder, us/event": partial(
+            per_event, f"job.h5 {one.replace('cpu', 'reference')} --shard 0/5"
+        ),
+        "text, us/event": partial(per_event, f"job.txt {two}"),
+        "gzip text, us/event": partial(per_event, f"job.txt.gz {two}"),
+        "1 core, us/1000 hits": partial(program.per_1000_hits, f"job.h5 {one}"),
+        "tenfold events, us/1000 hits": partial(program.per_1000_hits, f"tenfold.h5 {one}"),
+        "separate collisions, us/collision": partial(per_event, f"separate.h5 {one}"),
+        "time slices, us/collision": partial(per_event, f"slices.h5 {one}", collisions=100),
+        "2 cores, peak MB": lambda: program.find("job.h5 --device cpu --cores 2").megabytes,
+        "tenfold job, peak MB": lambda: (
+            program.find("job.h5 " * 10 + "--device cpu --cores 2").megabytes
+        ),
+    }
+
+
+def gpu_measures(program: Program) -> Measures:
+    return {
+        f"{device}, {name}, events/s": partial(
+            lambda line: 1e6 / program.per_event(line), f"job.h5 --device {device} {option}"
+        )
+        for name, option in [
+            ("not validated", "--validate none"),
+            ("validated", ""),
+            ("validated, deflate 1", "--compress 1"),
+        ]
+        for device in ("gpu", "all")
+    }
+
+
+def report(measures: Measures, rounds: int) -> None:
+    runs = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    rows = {name: [run[name] for run in runs] for name in measures}
+    for over, under in RATIOS:
+        if over in rows and under in rows:
+            rows[f"({over}) / ({under})"] = [run[over] / run[under] for run in runs]
+    for name, values in rows.items():
+        print(f"{statistics.median(values):10.4g}  {min(values):.4g} to {max(values):.4g}  {name}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("events", type=Path, help="a file of CBM events, which is repeated")
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--count", type=int, default=10_000, help="events in a job")
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    build, source, device = arguments.build.resolve(), arguments.events.resolve(), arguments.device
+    program = Program(build / "ennring")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        program.run("convert", source, "-o", "events.txt")
+        program.run("convert", source, "-o", "events.h5")
+        events = read_standalone("events.txt")
+        copies = -(-arguments.count // len(events))
+        program.run("convert", *["events.h5"] * copies, "-o", "job.h5")
+        first = f"job.h5 --events 0:1 --device {device}"
+        program.find(first)
+        jobs = cpu_measures(program, events, copies) if device == "cpu" else gpu_measures(program)
+        jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
+        jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
+        report(jobs, arguments.rounds)
+        # Only now, since a child's peak memory starts at its parent's.
+        library = Library(build / "libennring.so", device, events * -(-2000 // len(events)))
+        calls: Measures = {
+            "library, all in one call, us/event": partial(library.per_event, singly=False),
+            "library, one event a call, us": partial(library.per_event, singly=True),
+        }
+        report(calls, arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()
