@@ -12,9 +12,9 @@ function(embed name folder)
 endfunction()
 
 embed(EMBEDDED_KERNELS kernels
-  portable.h method.h grid.h ring.h layout.h lanes.cl team.cl event.cl order_hits.cl
+  portable.h method.h grid.h ring.h split.h layout.h lanes.cl team.cl event.cl order_hits.cl
   unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl find_candidates.cl light.cl
-  select_rings.cl refit_rings.cl score_rings.cl list_hits.cl)
+  select_rings.cl refit_rings.cl split_rings.cl score_rings.cl list_hits.cl)
 embed(EMBEDDED_CBM config cbm.ini)
 embed(EMBEDDED_MRICH config mrich.ini)
 embed(EMBEDDED_NA62 config na62.ini)
@@ -27,7 +27,7 @@ add_library(ennring_objects OBJECT
   reference/elastic_net.c reference/find_candidates.c reference/free_fit.c reference/light.c
   reference/list_hits.c reference/neighbours.c reference/order_hits.c reference/reference.c
   reference/refit_rings.c reference/score_rings.c reference/select_rings.c
-  reference/unexplained_hits.c
+  reference/split_rings.c reference/unexplained_hits.c
   EMBEDDED_KERNELS.c EMBEDDED_CBM.c EMBEDDED_MRICH.c EMBEDDED_NA62.c ${INIH_SOURCE})
 target_link_libraries(ennring_objects PUBLIC OpenCL::OpenCL GSL::gsl ${INIH_LIBRARY} Threads::Threads m)
 

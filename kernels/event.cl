@@ -30,6 +30,7 @@ typedef struct {
 
     /* By ring, in order of acceptance; `ranking` lists them best first. */
     __global Ring *rings;
+    __global Split *splits;
     __global float *score;
     __global uint *ring_hits, *list_end, *ranking;
 } Event;
@@ -72,9 +73,16 @@ INLINE Event open_event(EVENT_PARAMETERS) {
 
     event.ring_capacity = slots / 8 * ring_room;
     event.rings = (__global Ring *)(columns + SLOT_WORDS * slots);
-    event.score = (__global float *)(event.rings + event.ring_capacity);
+    event.splits = (__global Split *)(event.rings + event.ring_capacity);
+    event.score = (__global float *)(event.splits + event.ring_capacity);
     event.ring_hits = (__global uint *)event.score + event.ring_capacity;
     event.list_end = event.ring_hits + event.ring_capacity;
     event.ranking = event.list_end + event.ring_capacity;
     return event;
+}
+
+/* Rings past the room were not stored, and the event must run again. */
+INLINE void count_rings(const Event *event, uint n_rings) {
+    event->header->n_rings = n_rings;
+    event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
 }

@@ -22,7 +22,7 @@ enum { RESULT_X, RESULT_Y, RESULT_R, RESULT_CHI2, RESULT_SCORE, RESULT_N_HITS, R
 
 /* An event's arena is a header, SLOT_WORDS for each slot, and room for `ring_room` rings for every
  * 8 slots. Each part is a multiple of 8 words, which keeps vector loads aligned. */
-enum { HEADER_WORDS = 16, SLOT_WORDS = 19, RING_WORDS = 16 };
+enum { HEADER_WORDS = 16, SLOT_WORDS = 19, RING_WORDS = 24 };
 
 /* Where an event's arena starts; for the event after the last, the size of the whole. */
 INLINE uint64_t arena_start(uint64_t event, uint64_t first_hit, uint64_t ring_room) {

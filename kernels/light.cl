@@ -59,3 +59,15 @@ INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) 
             FLOATS_AT(event->light, slot) += glow_at(event, shape, slot).light;
     }
 }
+
+/* Computes the light of all rings anew, once every member has finished with them. */
+INLINE void renew_light(const Method *method, const Event *event, const Grid *grid, uint n_rings) {
+    team_sync();
+    TEAM_FOR (slot, event->n_hits)
+        event->light[slot] = 0.0F;
+    for (uint index = 0; index < n_rings; index++) {
+        const Ring ring = event->rings[index];
+        const Shape shape = shape_of(method, &ring);
+        add_light(event, grid, &shape);
+    }
+}

@@ -1,4 +1,4 @@
-/* Step 8: write the kept rings, best first, and each one's hits in input order.
+/* Step 9: write the kept rings, best first, and each one's hits in input order.
  * `offsets` is score_rings' counts, summed over the events before; `n_rings` is the batch's. */
 
 /* Shell sort. A team fills a list in nearly ascending order. */

@@ -32,6 +32,9 @@
     X(explained_light)                                                                             \
     X(radius_penalty)                                                                              \
     X(refit_damping)                                                                               \
+    X(split_distance)                                                                              \
+    X(usual_photons)                                                                               \
+    X(split_gain)                                                                                  \
     X(min_share)                                                                                   \
     X(asymmetry_penalty)                                                                           \
     X(sharing_penalty)                                                                             \

@@ -55,12 +55,5 @@ __kernel void refit_rings(EVENT_PARAMETERS) {
         return;
     TEAM_FOR (ring, header.n_rings)
         event.rings[ring] = refit_ring(&method, &event, &header.grid, event.rings[ring]);
-    team_sync();
-    TEAM_FOR (slot, event.n_hits)
-        event.light[slot] = 0.0F;
-    for (uint index = 0; index < header.n_rings; index++) {
-        const Ring ring = event.rings[index];
-        const Shape shape = shape_of(&method, &ring);
-        add_light(&event, &header.grid, &shape);
-    }
+    renew_light(&method, &event, &header.grid, header.n_rings);
 }

@@ -45,8 +45,11 @@ INLINE float light_width(const Method *method, float photons) {
     return method->ring_width * GREATER(narrowed, LESSER(for_tails, 1.35F));
 }
 
+/* The integral of (1 - (d / width)^2)^3 over the plane, for each width and radius. */
+#define LIGHT_AREA (2.0F * PI * (32.0F / 35.0F))
+
 INLINE float peak_light(const Method *method, float photons, float r) {
-    return photons / (2.0F * PI * (32.0F / 35.0F) * light_width(method, photons) * r);
+    return photons / (LIGHT_AREA * light_width(method, photons) * r);
 }
 
 INLINE Shape shape_of(const Method *method, const Ring *ring) {

@@ -1,4 +1,4 @@
-/* Step 7: give each hit to the ring that has most of it, score the rings and rank them.
+/* Step 8: give each hit to the ring that has most of it, score the rings and rank them.
  * Writes the event's counts, from which the host sizes the results. */
 
 /* min_share is above a half, so no two rings claim one hit. */

@@ -6,11 +6,13 @@
 #define TEAM_RANK 0U
 #define team_sync()
 #define counter_next(counter) ((*(counter))++)
+#define counter_raise(counter, value) (*(counter) = max(*(counter), value))
 #else
 #define TEAM_SIZE ((uint)get_local_size(0))
 #define TEAM_RANK ((uint)get_local_id(0))
 #define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define counter_next(counter) atomic_inc(counter)
+#define counter_raise(counter, value) atomic_max(counter, value)
 #endif
 
 #define IS_LEADER (TEAM_RANK == 0)

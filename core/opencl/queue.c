@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 const char *const STAGE_NAMES[STAGE_COUNT] = {"order_hits",  "find_candidates", "select_rings",
-                                              "refit_rings", "score_rings",     "list_hits",
-                                              "upload",      "download"};
+                                              "refit_rings", "split_rings",     "score_rings",
+                                              "list_hits",   "upload",          "download"};
 
 bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed, Error *error) {
     cl_int status;

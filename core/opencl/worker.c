@@ -93,7 +93,8 @@ static bool start(Worker *worker, Stage kernel, Launch launch, Error *error) {
     static const size_t LARGE_EVENT_TEAM[KERNEL_COUNT] = {
         [STAGE_ORDER_HITS] = MAX_TEAM, [STAGE_FIND_CANDIDATES] = MAX_TEAM,
         [STAGE_SELECT_RINGS] = 32,     [STAGE_REFIT_RINGS] = 64,
-        [STAGE_SCORE_RINGS] = 64,      [STAGE_LIST_HITS] = 64};
+        [STAGE_SPLIT_RINGS] = 64,      [STAGE_SCORE_RINGS] = 64,
+        [STAGE_LIST_HITS] = 64};
     const bool is_large = launch.n_hits >= 512 * launch.n_events;
     Queue *queue = &worker->queue;
     return queue_set_buffer(queue, kernel, ARG_INPUT, &worker->input, error) &&
@@ -122,6 +123,7 @@ static bool search(Worker *worker, const Method *method, Launch launch, Error *e
               start(worker, STAGE_ORDER_HITS, launch, error);
     for (uint32_t round = 0; ok && round < (uint32_t)method->rounds; round++)
         ok = start_round(worker, round, launch, error);
+    ok = ok && start(worker, STAGE_SPLIT_RINGS, launch, error);
     for (uint32_t refit = 0; ok && refit < (uint32_t)method->final_refits; refit++)
         ok = start(worker, STAGE_REFIT_RINGS, launch, error);
     return ok && queue_set_buffer(queue, STAGE_SCORE_RINGS, ARG_COUNTS, &worker->counts, error) &&

@@ -17,3 +17,12 @@ HOT_LOOP static void light_nearby(Search *search, const Shape *shape) {
 void add_light(Search *search, const Shape *shape) {
     light_nearby(search, shape);
 }
+
+void renew_light(Search *search) {
+    for (size_t slot = 0; slot < search->hits.count; slot++)
+        search->hits.items[slot].light = 0.0F;
+    for (size_t i = 0; i < search->rings.count; i++) {
+        const Shape shape = look_at_ring(search, &search->rings.items[i]);
+        add_light(search, &shape);
+    }
+}

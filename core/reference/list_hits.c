@@ -1,4 +1,4 @@
-/* Step 8: append the kept rings to the batch, best first, and each one's hits in input order. */
+/* Step 9: append the kept rings to the batch, best first, and each one's hits in input order. */
 #include "core/reference/steps.h"
 
 #include <stdlib.h>

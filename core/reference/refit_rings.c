@@ -46,10 +46,5 @@ void refit_rings(Search *search) {
     Ring *rings = search->rings.items;
     for (size_t i = 0; i < search->rings.count; i++)
         rings[i] = refit_ring(search, &rings[i]);
-    for (size_t slot = 0; slot < search->hits.count; slot++)
-        search->hits.items[slot].light = 0.0F;
-    for (size_t i = 0; i < search->rings.count; i++) {
-        const Shape shape = look_at_ring(search, &rings[i]);
-        add_light(search, &shape);
-    }
+    renew_light(search);
 }

@@ -1,4 +1,4 @@
-/* Step 7: give each hit to the ring that has most of it, score the rings and rank them. */
+/* Step 8: give each hit to the ring that has most of it, score the rings and rank them. */
 #include "core/reference/steps.h"
 
 #include <stdlib.h>

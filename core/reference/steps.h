@@ -4,7 +4,7 @@
 
 #include "core/batch.h"
 #include "core/memory.h"
-#include "kernels/ring.h"
+#include "kernels/split.h"
 
 /* Marks a static function whose loop should use the processor's fma where there is one. Sanitizers
  * are not yet set up when the choice is made. */
@@ -61,6 +61,7 @@ void unexplained_hits(Search *search);
 void find_candidates(Search *search, const Round *round);
 MUST_USE bool select_rings(Search *search, const Round *round, Error *error);
 void refit_rings(Search *search);
+MUST_USE bool split_rings(Search *search, Error *error);
 MUST_USE bool score_rings(Search *search, Error *error);
 MUST_USE bool list_hits(const Search *search, Batch *batch, Error *error);
 
@@ -106,5 +107,8 @@ Shape look_at_ring(Search *search, const Ring *ring);
 
 /* Adds the light of the ring last looked at. */
 void add_light(Search *search, const Shape *shape);
+
+/* Computes the light of all rings anew. */
+void renew_light(Search *search);
 
 #endif

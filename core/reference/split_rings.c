@@ -1,0 +1,199 @@
+/* Step 7: divide the hits of each tangle anew between two circles, and keep a better division. */
+#include "core/reference/steps.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint32_t next;    /* ring whose centre is in the same cell */
+    uint32_t nearest; /* ring within split_distance, or NO_INDEX */
+    uint32_t rank;    /* of the best split, or 0 */
+    Split split;
+} Trial;
+
+static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, const Trial *trials,
+                             uint32_t index) {
+    const Ring *rings = search->rings.items;
+    const Grid *grid = &search->grid;
+    const float reach = partner_reach(search->method);
+    const Window window = window_around(grid, rings[index].x, rings[index].y, reach);
+    uint32_t nearest = NO_INDEX;
+    float least = reach * reach;
+    for (uint32_t row = window.rows.first; row <= window.rows.last; row++)
+        for (uint32_t cell = first_cell(grid, &window, row); cell < end_cell(grid, &window, row);
+             cell++)
+            for (uint32_t other = in_cell[cell]; other != NO_INDEX; other = trials[other].next) {
+                const float apart = separation2(&rings[index], &rings[other]);
+                if (other != index && apart < least) {
+                    least = apart;
+                    nearest = other;
+                }
+            }
+    return nearest;
+}
+
+static bool find_nearest(const Search *search, Trial *trials, Error *error) {
+    const size_t n_cells = (size_t)search->grid.x.size * search->grid.y.size;
+    uint32_t *in_cell = memory_new(n_cells, sizeof *in_cell, error);
+    if (!in_cell)
+        return false;
+    for (size_t cell = 0; cell < n_cells; cell++)
+        in_cell[cell] = NO_INDEX;
+    for (uint32_t i = 0; i < search->rings.count; i++) {
+        const uint32_t cell =
+            cell_of(&search->grid, search->rings.items[i].x, search->rings.items[i].y);
+        trials[i].next = in_cell[cell];
+        in_cell[cell] = i;
+    }
+    for (uint32_t i = 0; i < search->rings.count; i++)
+        trials[i].nearest = nearest_ring(search, in_cell, trials, i);
+    free(in_cell);
+    return true;
+}
+
+/* The ring itself, if it is in no pair. */
+static uint32_t partner_of(const Trial *trials, uint32_t index) {
+    const uint32_t nearest = trials[index].nearest;
+    return nearest != NO_INDEX && trials[nearest].nearest == index ? nearest : index;
+}
+
+typedef struct {
+    TangleHit hits[TANGLE_HITS];
+    uint32_t count, steps_before;
+} TangleHits;
+
+INLINE bool gather_hits(Search *search, const Tangle *tangle, TangleHits *found) {
+    look_around(search, tangle->band.x, tangle->band.y, tangle->band.extent);
+    found->count = found->steps_before = 0;
+    for (size_t i = 0; i < search->nearby.count; i++) {
+        const Hit *hit = &search->hits.items[search->nearby.items[i]];
+        if (!(glow_at(&tangle->band, hit).light > 0.0F))
+            continue;
+        if (found->count == TANGLE_HITS)
+            return false;
+        const float own = glow_at(&tangle->first, hit).light + glow_at(&tangle->second, hit).light;
+        const float others = hit->light - own;
+        const float rest = tangle->background + GREATER(others, 0.0F);
+        found->steps_before += log_steps(rest + own, rest);
+        found->hits[found->count++] = (TangleHit){hit->x, hit->y, rest};
+    }
+    return true;
+}
+
+/* Sums over hits weighted by a strand's share; u and v are a hit's offset over the radius, and d
+ * its distance from the strand. */
+typedef struct {
+    float share, u, v, d, uu, uv, vv, ud, vd;
+} StrandSums;
+
+/* Fills the sums, and returns the hits' gain under the split. */
+INLINE uint32_t share_hits(const Tangle *tangle, const TangleHits *found, const Split *split,
+                           StrandSums *sums) {
+    float per_r[2];
+    for (int side = 0; side < 2; side++) {
+        per_r[side] = 1.0F / split->strands[side].r;
+        sums[side] = (StrandSums){0};
+    }
+    uint32_t steps = 0;
+    for (const TangleHit *hit = found->hits; hit < found->hits + found->count; hit++) {
+        float u[2], v[2], d[2], light[2];
+        for (int side = 0; side < 2; side++) {
+            const Strand *strand = &split->strands[side];
+            u[side] = (hit->x - strand->x) * per_r[side];
+            v[side] = (hit->y - strand->y) * per_r[side];
+            d[side] = 0.5F * strand->r * fmaf(u[side], u[side], fmaf(v[side], v[side], -1.0F));
+            const float inside = fmaf(-tangle->per_width2 * d[side], d[side], 1.0F);
+            const float root = GREATER(inside, 0.0F);
+            light[side] =
+                (tangle->peak_factor * strand->photons * per_r[side] * root) * (root * root);
+        }
+        const float density = hit->rest + light[0] + light[1];
+        const float per_density = 1.0F / density;
+        steps += log_steps(density, hit->rest);
+        for (int side = 0; side < 2; side++) {
+            StrandSums *sum = &sums[side];
+            const float share = light[side] * per_density;
+            const float share_u = share * u[side];
+            const float share_v = share * v[side];
+            sum->share += share;
+            sum->u += share_u;
+            sum->v += share_v;
+            sum->d = fmaf(share, d[side], sum->d);
+            sum->uu = fmaf(share_u, u[side], sum->uu);
+            sum->uv = fmaf(share_u, v[side], sum->uv);
+            sum->vv = fmaf(share_v, v[side], sum->vv);
+            sum->ud = fmaf(share_u, d[side], sum->ud);
+            sum->vd = fmaf(share_v, d[side], sum->vd);
+        }
+    }
+    return steps;
+}
+
+/* One Gauss-Newton step. About the weighted mean, the radius drops out. */
+static void move_strand(const Method *method, Strand *strand, const StrandSums *sum) {
+    const float per_share = 1.0F / (sum->share + method->refit_damping);
+    const float mean_u = sum->u * per_share;
+    const float mean_v = sum->v * per_share;
+    const float uu = sum->uu - mean_u * sum->u + method->refit_damping;
+    const float uv = sum->uv - mean_u * sum->v;
+    const float vv = sum->vv - mean_v * sum->v + method->refit_damping;
+    const float ud = sum->ud - mean_u * sum->d;
+    const float vd = sum->vd - mean_v * sum->d;
+    const float per_determinant = 1.0F / (uu * vv - uv * uv);
+    const float free_x = (ud * vv - vd * uv) * per_determinant;
+    const float free_y = (vd * uu - ud * uv) * per_determinant;
+    const float step_x = CLAMPED(free_x, -SPLIT_OFFSET, SPLIT_OFFSET);
+    const float step_y = CLAMPED(free_y, -SPLIT_OFFSET, SPLIT_OFFSET);
+    const float r = strand->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
+    *strand = (Strand){strand->x + step_x, strand->y + step_y,
+                       CLAMPED(r, method->min_radius, method->max_radius), sum->share};
+}
+
+HOT_LOOP static void try_starts(Search *search, const Tangle *tangle, Trial *best) {
+    TangleHits found;
+    if (!gather_hits(search, tangle, &found))
+        return;
+    for (uint32_t start = 0; start < SPLIT_STARTS; start++) {
+        Split split = {{start_strand(tangle, start, 0), start_strand(tangle, start, 1)}};
+        StrandSums sums[2];
+        for (int iteration = 0; iteration < SPLIT_ITERATIONS; iteration++) {
+            share_hits(tangle, &found, &split, sums);
+            for (int side = 0; side < 2; side++)
+                move_strand(search->method, &split.strands[side], &sums[side]);
+        }
+        const uint32_t steps = share_hits(tangle, &found, &split, sums);
+        const uint32_t rank =
+            split_rank(search->method, tangle, &split, steps, found.steps_before, start);
+        if (rank > best->rank) {
+            best->rank = rank;
+            best->split = split;
+        }
+    }
+}
+
+static bool apply_split(Search *search, uint32_t index, uint32_t partner, Split split,
+                        Error *error) {
+    Ring *rings = search->rings.items;
+    const Ring second = ring_of_strand(split.strands[1], rings[partner]);
+    rings[partner] = second;
+    rings[index] = ring_of_strand(split.strands[0], rings[index]);
+    return partner != index || ARRAY_PUSH(search->rings, second, error);
+}
+
+bool split_rings(Search *search, Error *error) {
+    const Method *method = search->method;
+    const uint32_t n_rings = (uint32_t)search->rings.count;
+    Trial *trials = memory_new(n_rings, sizeof *trials, error);
+    bool ok = trials && find_nearest(search, trials, error);
+    for (uint32_t i = 0; ok && i < n_rings; i++) {
+        const Ring *rings = search->rings.items;
+        const uint32_t partner = partner_of(trials, i);
+        if (partner < i || (partner == i && !may_be_two(method, &rings[i])))
+            continue;
+        const Tangle tangle = tangle_of(method, &rings[i], &rings[partner], partner != i);
+        try_starts(search, &tangle, &trials[i]);
+        ok = trials[i].rank == 0 || apply_split(search, i, partner, trials[i].split, error);
+    }
+    free(trials);
+    renew_light(search);
+    return ok;
+}

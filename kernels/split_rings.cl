@@ -1,0 +1,261 @@
+/* Step 7: divide the hits of each tangle anew between two circles, and keep a better division.
+ * One lane or member follows one start. */
+
+/* Scratch, in columns that are free between the last round and score_rings. */
+typedef struct {
+    __global uint *in_cell; /* by cell: the last ring whose centre is there */
+    __global uint *next;    /* by ring: the one before it in its cell */
+    __global uint *nearest; /* by ring: another within split_distance, or NO_INDEX */
+    __global uint *rank;    /* by ring: that of its best split, or 0 */
+    __global uint *tangles; /* the first ring of each, in any order */
+} Trials;
+
+INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *grid,
+                         const Trials *trials, uint index) {
+    const Ring ring = event->rings[index];
+    const float reach = partner_reach(method);
+    const Window window = window_around(grid, ring.x, ring.y, reach);
+    uint nearest = NO_INDEX;
+    float least = reach * reach;
+    for (uint row = window.rows.first; row <= window.rows.last; row++)
+        for (uint cell = first_cell(grid, &window, row); cell < end_cell(grid, &window, row);
+             cell++)
+            for (uint other = trials->in_cell[cell]; other != NO_INDEX;
+                 other = trials->next[other]) {
+                const Ring candidate = event->rings[other];
+                const float apart = separation2(&ring, &candidate);
+                const bool is_nearer = (other != index) & (apart < least);
+                least = is_nearer ? apart : least;
+                nearest = is_nearer ? other : nearest;
+            }
+    return nearest;
+}
+
+/* The ring itself, if it is in no pair. */
+INLINE uint partner_of(const Trials *trials, uint index) {
+    const uint nearest = trials->nearest[index];
+    return nearest != NO_INDEX && trials->nearest[nearest] == index ? nearest : index;
+}
+
+/* Returns their number. */
+INLINE uint list_tangles(const Method *method, const Event *event, const Header *header,
+                         const Trials *trials, __local uint *board) {
+    const Grid *grid = &header->grid;
+    TEAM_FOR (cell, grid->x.size * grid->y.size)
+        trials->in_cell[cell] = NO_INDEX;
+    team_post(board, 0);
+    if (IS_LEADER)
+        for (uint index = 0; index < header->n_rings; index++) {
+            const uint cell = cell_of(grid, event->rings[index].x, event->rings[index].y);
+            trials->next[index] = trials->in_cell[cell];
+            trials->in_cell[cell] = index;
+        }
+    team_sync();
+    TEAM_FOR (index, header->n_rings)
+        trials->nearest[index] = nearest_ring(method, event, grid, trials, index);
+    team_sync();
+    TEAM_FOR (index, header->n_rings) {
+        const Ring ring = event->rings[index];
+        const uint partner = partner_of(trials, index);
+        trials->rank[index] = 0;
+        if (partner > index || (partner == index && may_be_two(method, &ring)))
+            trials->tangles[counter_next(board)] = index;
+    }
+    team_sync();
+    return board[0];
+}
+
+typedef struct {
+    TangleHit hits[TANGLE_HITS + LANES];
+    uint count, steps_before;
+} TangleHits;
+
+INLINE bool gather_hits(const Event *event, const Grid *grid, const Tangle *tangle,
+                        TangleHits *found) {
+    uint count = 0;
+    Uints steps = 0;
+    Tiles tiles = tiles_around(grid, &tangle->band, LANES);
+    while (count <= TANGLE_HITS && next_tile(event, grid, &tiles)) {
+        const uint slot = tiles.at;
+        Mask takes_part = glow_at(event, &tangle->band, slot).light > 0.0F;
+        if (!any_lane(takes_part))
+            continue;
+        const Floats own = glow_at(event, &tangle->first, slot).light +
+                           glow_at(event, &tangle->second, slot).light;
+        const Floats others = FLOATS_AT(event->light, slot) - own;
+        Floats rest = tangle->background + GREATER(others, 0.0F);
+        steps += takes_part ? lane_log_steps(rest + own, rest) : 0U;
+        for (int lane = 0; lane < LANES; lane++) {
+            found->hits[count] =
+                (TangleHit){event->x[slot + lane], event->y[slot + lane], LANE(float, rest, lane)};
+            count += LANE(int, takes_part, lane) != 0;
+        }
+    }
+    found->count = count;
+    found->steps_before = lane_total(steps);
+    return count <= TANGLE_HITS;
+}
+
+typedef struct {
+    Floats x, y, r, photons;
+} Strands;
+
+/* Sums over hits weighted by a strand's share; u and v are a hit's offset over the radius, and d
+ * its distance from the strand. */
+typedef struct {
+    Floats share, u, v, d, uu, uv, vv, ud, vd;
+} StrandSums;
+
+/* Fills the sums, and returns the hits' gain. Inlined, so a caller pays only for what it reads. */
+INLINE Uints share_hits(const Tangle *tangle, const TangleHits *found, const Strands *strands,
+                        StrandSums *sums) {
+    const Floats per_r[2] = {1.0F / strands[0].r, 1.0F / strands[1].r};
+    sums[0] = sums[1] = (StrandSums){0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
+    Uints steps = 0;
+    for (uint i = 0; i < found->count; i++) {
+        const TangleHit hit = found->hits[i];
+        Floats u[2], v[2], d[2], light[2];
+        UNROLLED
+        for (int side = 0; side < 2; side++) {
+            const Strands *strand = &strands[side];
+            u[side] = (hit.x - strand->x) * per_r[side];
+            v[side] = (hit.y - strand->y) * per_r[side];
+            d[side] =
+                0.5F * strand->r * fma(u[side], u[side], fma(v[side], v[side], (Floats)-1.0F));
+            const Floats inside = fma(-tangle->per_width2 * d[side], d[side], (Floats)1.0F);
+            const Floats root = GREATER(inside, 0.0F);
+            light[side] =
+                (tangle->peak_factor * strand->photons * per_r[side] * root) * (root * root);
+        }
+        const Floats density = hit.rest + light[0] + light[1];
+        const Floats per_density = 1.0F / density;
+        steps += lane_log_steps(density, (Floats)hit.rest);
+        UNROLLED
+        for (int side = 0; side < 2; side++) {
+            StrandSums *sum = &sums[side];
+            const Floats share = light[side] * per_density;
+            const Floats share_u = share * u[side], share_v = share * v[side];
+            sum->share += share;
+            sum->u += share_u;
+            sum->v += share_v;
+            sum->d = fma(share, d[side], sum->d);
+            sum->uu = fma(share_u, u[side], sum->uu);
+            sum->uv = fma(share_u, v[side], sum->uv);
+            sum->vv = fma(share_v, v[side], sum->vv);
+            sum->ud = fma(share_u, d[side], sum->ud);
+            sum->vd = fma(share_v, d[side], sum->vd);
+        }
+    }
+    return steps;
+}
+
+/* One Gauss-Newton step. About the weighted mean, the radius drops out. */
+INLINE void move_strand(const Method *method, Strands *strand, const StrandSums *sum) {
+    const Floats per_share = 1.0F / (sum->share + method->refit_damping);
+    const Floats mean_u = sum->u * per_share, mean_v = sum->v * per_share;
+    const Floats uu = sum->uu - mean_u * sum->u + method->refit_damping;
+    const Floats uv = sum->uv - mean_u * sum->v;
+    const Floats vv = sum->vv - mean_v * sum->v + method->refit_damping;
+    const Floats ud = sum->ud - mean_u * sum->d, vd = sum->vd - mean_v * sum->d;
+    const Floats per_determinant = 1.0F / (uu * vv - uv * uv);
+    const Floats free_x = (ud * vv - vd * uv) * per_determinant;
+    const Floats free_y = (vd * uu - ud * uv) * per_determinant;
+    const Floats step_x = CLAMPED(free_x, -SPLIT_OFFSET, SPLIT_OFFSET);
+    const Floats step_y = CLAMPED(free_y, -SPLIT_OFFSET, SPLIT_OFFSET);
+    const Floats r = strand->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
+    *strand = (Strands){strand->x + step_x, strand->y + step_y,
+                        CLAMPED(r, method->min_radius, method->max_radius), sum->share};
+}
+
+/* Follows LANES starts. Returns the best one's rank, and its split if that is not 0. */
+INLINE uint try_starts(const Method *method, const Event *event, const Grid *grid,
+                       const Tangle *tangle, uint first_start, Split *best) {
+    TangleHits found;
+    if (!gather_hits(event, grid, tangle, &found))
+        return 0;
+    Strands strands[2];
+    StrandSums sums[2];
+    for (int side = 0; side < 2; side++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const Strand start = start_strand(tangle, first_start + lane, side);
+            LANE(float, strands[side].x, lane) = start.x;
+            LANE(float, strands[side].y, lane) = start.y;
+            LANE(float, strands[side].r, lane) = start.r;
+            LANE(float, strands[side].photons, lane) = start.photons;
+        }
+    for (int iteration = 0; iteration < SPLIT_ITERATIONS; iteration++) {
+        share_hits(tangle, &found, strands, sums);
+        move_strand(method, &strands[0], &sums[0]);
+        move_strand(method, &strands[1], &sums[1]);
+    }
+    Uints steps = share_hits(tangle, &found, strands, sums);
+    uint best_rank = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        Split split;
+        for (int side = 0; side < 2; side++)
+            split.strands[side] = (Strand){
+                LANE(float, strands[side].x, lane), LANE(float, strands[side].y, lane),
+                LANE(float, strands[side].r, lane), LANE(float, strands[side].photons, lane)};
+        const uint rank = split_rank(method, tangle, &split, LANE(uint, steps, lane),
+                                     found.steps_before, first_start + lane);
+        if (rank > best_rank) {
+            best_rank = rank;
+            *best = split;
+        }
+    }
+    return best_rank;
+}
+
+/* Returns the new number of rings, which may exceed the room. */
+INLINE uint apply_splits(const Event *event, const Trials *trials, uint n_before) {
+    uint n_rings = n_before;
+    for (uint index = 0; index < n_before; index++) {
+        if (trials->rank[index] == 0)
+            continue;
+        const Split split = event->splits[index];
+        const uint partner = partner_of(trials, index);
+        const uint second = partner == index ? n_rings++ : partner;
+        if (second < event->ring_capacity)
+            event->rings[second] = ring_of_strand(split.strands[1], event->rings[partner]);
+        event->rings[index] = ring_of_strand(split.strands[0], event->rings[index]);
+    }
+    return n_rings;
+}
+
+__kernel void split_rings(EVENT_PARAMETERS) {
+    __local uint board[MAX_TEAM];
+    const Method method = load_method(input);
+    const Event event = open_event(input, arena, ring_room);
+    const Header header = *event.header;
+    if (header.status != EVENT_GOOD)
+        return;
+    const Trials trials = {(__global uint *)event.candidates, event.list_end, event.ranking,
+                           event.ring_hits, (__global uint *)event.score};
+    const uint n_starts = SPLIT_STARTS * list_tangles(&method, &event, &header, &trials, board);
+    if (n_starts == 0)
+        return;
+
+    for (uint first = 0; first < n_starts; first += TEAM_SIZE * LANES) {
+        const uint start = first + TEAM_RANK * LANES;
+        uint index = 0, rank = 0;
+        Split split;
+        if (start < n_starts) {
+            index = trials.tangles[start / SPLIT_STARTS];
+            const uint partner = partner_of(&trials, index);
+            const Ring one = event.rings[index], other = event.rings[partner];
+            const Tangle tangle = tangle_of(&method, &one, &other, partner != index);
+            rank = try_starts(&method, &event, &header.grid, &tangle, start % SPLIT_STARTS, &split);
+            counter_raise(&trials.rank[index], rank);
+        }
+        team_sync();
+        if (rank > 0 && rank == trials.rank[index])
+            event.splits[index] = split;
+        team_sync();
+    }
+
+    const uint n_rings =
+        team_leader_value(board, IS_LEADER ? apply_splits(&event, &trials, header.n_rings) : 0);
+    if (IS_LEADER)
+        count_rings(&event, n_rings);
+    renew_light(&method, &event, &header.grid, min(n_rings, event.ring_capacity));
+}
