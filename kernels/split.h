@@ -13,7 +13,7 @@
 /* A tangle with more than TANGLE_HITS hits around it is left as it is. */
 enum { SPLIT_STARTS = 8, SPLIT_ITERATIONS = 5, TANGLE_HITS = 96 };
 
-/* How far each circle starts from the tangle's mean. */
+/* The least that a circle starts from the tangle's mean, and the most that a step moves it. */
 #define SPLIT_OFFSET 2.0F
 
 typedef struct {
@@ -59,6 +59,7 @@ typedef struct {
     Shape first, second; /* a lone ring's second has no light */
     Shape band;          /* lights the hits that take part */
     Strand mean;         /* with half of the photons */
+    float offset;        /* of each start from that mean */
     float background;
     float peak_factor, per_width2; /* of a strand, whose peak is this factor times photons / r */
     float price;                   /* of the rings as they are, less what a split must gain */
@@ -97,6 +98,7 @@ INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *sec
 
     const float one = distance_bound(first, &tangle.mean);
     const float other = distance_bound(second, &tangle.mean);
+    tangle.offset = GREATER(0.5F * (one + other), SPLIT_OFFSET);
     const float reach = GREATER(one, other) + width + 2.0F * SPLIT_OFFSET;
     const float r = tangle.mean.r;
     tangle.band = (Shape){tangle.mean.x,
@@ -118,7 +120,7 @@ INLINE Strand start_strand(const Tangle *tangle, uint32_t start, int side) {
                                           {0.623F, 0.782F, 0.0F},  {0.223F, 0.975F, 0.0F},
                                           {-0.223F, 0.975F, 0.0F}, {-0.623F, 0.782F, 0.0F},
                                           {-0.901F, 0.434F, 0.0F}, {0.0F, 0.0F, 0.707F}};
-    const float offset = side ? SPLIT_OFFSET : -SPLIT_OFFSET;
+    const float offset = side ? tangle->offset : -tangle->offset;
     const Strand *mean = &tangle->mean;
     const float r = mean->r + offset * shift[start][2];
     return (Strand){mean->x + offset * shift[start][0], mean->y + offset * shift[start][1],
