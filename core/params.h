@@ -39,8 +39,6 @@
     X(refit_background, NUMBER, 0, 10)                                                             \
     X(refit_damping, NUMBER, 1e-3, 1e3)                                                            \
     X(split_distance, NUMBER, 0, 100)                                                              \
-    X(usual_photons, NUMBER, 0, 1e4)                                                               \
-    X(split_gain, NUMBER, 0, 1e6)                                                                  \
     X(final_refits, COUNT, 0, 32)                                                                  \
     X(min_share, NUMBER, 0.501, 0.99)                                                              \
     X(asymmetry_penalty, NUMBER, 0, 1e3)                                                           \

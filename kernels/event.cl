@@ -80,9 +80,3 @@ INLINE Event open_event(EVENT_PARAMETERS) {
     event.ranking = event.list_end + event.ring_capacity;
     return event;
 }
-
-/* Rings past the room were not stored, and the event must run again. */
-INLINE void count_rings(const Event *event, uint n_rings) {
-    event->header->n_rings = n_rings;
-    event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
-}

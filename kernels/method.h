@@ -33,8 +33,6 @@
     X(radius_penalty)                                                                              \
     X(refit_damping)                                                                               \
     X(split_distance)                                                                              \
-    X(usual_photons)                                                                               \
-    X(split_gain)                                                                                  \
     X(min_share)                                                                                   \
     X(asymmetry_penalty)                                                                           \
     X(sharing_penalty)                                                                             \

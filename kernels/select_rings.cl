@@ -87,6 +87,8 @@ __kernel void select_rings(EVENT_PARAMETERS, uint round_number) {
         n_rings++;
         add_light(&event, &header.grid, &shape);
     }
-    if (IS_LEADER)
-        count_rings(&event, n_rings);
+    if (IS_LEADER) {
+        event.header->n_rings = n_rings;
+        event.header->status = n_rings > event.ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
+    }
 }

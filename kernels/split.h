@@ -1,8 +1,7 @@
-/* The algebra of dividing a tangle's hits between two circles. Lengths in sigma.
+/* The algebra of dividing the hits of a tangle, two rings that nearly coincide. Lengths in sigma.
  *
- * Two rings that nearly coincide are often found as one, or as an inner and an outer ring where the
- * true ones cross. Refits cannot leave such a state, so the hits are divided anew from several
- * starts. */
+ * Such rings are often found as an inner and an outer one where the true ones cross, or the other
+ * way round. Refits cannot leave that state, so the hits are divided anew from several starts. */
 #ifndef ENNRING_SPLIT_H
 #define ENNRING_SPLIT_H
 
@@ -36,33 +35,14 @@ INLINE float partner_reach(const Method *method) {
     return 1.4142135F * method->split_distance;
 }
 
-INLINE float usual_photons(const Method *method, float r) {
-    const float size = r / method->nominal_radius;
-    return method->usual_photons * size * size;
-}
-
-INLINE bool may_be_two(const Method *method, const Ring *ring) {
-    const float usual = usual_photons(method, ring->r);
-    return usual > 0.0F && ring->photons > usual && ring->photons > 2.0F * method->min_hits;
-}
-
-/* What a ring costs in log-likelihood: the hits it promises, and about the Poisson price of that
- * number where a usual one is known. */
-INLINE float photon_price(const Method *method, float photons, float r) {
-    const float usual = usual_photons(method, r);
-    return photons +
-           (usual > 0.0F ? (photons - usual) * (photons - usual) / (photons + usual) : 0.0F);
-}
-
-/* Two rings that are each other's nearest, or one bright ring. */
+/* Two rings that are each other's nearest. */
 typedef struct {
-    Shape first, second; /* a lone ring's second has no light */
-    Shape band;          /* lights the hits that take part */
-    Strand mean;         /* with half of the photons */
-    float offset;        /* of each start from that mean */
+    Shape first, second;
+    Shape band;   /* lights the hits that take part */
+    Strand mean;  /* with half of the photons */
+    float offset; /* of each start from that mean */
     float background;
     float peak_factor, per_width2; /* of a strand, whose peak is this factor times photons / r */
-    float price;                   /* of the rings as they are, less what a split must gain */
 } Tangle;
 
 /* A hit of a tangle, and the density there without the tangle's rings. */
@@ -76,14 +56,12 @@ INLINE float distance_bound(const Ring *ring, const Strand *mean) {
     return sqrtf(dx * dx + dy * dy) + fabsf(ring->r - mean->r);
 }
 
-/* A lone ring is given twice. */
-INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *second, bool is_pair) {
-    const float photons = first->photons + (is_pair ? second->photons : 0.0F);
+INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *second) {
+    const float photons = first->photons + second->photons;
     const float toward = second->photons / GREATER(photons, 1.0F);
     Tangle tangle;
     tangle.first = shape_of(method, first);
     tangle.second = shape_of(method, second);
-    tangle.second.peak = is_pair ? tangle.second.peak : 0.0F;
     tangle.mean = (Strand){first->x + toward * (second->x - first->x),
                            first->y + toward * (second->y - first->y),
                            first->r + toward * (second->r - first->r), 0.5F * photons};
@@ -92,9 +70,6 @@ INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *sec
     const float width = light_width(method, tangle.mean.photons);
     tangle.peak_factor = 1.0F / (LIGHT_AREA * width);
     tangle.per_width2 = 1.0F / (width * width);
-    tangle.price =
-        photon_price(method, first->photons, first->r) +
-        (is_pair ? photon_price(method, second->photons, second->r) : -method->split_gain);
 
     const float one = distance_bound(first, &tangle.mean);
     const float other = distance_bound(second, &tangle.mean);
@@ -129,18 +104,17 @@ INLINE Strand start_strand(const Tangle *tangle, uint32_t start, int side) {
 
 /* Ranks the starts by their gain over the rings as they are; 0 for one that does not gain. The
  * steps are the hits' gains under the split and under those rings. */
-INLINE uint32_t split_rank(const Method *method, const Tangle *tangle, const Split *split,
-                           uint32_t steps, uint32_t steps_before, uint32_t start) {
-    float gain = ((float)steps - (float)steps_before) * LOG_STEP + tangle->price;
-    for (int side = 0; side < 2; side++)
-        gain -= photon_price(method, split->strands[side].photons, split->strands[side].r);
+INLINE uint32_t split_rank(const Tangle *tangle, const Split *split, uint32_t steps,
+                           uint32_t steps_before, uint32_t start) {
+    const float photons = split->strands[0].photons + split->strands[1].photons;
+    const float gain =
+        ((float)steps - (float)steps_before) * LOG_STEP - (photons - 2.0F * tangle->mean.photons);
     return gain > 0.0F ? (uint32_t)(LESSER(gain, 1e5F) * 1024.0F) * SPLIT_STARTS + start : 0;
 }
 
-INLINE Ring ring_of_strand(Strand strand, Ring parent) {
-    const Ring ring = {strand.x, strand.y,       strand.r,          0.0F,
-                       0.0F,     strand.photons, parent.background, parent.asymmetry};
-    return ring;
+INLINE Ring moved_to(Ring ring, Strand strand) {
+    return (Ring){strand.x, strand.y,       strand.r,        0.0F,
+                  0.0F,     strand.photons, ring.background, ring.asymmetry};
 }
 
 #endif

@@ -31,12 +31,6 @@ INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *g
     return nearest;
 }
 
-/* The ring itself, if it is in no pair. */
-INLINE uint partner_of(const Trials *trials, uint index) {
-    const uint nearest = trials->nearest[index];
-    return nearest != NO_INDEX && trials->nearest[nearest] == index ? nearest : index;
-}
-
 /* Returns their number. */
 INLINE uint list_tangles(const Method *method, const Event *event, const Header *header,
                          const Trials *trials, __local uint *board) {
@@ -55,10 +49,9 @@ INLINE uint list_tangles(const Method *method, const Event *event, const Header 
         trials->nearest[index] = nearest_ring(method, event, grid, trials, index);
     team_sync();
     TEAM_FOR (index, header->n_rings) {
-        const Ring ring = event->rings[index];
-        const uint partner = partner_of(trials, index);
+        const uint nearest = trials->nearest[index];
         trials->rank[index] = 0;
-        if (partner > index || (partner == index && may_be_two(method, &ring)))
+        if (nearest != NO_INDEX && nearest > index && trials->nearest[nearest] == index)
             trials->tangles[counter_next(board)] = index;
     }
     team_sync();
@@ -196,30 +189,14 @@ INLINE uint try_starts(const Method *method, const Event *event, const Grid *gri
             split.strands[side] = (Strand){
                 LANE(float, strands[side].x, lane), LANE(float, strands[side].y, lane),
                 LANE(float, strands[side].r, lane), LANE(float, strands[side].photons, lane)};
-        const uint rank = split_rank(method, tangle, &split, LANE(uint, steps, lane),
-                                     found.steps_before, first_start + lane);
+        const uint rank = split_rank(tangle, &split, LANE(uint, steps, lane), found.steps_before,
+                                     first_start + lane);
         if (rank > best_rank) {
             best_rank = rank;
             *best = split;
         }
     }
     return best_rank;
-}
-
-/* Returns the new number of rings, which may exceed the room. */
-INLINE uint apply_splits(const Event *event, const Trials *trials, uint n_before) {
-    uint n_rings = n_before;
-    for (uint index = 0; index < n_before; index++) {
-        if (trials->rank[index] == 0)
-            continue;
-        const Split split = event->splits[index];
-        const uint partner = partner_of(trials, index);
-        const uint second = partner == index ? n_rings++ : partner;
-        if (second < event->ring_capacity)
-            event->rings[second] = ring_of_strand(split.strands[1], event->rings[partner]);
-        event->rings[index] = ring_of_strand(split.strands[0], event->rings[index]);
-    }
-    return n_rings;
 }
 
 __kernel void split_rings(EVENT_PARAMETERS) {
@@ -241,9 +218,8 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         Split split;
         if (start < n_starts) {
             index = trials.tangles[start / SPLIT_STARTS];
-            const uint partner = partner_of(&trials, index);
-            const Ring one = event.rings[index], other = event.rings[partner];
-            const Tangle tangle = tangle_of(&method, &one, &other, partner != index);
+            const Ring one = event.rings[index], other = event.rings[trials.nearest[index]];
+            const Tangle tangle = tangle_of(&method, &one, &other);
             rank = try_starts(&method, &event, &header.grid, &tangle, start % SPLIT_STARTS, &split);
             counter_raise(&trials.rank[index], rank);
         }
@@ -253,9 +229,12 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         team_sync();
     }
 
-    const uint n_rings =
-        team_leader_value(board, IS_LEADER ? apply_splits(&event, &trials, header.n_rings) : 0);
-    if (IS_LEADER)
-        count_rings(&event, n_rings);
-    renew_light(&method, &event, &header.grid, min(n_rings, event.ring_capacity));
+    TEAM_FOR (index, header.n_rings) {
+        if (trials.rank[index] == 0)
+            continue;
+        __global Ring *one = event.rings + index, *other = event.rings + trials.nearest[index];
+        *one = moved_to(*one, event.splits[index].strands[0]);
+        *other = moved_to(*other, event.splits[index].strands[1]);
+    }
+    renew_light(&method, &event, &header.grid, header.n_rings);
 }

@@ -49,6 +49,22 @@ def test_the_nominal_radius_does_not_pull_the_reported_one(r):
     assert found["rings/r"].mean() == pytest.approx(r, abs=0.02)
 
 
+def test_two_crossing_rings_are_untangled():
+    pairs = [
+        np.vstack([circle(x, 0, 160, 16, 5, 2 * seed + (x > 0)) for x in (-13, 13)])
+        for seed in range(300)
+    ]
+    sample = write_events("a.h5", pairs)
+
+    def share_found(*words):
+        found = find(sample, "--config", "na62", *words)
+        off = np.hypot(abs(found["rings/x"]) - 13, found["rings/y"])
+        return np.count_nonzero(off < 7) / 600
+
+    assert share_found() > max(0.8, share_found("--set", "split_distance=0") + 0.1)
+    run("compare", sample, "--config", "na62")
+
+
 def test_a_higher_score_cut_trades_efficiency_for_fewer_ghosts(central):
     loose, tight = figures(central), figures(central, "--set", "min_score=16")
     assert columns("rings.h5")["rings/score"].min() > 16

@@ -123,7 +123,8 @@ static bool search(Worker *worker, const Method *method, Launch launch, Error *e
               start(worker, STAGE_ORDER_HITS, launch, error);
     for (uint32_t round = 0; ok && round < (uint32_t)method->rounds; round++)
         ok = start_round(worker, round, launch, error);
-    ok = ok && start(worker, STAGE_SPLIT_RINGS, launch, error);
+    if (ok && method->split_distance > 0)
+        ok = start(worker, STAGE_SPLIT_RINGS, launch, error);
     for (uint32_t refit = 0; ok && refit < (uint32_t)method->final_refits; refit++)
         ok = start(worker, STAGE_REFIT_RINGS, launch, error);
     return ok && queue_set_buffer(queue, STAGE_SCORE_RINGS, ARG_COUNTS, &worker->counts, error) &&

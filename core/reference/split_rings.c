@@ -6,11 +6,9 @@
 typedef struct {
     uint32_t next;    /* ring whose centre is in the same cell */
     uint32_t nearest; /* ring within split_distance, or NO_INDEX */
-    uint32_t rank;    /* of the best split, or 0 */
-    Split split;
-} Trial;
+} Link;
 
-static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, const Trial *trials,
+static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, const Link *links,
                              uint32_t index) {
     const Ring *rings = search->rings.items;
     const Grid *grid = &search->grid;
@@ -21,7 +19,7 @@ static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, cons
     for (uint32_t row = window.rows.first; row <= window.rows.last; row++)
         for (uint32_t cell = first_cell(grid, &window, row); cell < end_cell(grid, &window, row);
              cell++)
-            for (uint32_t other = in_cell[cell]; other != NO_INDEX; other = trials[other].next) {
+            for (uint32_t other = in_cell[cell]; other != NO_INDEX; other = links[other].next) {
                 const float apart = separation2(&rings[index], &rings[other]);
                 if (other != index && apart < least) {
                     least = apart;
@@ -31,7 +29,7 @@ static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, cons
     return nearest;
 }
 
-static bool find_nearest(const Search *search, Trial *trials, Error *error) {
+static bool find_nearest(const Search *search, Link *links, Error *error) {
     const size_t n_cells = (size_t)search->grid.x.size * search->grid.y.size;
     uint32_t *in_cell = memory_new(n_cells, sizeof *in_cell, error);
     if (!in_cell)
@@ -41,19 +39,13 @@ static bool find_nearest(const Search *search, Trial *trials, Error *error) {
     for (uint32_t i = 0; i < search->rings.count; i++) {
         const uint32_t cell =
             cell_of(&search->grid, search->rings.items[i].x, search->rings.items[i].y);
-        trials[i].next = in_cell[cell];
+        links[i].next = in_cell[cell];
         in_cell[cell] = i;
     }
     for (uint32_t i = 0; i < search->rings.count; i++)
-        trials[i].nearest = nearest_ring(search, in_cell, trials, i);
+        links[i].nearest = nearest_ring(search, in_cell, links, i);
     free(in_cell);
     return true;
-}
-
-/* The ring itself, if it is in no pair. */
-static uint32_t partner_of(const Trial *trials, uint32_t index) {
-    const uint32_t nearest = trials[index].nearest;
-    return nearest != NO_INDEX && trials[nearest].nearest == index ? nearest : index;
 }
 
 typedef struct {
@@ -148,52 +140,39 @@ static void move_strand(const Method *method, Strand *strand, const StrandSums *
                        CLAMPED(r, method->min_radius, method->max_radius), sum->share};
 }
 
-HOT_LOOP static void try_starts(Search *search, const Tangle *tangle, Trial *best) {
+HOT_LOOP static void split_tangle(Search *search, Ring *first, Ring *second) {
+    const Tangle tangle = tangle_of(search->method, first, second);
     TangleHits found;
-    if (!gather_hits(search, tangle, &found))
+    if (!gather_hits(search, &tangle, &found))
         return;
+    uint32_t best_rank = 0;
     for (uint32_t start = 0; start < SPLIT_STARTS; start++) {
-        Split split = {{start_strand(tangle, start, 0), start_strand(tangle, start, 1)}};
+        Split split = {{start_strand(&tangle, start, 0), start_strand(&tangle, start, 1)}};
         StrandSums sums[2];
         for (int iteration = 0; iteration < SPLIT_ITERATIONS; iteration++) {
-            share_hits(tangle, &found, &split, sums);
+            share_hits(&tangle, &found, &split, sums);
             for (int side = 0; side < 2; side++)
                 move_strand(search->method, &split.strands[side], &sums[side]);
         }
-        const uint32_t steps = share_hits(tangle, &found, &split, sums);
-        const uint32_t rank =
-            split_rank(search->method, tangle, &split, steps, found.steps_before, start);
-        if (rank > best->rank) {
-            best->rank = rank;
-            best->split = split;
+        const uint32_t steps = share_hits(&tangle, &found, &split, sums);
+        const uint32_t rank = split_rank(&tangle, &split, steps, found.steps_before, start);
+        if (rank > best_rank) {
+            best_rank = rank;
+            *first = moved_to(*first, split.strands[0]);
+            *second = moved_to(*second, split.strands[1]);
         }
     }
 }
 
-static bool apply_split(Search *search, uint32_t index, uint32_t partner, Split split,
-                        Error *error) {
-    Ring *rings = search->rings.items;
-    const Ring second = ring_of_strand(split.strands[1], rings[partner]);
-    rings[partner] = second;
-    rings[index] = ring_of_strand(split.strands[0], rings[index]);
-    return partner != index || ARRAY_PUSH(search->rings, second, error);
-}
-
 bool split_rings(Search *search, Error *error) {
-    const Method *method = search->method;
-    const uint32_t n_rings = (uint32_t)search->rings.count;
-    Trial *trials = memory_new(n_rings, sizeof *trials, error);
-    bool ok = trials && find_nearest(search, trials, error);
-    for (uint32_t i = 0; ok && i < n_rings; i++) {
-        const Ring *rings = search->rings.items;
-        const uint32_t partner = partner_of(trials, i);
-        if (partner < i || (partner == i && !may_be_two(method, &rings[i])))
-            continue;
-        const Tangle tangle = tangle_of(method, &rings[i], &rings[partner], partner != i);
-        try_starts(search, &tangle, &trials[i]);
-        ok = trials[i].rank == 0 || apply_split(search, i, partner, trials[i].split, error);
+    Link *links = memory_new(search->rings.count, sizeof *links, error);
+    const bool ok = links && find_nearest(search, links, error);
+    for (uint32_t i = 0; ok && i < search->rings.count; i++) {
+        const uint32_t nearest = links[i].nearest;
+        if (nearest != NO_INDEX && nearest > i && links[nearest].nearest == i)
+            split_tangle(search, &search->rings.items[i], &search->rings.items[nearest]);
     }
-    free(trials);
+    free(links);
     renew_light(search);
     return ok;
 }
