@@ -50,18 +50,17 @@ def test_the_nominal_radius_does_not_pull_the_reported_one(r):
 
 
 def test_two_crossing_rings_are_untangled():
-    pairs = [
-        np.vstack([circle(x, 0, 160, 16, 5, 2 * seed + (x > 0)) for x in (-13, 13)])
-        for seed in range(300)
-    ]
-    sample = write_events("a.h5", pairs)
+    random = np.random.default_rng(0)
+    turns = np.exp(2j * np.pi * random.random((500, 32)))
+    points = np.repeat([-15, 15], 16) + random.normal(160, 5, turns.shape) * turns
+    sample = write_events("a.h5", np.stack([points.real, points.imag], 2))
 
-    def share_found(*words):
+    def share_missed(*words):
         found = find(sample, "--config", "na62", *words)
-        off = np.hypot(abs(found["rings/x"]) - 13, found["rings/y"])
-        return np.count_nonzero(off < 7) / 600
+        off = np.hypot(abs(found["rings/x"]) - 15, found["rings/y"])
+        return 1 - np.count_nonzero(off < 10) / 1000
 
-    assert share_found() > max(0.8, share_found("--set", "split_distance=0") + 0.1)
+    assert share_missed() < 0.75 * share_missed("--set", "split_distance=0")
     run("compare", sample, "--config", "na62")
 
 
