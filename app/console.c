@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 /* One write, so that the lines of jobs that share a log stay whole. */
@@ -99,10 +98,4 @@ bool print_summary(const Options *options, json_t *summary, Error *error) {
         print_table(summary);
     json_decref(summary);
     return true;
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

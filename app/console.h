@@ -28,7 +28,4 @@ void print_json(const json_t *value, FILE *stream);
 /* Whether a command should print its table. */
 bool wants_table(const Options *options);
 
-/* Seconds on a steady clock. */
-double seconds_now(void);
-
 #endif

@@ -1,6 +1,6 @@
 #include "app/progress.h"
 
-#include "app/console.h"
+#include "core/clock.h"
 
 #include <unistd.h>
 

@@ -150,8 +150,12 @@ static bool add_all(Finder *finder, const DeviceList *list, const FinderOptions 
     if (!cpu)
         return true;
     const bool takes_all = n_gpus == 0 || !cpu->can_split;
-    return add_cpu(finder, cpu, takes_all ? finder->cores : (finder->cores + 3) / 4, options,
-                   error);
+    const size_t n_leading = finder->stations.count;
+    if (!add_cpu(finder, cpu, takes_all ? finder->cores : (finder->cores + 3) / 4, options, error))
+        return false;
+    for (size_t i = n_leading; i < finder->stations.count; i++)
+        finder->stations.items[i].is_helper = n_gpus > 0;
+    return true;
 }
 
 static bool add_chosen(Finder *finder, const DeviceList *list, const char *choice,

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Worker *worker; /* NULL: the reference finder */
     size_t batch_hits;
+    bool is_helper; /* a CPU beside GPUs: its batches shrink, so that it never holds them up */
     Batch batch;
     Bursts bursts;
 } Station;

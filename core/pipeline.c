@@ -1,11 +1,17 @@
 #include "core/pipeline.h"
 
+#include "core/clock.h"
+
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+
+enum { LEAST_HELPER_HITS = 2048 };
 
 typedef struct {
     const Finder *finder;
     const Job *job;
+    _Atomic double leading_seconds; /* the last search of a station that is no helper */
 
     pthread_mutex_t reading; /* guards the source and the next two */
     uint64_t next_ticket;
@@ -34,10 +40,10 @@ static void give_up(Pipeline *pipeline, const Error *error) {
 }
 
 /* Whether there was a batch to take. */
-static bool take_batch(Pipeline *pipeline, Station *station, uint64_t *ticket) {
+static bool take_batch(Pipeline *pipeline, Station *station, size_t hits, uint64_t *ticket) {
     const Job *job = pipeline->job;
     /* Empty events have no hits to fill a batch with. */
-    BatchLimit limit = {station->batch_hits / 16, station->batch_hits};
+    BatchLimit limit = {hits / 16, hits};
     if (job->batch_events > 0)
         limit.events = LESSER(limit.events, job->batch_events);
     Error error;
@@ -71,13 +77,29 @@ static void pass_turn(Pipeline *pipeline) {
     pthread_mutex_unlock(&pipeline->writing);
 }
 
+/* The hits of a station's next batch, after a search that took `seconds`. Writes go in order, so a
+ * helper that is slower than the others would hold them all up: it aims at half their time. */
+static size_t next_hits(Pipeline *pipeline, const Station *station, size_t hits, double seconds) {
+    if (!station->is_helper) {
+        pipeline->leading_seconds = seconds;
+        return hits;
+    }
+    const double ratio = 0.5 * pipeline->leading_seconds / seconds;
+    const double wanted = (double)hits * LESSER(ratio, 2);
+    return (size_t)CLAMPED(wanted, LEAST_HELPER_HITS, (double)station->batch_hits);
+}
+
 static bool carry_batches(Pipeline *pipeline, Station *station, Error *error) {
     const Finder *finder = pipeline->finder;
     const Sink *sink = &pipeline->job->sink;
     uint64_t ticket = 0;
-    while (take_batch(pipeline, station, &ticket)) {
-        if (!finder_find(finder, station, error) ||
-            !validate_batch(pipeline->job->validation, finder->method.hit_sigma, &station->batch,
+    size_t hits = station->is_helper ? LEAST_HELPER_HITS : station->batch_hits;
+    while (take_batch(pipeline, station, hits, &ticket)) {
+        const double start = seconds_now();
+        if (!finder_find(finder, station, error))
+            return false;
+        hits = next_hits(pipeline, station, hits, seconds_now() - start);
+        if (!validate_batch(pipeline->job->validation, finder->method.hit_sigma, &station->batch,
                             error))
             return false;
         if (!wait_for_turn(pipeline, ticket))

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support import (
@@ -133,6 +134,7 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team)
     nothing, so every guard of a padded range is needed."""
     events = events_of(simulate("a.h5", 3, "--config", "mrich"))
     events += [circle(0, 0)[:0], circle(0, 0, count=7), circle(0, 0) * float("nan")]
+    events += [np.vstack([circle(x, 0, blur=0.2, seed=x) for x in (0, 2, 30, 32)])]
     large = events_of(simulate("b.h5", 1, "--set", "secondary_rings=15", "--set", "noise_hits=60"))
     assert len(large[0]) > 512
     grind = [
@@ -148,6 +150,7 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team)
         grind += ["--build-options", "-D__attribute__(x)= -cl-opt-disable"]
     for sample in (events, large) if largest_team > 8 else (events,):
         job = ("compare", write_events("c.h5", sample), "--device", 0, "--cores", 1)
+        job += ("--set", "split_distance=12")
         done = shell(*grind, PROGRAM, *job, env={"ENNRING_KERNEL_SHAPE": shape})
         assert "Oclgrind" in done.stdout
         assert Path("grind.log").read_text() == ""
@@ -158,7 +161,7 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
     heads = re.findall(r"__kernel void \w+\((.*?)\)|#define EVENT_PARAMETERS (.*?)\n", source, re.S)
     parameters = [word.strip() for head in heads for word in "".join(head).split(",")]
-    assert len(heads) == 7
+    assert len(heads) == 8
     for parameter in parameters:
         assert re.fullmatch(r"EVENT_PARAMETERS|(__global (const )?)?uint \*?\w+", parameter)
     versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))

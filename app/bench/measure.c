@@ -3,6 +3,7 @@
 #include "app/drivers.h"
 #include "app/setup.h"
 #include "app/signals.h"
+#include "core/clock.h"
 #include "core/replay.h"
 
 #include <errno.h>

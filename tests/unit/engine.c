@@ -1,6 +1,7 @@
 #include "core/compare.h"
 #include "core/finder.h"
 #include "core/opencl/queue.h"
+#include "core/pipeline.h"
 #include "core/preset.h"
 #include "core/reference/reference.h"
 #include "core/simulate.h"
@@ -23,6 +24,13 @@ static int close_finder(void **state) {
     return 0;
 }
 
+static void assert_same_rings(const Batch *batch, const Batch *expected) {
+    for (size_t event = 0; event < batch->count[EVENTS]; event++)
+        if (!events_agree((EventAt){batch, event}, (EventAt){expected, event}, 0, error.message,
+                          sizeof error.message))
+            fail_msg("event %zu: %s", event, error.message);
+}
+
 /* Runs the batch through a new worker, whose buffers are as small as they get, and through the
  * reference finder. Frees it, and returns the number of rings. */
 static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT]) {
@@ -35,10 +43,7 @@ static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT])
                 reference_find(&finder.method, &expected, &error) &&
                 batch_add_parts(batch, PART_RINGS, &error) &&
                 worker_find(worker, &finder.method, batch, &error));
-    for (size_t event = 0; event < batch->count[EVENTS]; event++)
-        if (!events_agree((EventAt){batch, event}, (EventAt){&expected, event}, 0, error.message,
-                          sizeof error.message))
-            fail_msg("event %zu: %s", event, error.message);
+    assert_same_rings(batch, &expected);
     const size_t n_rings = batch->count[RINGS];
     worker_take_times(worker, seconds);
     worker_free(worker);
@@ -76,6 +81,48 @@ TEST(every_stage_is_timed_by_profiling_events) {
     simulator_free(simulator);
 }
 
+typedef struct {
+    Batch events, rings;
+    size_t n_read, least_hits;
+} Stream;
+
+static bool read_stream(void *context, Batch *batch, BatchLimit limit, Error *failure) {
+    Stream *stream = context;
+    const size_t first = stream->n_read;
+    const size_t count = LESSER(stream->events.count[EVENTS] - first, 1 + limit.hits / 30000);
+    stream->n_read += count;
+    stream->least_hits = LESSER(stream->least_hits, limit.hits);
+    return batch_reset(batch, stream->events.parts, failure) &&
+           batch_append(batch, &stream->events, first, count, failure);
+}
+
+static bool write_stream(void *context, const Batch *batch, Error *failure) {
+    return batch_append(&((Stream *)context)->rings, batch, 0, batch->count[EVENTS], failure);
+}
+
+TEST(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order) {
+    enum { N_EVENTS = 201 };
+    Stream stream = {.least_hits = SIZE_MAX};
+    Simulator *simulator = simulator_new(&params, (Beam){.seed = 2}, &error);
+    assert_true(simulator && batch_reset(&stream.events, simulator_parts(simulator), &error) &&
+                batch_reset(&stream.rings, PART_ID | PART_ORIGIN | PART_RINGS, &error));
+    for (int event = 0; event < N_EVENTS; event++)
+        assert_true(simulator_add_event(simulator, &stream.events, &error));
+    const Job job = {.source = {&stream, read_stream}, .sink = {&stream, write_stream, NULL}};
+    finder.stations.items[1].is_helper = true;
+    assert_true(pipeline_run(&finder, &job, &error));
+    finder.stations.items[1].is_helper = false;
+    assert_true(stream.least_hits < finder.stations.items[0].batch_hits / 10);
+
+    assert_true(batch_add_parts(&stream.events, PART_RINGS, &error) &&
+                reference_find(&finder.method, &stream.events, &error));
+    assert_int_equal(stream.rings.count[EVENTS], N_EVENTS);
+    assert_same_rings(&stream.rings, &stream.events);
+    batch_free(&stream.events);
+    batch_free(&stream.rings);
+    simulator_free(simulator);
+}
+
 TEST(a_transfer_larger_than_its_buffer_is_refused) {
     Queue queue = {0};
     Buffer buffer = {0};
@@ -110,6 +157,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits),
         cmocka_unit_test(every_stage_is_timed_by_profiling_events),
+        cmocka_unit_test(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order),
         cmocka_unit_test(a_transfer_larger_than_its_buffer_is_refused),
         cmocka_unit_test(the_host_sees_the_device_only_through_a_finished_read)};
     return cmocka_run_group_tests(tests, open_finder, close_finder);
