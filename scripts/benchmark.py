@@ -121,7 +121,8 @@ class Library:
     def per_event(self, *, singly: bool) -> float:
         count = len(self.offsets) - 1
         step = 1 if singly else count
-        offsets, x, y = map(ctypes.addressof, (self.offsets, self.x, self.y))
+        offsets = ctypes.addressof(self.offsets)
+        x, y = ctypes.addressof(self.x), ctypes.addressof(self.y)
         calls = [
             Hits(ctypes.sizeof(Hits), step, offsets + 8 * i, x, y) for i in range(0, count, step)
         ]
