@@ -59,7 +59,7 @@ INLINE bool cache_run(const Event *event, const Grid *grid, Neighbours *near, co
 #pragma unroll 2
     for (size_t place = run.x; place < run.y; place++) {
         *next = neighbour_at(event, near, place);
-        next += any_lane(next->q != OUT_OF_REACH);
+        next += any_lane(fma(next->lx, next->lx, next->ly * next->ly) < near->reach2);
     }
     near->n_cached = next - near->cache;
     return true;
@@ -110,7 +110,7 @@ INLINE void add_neighbour(Moments *sum, const Band *band, BandKind kind, Neighbo
     Floats e = kind == FREE ? hit.q - band->excess : hit.q;
     if (kind != DISC)
         e = fma(band->per_lx, hit.lx, fma(band->per_ly, hit.ly, e));
-    const Floats inside = band->width - fabs(e);
+    const Floats inside = band->width - (kind == DISC ? e : fabs(e));
     const Floats positive = GREATER(inside, 0.0F);
     const Floats weight = LESSER(positive, PLATEAU * band->width);
     const Floats weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;

@@ -229,12 +229,15 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         team_sync();
     }
 
+    uint n_split = 0;
     TEAM_FOR (index, header.n_rings) {
         if (trials.rank[index] == 0)
             continue;
+        n_split++;
         __global Ring *one = event.rings + index, *other = event.rings + trials.nearest[index];
         *one = moved_to(*one, event.splits[index].strands[0]);
         *other = moved_to(*other, event.splits[index].strands[1]);
     }
-    renew_light(&method, &event, &header.grid, header.n_rings);
+    if (team_sum(board, n_split) > 0)
+        renew_light(&method, &event, &header.grid, header.n_rings);
 }
