@@ -1,6 +1,38 @@
 /* Steps 2 to 4 of one round: a candidate from each seed. Needs order_hits, and the light of the
  * rounds before. Seeds do not wait for each other. */
 
+/* The lanes walk all their seeds' neighbours together, so those seeds should lie close. A CPU takes
+ * them along a path that winds through strips of the grid, a block at a time. */
+enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 2 };
+
+INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y) {
+    const uint strip = fold(&grid->y, unfolded_cell(&grid->y, y)) / BLOCK_ROWS;
+    const uint along = fold(&grid->x, unfolded_cell(&grid->x, x)) / BLOCK_COLUMNS;
+    return strip * strip_blocks + (strip % 2 ? strip_blocks - 1 - along : along);
+}
+
+/* A counting sort of the seeds' numbers, in columns that are free until the rounds are over. */
+INLINE __global const uint *seeds_along_path(const Event *event, const Grid *grid,
+                                             const Round *round, uint n_seeds,
+                                             __local uint *board) {
+    __global uint *path = event->owner, *start = (__global uint *)event->splits;
+    const uint strip_blocks = (grid->x.size + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
+    const uint n_blocks = strip_blocks * ((grid->y.size + BLOCK_ROWS - 1) / BLOCK_ROWS);
+    for (uint block = 0; block < n_blocks; block++)
+        start[block] = 0;
+    for (uint seed = 0; seed < n_seeds; seed++) {
+        const uint place = round->first_seed + seed * round->seed_stride;
+        const uint block =
+            block_on_path(grid, strip_blocks, event->open_x[place], event->open_y[place]);
+        event->candidates[seed].next = block;
+        start[block]++;
+    }
+    team_prefix_sum(board, start, n_blocks);
+    for (uint seed = 0; seed < n_seeds; seed++)
+        path[start[event->candidates[seed].next]++] = seed;
+    return path;
+}
+
 __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
     __local uint board[MAX_TEAM];
     const Method method = load_method(input);
@@ -13,13 +45,15 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
     if (IS_LEADER)
         event.header->n_seeds = n_seeds;
 
+    __global const uint *path = SOLO ? seeds_along_path(&event, &grid, &round, n_seeds, board) : 0;
     Neighbour cache[NEIGHBOUR_CACHE];
     for (uint first = TEAM_RANK * LANES; first < n_seeds; first += TEAM_SIZE * LANES) {
         Floats seed_x, seed_y;
-        uint place[LANES];
+        uint seed[LANES], place[LANES];
         for (int lane = 0; lane < LANES; lane++) {
             /* Spare lanes repeat the last seed. */
-            place[lane] = round.first_seed + min(first + lane, n_seeds - 1) * round.seed_stride;
+            seed[lane] = SOLO ? path[min(first + lane, n_seeds - 1)] : first;
+            place[lane] = round.first_seed + seed[lane] * round.seed_stride;
             LANE(float, seed_x, lane) = event.open_x[place[lane]];
             LANE(float, seed_y, lane) = event.open_y[place[lane]];
         }
@@ -38,7 +72,7 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
                                    NO_INDEX};
             const float gain = estimated_gain(&method, &candidate);
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;
-            event.candidates[first + lane] = candidate;
+            event.candidates[seed[lane]] = candidate;
         }
     }
 }

@@ -49,41 +49,20 @@ INLINE uint2 open_run(const Event *event, const Grid *grid, const Window *window
                    event->open_before[event->cell_start[end_cell(grid, window, row)]]);
 }
 
-/* Appends a window's hits in one row. Returns false if the cache may overflow. */
-INLINE bool cache_run(const Event *event, const Grid *grid, Neighbours *near, const Window *window,
-                      uint row) {
-    const uint2 run = open_run(event, grid, window, row);
-    if (run.y - run.x > NEIGHBOUR_CACHE - near->n_cached)
-        return false;
-    Neighbour *next = near->cache + near->n_cached;
+/* Returns false if the cache may overflow. */
+INLINE bool fill_cache(const Event *event, const Grid *grid, Neighbours *near) {
+    Neighbour *next = near->cache;
+    for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
+        const uint2 run = open_run(event, grid, &near->window, row);
+        if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
+            return false;
 #pragma unroll 2
-    for (size_t place = run.x; place < run.y; place++) {
-        *next = neighbour_at(event, near, place);
-        next += any_lane(fma(next->lx, next->lx, next->ly * next->ly) < near->reach2);
+        for (size_t place = run.x; place < run.y; place++) {
+            *next = neighbour_at(event, near, place);
+            next += any_lane(fma(next->lx, next->lx, next->ly * next->ly) < near->reach2);
+        }
     }
     near->n_cached = next - near->cache;
-    return true;
-}
-
-/* Seeds at the end of one row and the start of the next lie a camera's width apart. Their window is
- * walked as a left and a right part, without the columns between, which none of them reaches. */
-INLINE bool fill_cache(const Event *event, const Grid *grid, Neighbours *near,
-                       const CellRange *columns) {
-    Window left = near->window, right = near->window;
-    const uint middle = (left.columns.first + left.columns.last) / 2;
-    left.columns.last = 0;
-    right.columns.first = NO_INDEX;
-    for (int lane = 0; lane < LANES; lane++) {
-        const bool is_left = columns[lane].first <= middle;
-        left.columns.last = max(left.columns.last, is_left ? columns[lane].last : 0);
-        right.columns.first = min(right.columns.first, is_left ? NO_INDEX : columns[lane].first);
-    }
-    const bool has_gap = right.columns.first != NO_INDEX && right.columns.first > left.columns.last;
-    left = has_gap ? left : near->window;
-    for (uint row = left.rows.first; row <= left.rows.last; row++)
-        if (!cache_run(event, grid, near, &left, row) ||
-            (has_gap && !cache_run(event, grid, near, &right, row)))
-            return false;
     return true;
 }
 
@@ -91,18 +70,16 @@ INLINE bool fill_cache(const Event *event, const Grid *grid, Neighbours *near,
 INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
                                   Floats seed_x, Floats seed_y, Neighbour *cache) {
     Window all = {{NO_INDEX, 0}, {NO_INDEX, 0}};
-    CellRange columns[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         const Window own = window_around(grid, LANE(float, seed_x, lane), LANE(float, seed_y, lane),
                                          method->reach);
-        columns[lane] = own.columns;
         all.columns.first = min(all.columns.first, own.columns.first);
         all.columns.last = max(all.columns.last, own.columns.last);
         all.rows.first = min(all.rows.first, own.rows.first);
         all.rows.last = max(all.rows.last, own.rows.last);
     }
     Neighbours near = {seed_x, seed_y, all, method->reach * method->reach, false, 0, cache};
-    near.is_cached = SOLO && fill_cache(event, grid, &near, columns);
+    near.is_cached = SOLO && fill_cache(event, grid, &near);
     return near;
 }
 
