@@ -3,6 +3,8 @@
 # file is fetched. Offline, -DFETCHCONTENT_SOURCE_DIR_INIH names a copy of that release.
 find_file(INIH_HEADER ini.h)
 find_library(INIH_LIBRARY inih)
+# conda's compiler does not know Debian's folder. The archive keeps that folder out of the rpath.
+find_library(INIH_LIBRARY libinih.a PATHS "/usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 if(NOT INIH_HEADER OR NOT INIH_LIBRARY)
   include(FetchContent)
   FetchContent_Declare(inih GIT_REPOSITORY https://github.com/benhoyt/inih.git GIT_TAG r55)
