@@ -2,11 +2,11 @@
 
 INLINE void move_net(const Method *method, Net *net, const Moments *sum, float pull) {
     solve_centre(net, sum);
-    const Floats fitted = sqrt(net->x * net->x + net->y * net->y);
-    const Floats pulled = fitted + pull * (method->nominal_radius - fitted);
+    const SeedFloats fitted = sqrt(net->x * net->x + net->y * net->y);
+    const SeedFloats pulled = fitted + pull * (method->nominal_radius - fitted);
     net->is_alive &= fitted > 0.0F;
     net->r = CLAMPED(pulled, method->min_radius, method->max_radius);
-    const Floats scale = net->r / fitted;
+    const SeedFloats scale = net->r / fitted;
     net->x *= scale;
     net->y *= scale;
 }

@@ -1,7 +1,7 @@
 /* Steps 2 to 4 of one round: a candidate from each seed. Needs order_hits, and the light of the
  * rounds before. Seeds do not wait for each other. */
 
-/* The lanes walk all their seeds' neighbours together, so those seeds should lie close. A CPU takes
+/* A bundle's seeds walk all their neighbours together, so those seeds should lie close. A CPU takes
  * them along a path that winds through strips of the grid, a block at a time. */
 enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 2 };
 
@@ -47,10 +47,10 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
 
     __global const uint *path = SOLO ? seeds_along_path(&event, &grid, &round, n_seeds, board) : 0;
     Neighbour cache[NEIGHBOUR_CACHE];
-    for (uint first = TEAM_RANK * LANES; first < n_seeds; first += TEAM_SIZE * LANES) {
-        Floats seed_x, seed_y;
-        uint seed[LANES], place[LANES];
-        for (int lane = 0; lane < LANES; lane++) {
+    for (uint first = TEAM_RANK * SEEDS; first < n_seeds; first += TEAM_SIZE * SEEDS) {
+        SeedFloats seed_x, seed_y;
+        uint seed[SEEDS], place[SEEDS];
+        for (int lane = 0; lane < SEEDS; lane++) {
             /* Spare lanes repeat the last seed. */
             seed[lane] = SOLO ? path[min(first + lane, n_seeds - 1)] : first;
             place[lane] = round.first_seed + seed[lane] * round.seed_stride;
@@ -61,7 +61,7 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
         Net pinned = elastic_net(&method, &round, &event, &grid, &near);
         Net net = free_fit(&method, &event, &grid, &near, pinned);
 
-        for (int lane = 0; lane < LANES && first + lane < n_seeds; lane++) {
+        for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++) {
             Candidate candidate = {LANE(float, seed_x, lane) + LANE(float, net.x, lane),
                                    LANE(float, seed_y, lane) + LANE(float, net.y, lane),
                                    LANE(float, net.r, lane),

@@ -6,8 +6,8 @@ INLINE Net free_fit(const Method *method, const Event *event, const Grid *grid,
         Moments sum =
             band_moments(event, grid, near, FREE, band_around(&net, method->free_tolerance));
         /* About the weighted mean, the free radius drops out and the centre is found as before. */
-        const Floats per_weight = 1.0F / sum.total;
-        const Floats mean_lx = sum.lx * per_weight, mean_ly = sum.ly * per_weight;
+        const SeedFloats per_weight = 1.0F / sum.total;
+        const SeedFloats mean_lx = sum.lx * per_weight, mean_ly = sum.ly * per_weight;
         sum.lx_lx -= mean_lx * sum.lx;
         sum.lx_ly -= mean_lx * sum.ly;
         sum.ly_ly -= mean_ly * sum.ly;

@@ -1,7 +1,5 @@
 /* Vector types. A CPU works on 8 seeds or 8 hits at once. On a GPU there is one lane, and the
- * threads of a team take the place of the others. A comparison gives a mask, which `?:` takes.
- *
- * 16 lanes are slower even with AVX-512: 16 seeds share a much larger neighbourhood. */
+ * threads of a team take the place of the others. A comparison gives a mask, which `?:` takes. */
 
 #if SOLO
 #define LANES 8
@@ -17,7 +15,20 @@ typedef WIDE(float) Floats;
 typedef WIDE(uint) Uints;
 typedef WIDE(int) Mask;
 
-/* One lane of a private vector. */
+/* The search takes LANES seeds as a bundle with one list of neighbours. AVX-512 runs two bundles
+ * side by side; one of 16 seeds would share a much longer list, and be slower. */
+#if SOLO && defined(__AVX512F__)
+#define BUNDLES 2
+typedef float16 SeedFloats;
+typedef int16 SeedMask;
+#else
+#define BUNDLES 1
+typedef Floats SeedFloats;
+typedef Mask SeedMask;
+#endif
+#define SEEDS (BUNDLES * LANES)
+
+/* One lane, or one bundle, of a private vector. */
 #define LANE(type, vector, lane) (((type *)&(vector))[lane])
 
 /* LANES values of a column, from a multiple of LANES. */

@@ -1,20 +1,20 @@
-/* Weighted sums over the unexplained hits within reach of LANES seeds, one seed a lane.
+/* Weighted sums over the unexplained hits within reach of SEEDS seeds, one seed a lane.
  *
- * All lanes walk the same hits in canonical order. A hit out of a lane's reach has the weight zero
- * there, so how seeds are grouped does not change a bit. */
+ * The lanes of a bundle walk the same hits in canonical order. A hit out of a lane's reach has the
+ * weight zero there, so how seeds are grouped does not change a bit. */
 
-/* A CPU keeps the neighbours' relative positions between iterations, if they fit in 60 KiB. */
+/* A CPU keeps the neighbours' relative positions between iterations: 60 KiB a bundle. */
 #define NEIGHBOUR_CACHE (SOLO ? 640 : 1)
 #define OUT_OF_REACH 1e30F
 
 /* A hit as the seeds see it; q = lx^2 + ly^2. */
 typedef struct {
-    Floats lx, ly, q;
+    SeedFloats lx, ly, q;
 } Neighbour;
 
 typedef struct {
-    Floats seed_x, seed_y;
-    Window window;
+    SeedFloats seed_x, seed_y;
+    Window window; /* of all the seeds, if not cached */
     float reach2;
     bool is_cached;
     uint n_cached;
@@ -23,24 +23,26 @@ typedef struct {
 
 /* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
 typedef struct {
-    Floats per_lx, per_ly, excess, width;
+    SeedFloats per_lx, per_ly, excess, width;
 } Band;
 
 /* `weight` counts a hit on the plateau as 1. The other sums share a scale, which cancels. */
 typedef struct {
-    Floats weight, total, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
+    SeedFloats weight, total, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
 } Moments;
 
 /* Which terms of the residual are not zero. */
 typedef enum { DISC, PINNED, FREE } BandKind;
 
-INLINE Neighbour neighbour_at(const Event *event, const Neighbours *near, size_t place) {
-    Neighbour hit;
-    hit.lx = event->open_x[place] - near->seed_x;
-    hit.ly = event->open_y[place] - near->seed_y;
-    hit.q = fma(hit.lx, hit.lx, hit.ly * hit.ly);
-    hit.q = hit.q < near->reach2 ? hit.q : OUT_OF_REACH;
-    return hit;
+/* Fills one bundle's lanes of `hit`. Returns whether any of its seeds reaches the hit. */
+INLINE bool see_hit(Neighbour *hit, const Neighbours *near, int bundle, float x, float y) {
+    const Floats lx = x - LANE(Floats, near->seed_x, bundle);
+    const Floats ly = y - LANE(Floats, near->seed_y, bundle);
+    const Floats q = fma(lx, lx, ly * ly);
+    LANE(Floats, hit->lx, bundle) = lx;
+    LANE(Floats, hit->ly, bundle) = ly;
+    LANE(Floats, hit->q, bundle) = q < near->reach2 ? q : OUT_OF_REACH;
+    return any_lane(q < near->reach2);
 }
 
 /* The places in the unexplained list of the window's hits in one row. */
@@ -49,48 +51,76 @@ INLINE uint2 open_run(const Event *event, const Grid *grid, const Window *window
                    event->open_before[event->cell_start[end_cell(grid, window, row)]]);
 }
 
-/* Returns false if the cache may overflow. */
-INLINE bool fill_cache(const Event *event, const Grid *grid, Neighbours *near) {
-    Neighbour *next = near->cache;
-    for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
-        const uint2 run = open_run(event, grid, &near->window, row);
-        if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
-            return false;
-#pragma unroll 2
-        for (size_t place = run.x; place < run.y; place++) {
-            *next = neighbour_at(event, near, place);
-            next += any_lane(fma(next->lx, next->lx, next->ly * next->ly) < near->reach2);
-        }
-    }
-    near->n_cached = next - near->cache;
-    return true;
-}
-
-/* `cache` has room for NEIGHBOUR_CACHE neighbours. */
-INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
-                                  Floats seed_x, Floats seed_y, Neighbour *cache) {
+INLINE Window window_of_lanes(const Method *method, const Grid *grid, const Neighbours *near,
+                              int first, int count) {
     Window all = {{NO_INDEX, 0}, {NO_INDEX, 0}};
-    for (int lane = 0; lane < LANES; lane++) {
-        const Window own = window_around(grid, LANE(float, seed_x, lane), LANE(float, seed_y, lane),
-                                         method->reach);
+    for (int lane = first; lane < first + count; lane++) {
+        const Window own = window_around(grid, LANE(float, near->seed_x, lane),
+                                         LANE(float, near->seed_y, lane), method->reach);
         all.columns.first = min(all.columns.first, own.columns.first);
         all.columns.last = max(all.columns.last, own.columns.last);
         all.rows.first = min(all.rows.first, own.rows.first);
         all.rows.last = max(all.rows.last, own.rows.last);
     }
-    Neighbours near = {seed_x, seed_y, all, method->reach * method->reach, false, 0, cache};
-    near.is_cached = SOLO && fill_cache(event, grid, &near);
+    return all;
+}
+
+/* Returns the number of the bundle's neighbours, or NO_INDEX if the cache may overflow. */
+INLINE uint cache_bundle(const Method *method, const Event *event, const Grid *grid,
+                         const Neighbours *near, int bundle) {
+    const Window window = window_of_lanes(method, grid, near, bundle * LANES, LANES);
+    Neighbour *next = near->cache;
+    for (uint row = window.rows.first; row <= window.rows.last; row++) {
+        const uint2 run = open_run(event, grid, &window, row);
+        if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
+            return NO_INDEX;
+#pragma unroll 2
+        for (size_t place = run.x; place < run.y; place++)
+            next += see_hit(next, near, bundle, event->open_x[place], event->open_y[place]);
+    }
+    return next - near->cache;
+}
+
+/* The shorter list is padded with hits out of reach. Returns false if the cache may overflow. */
+INLINE bool fill_cache(const Method *method, const Event *event, const Grid *grid,
+                       Neighbours *near) {
+    uint count[BUNDLES];
+    UNROLLED
+    for (int bundle = 0; bundle < BUNDLES; bundle++) {
+        count[bundle] = cache_bundle(method, event, grid, near, bundle);
+        near->n_cached = max(near->n_cached, count[bundle]);
+    }
+    if (near->n_cached == NO_INDEX)
+        return false;
+    UNROLLED
+    for (int bundle = 0; bundle < BUNDLES; bundle++)
+        for (uint i = count[bundle]; i < near->n_cached; i++) {
+            Neighbour *pad = &near->cache[i];
+            LANE(Floats, pad->lx, bundle) = LANE(Floats, pad->ly, bundle) = 0.0F;
+            LANE(Floats, pad->q, bundle) = OUT_OF_REACH;
+        }
+    return true;
+}
+
+/* `cache` has room for NEIGHBOUR_CACHE neighbours. */
+INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
+                                  SeedFloats seed_x, SeedFloats seed_y, Neighbour *cache) {
+    Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false,
+                       0,      cache};
+    near.is_cached = SOLO && fill_cache(method, event, grid, &near);
+    if (!near.is_cached)
+        near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
     return near;
 }
 
 INLINE void add_neighbour(Moments *sum, const Band *band, BandKind kind, Neighbour hit) {
-    Floats e = kind == FREE ? hit.q - band->excess : hit.q;
+    SeedFloats e = kind == FREE ? hit.q - band->excess : hit.q;
     if (kind != DISC)
         e = fma(band->per_lx, hit.lx, fma(band->per_ly, hit.ly, e));
-    const Floats inside = band->width - (kind == DISC ? e : fabs(e));
-    const Floats positive = GREATER(inside, 0.0F);
-    const Floats weight = LESSER(positive, PLATEAU * band->width);
-    const Floats weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;
+    const SeedFloats inside = band->width - (kind == DISC ? e : fabs(e));
+    const SeedFloats positive = GREATER(inside, 0.0F);
+    const SeedFloats weight = LESSER(positive, PLATEAU * band->width);
+    const SeedFloats weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;
     sum->total += weight;
     sum->lx += weight_lx;
     sum->ly += weight_ly;
@@ -112,8 +142,13 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
     } else {
         for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
             const uint2 run = open_run(event, grid, &near->window, row);
-            for (uint place = run.x; place < run.y; place++)
-                add_neighbour(&sum, &band, kind, neighbour_at(event, near, place));
+            for (uint place = run.x; place < run.y; place++) {
+                Neighbour hit;
+                UNROLLED
+                for (int bundle = 0; bundle < BUNDLES; bundle++)
+                    see_hit(&hit, near, bundle, event->open_x[place], event->open_y[place]);
+                add_neighbour(&sum, &band, kind, hit);
+            }
         }
     }
     sum.ly_ly = sum.q - sum.lx_lx;
@@ -123,23 +158,23 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
 
 /* A circle in each lane, relative to the seed. A lane that has failed stays failed. */
 typedef struct {
-    Floats x, y, r;
-    Floats excess; /* r^2 - x^2 - y^2: zero while the circle passes through the seed */
-    Floats weight;
-    Mask is_alive;
+    SeedFloats x, y, r;
+    SeedFloats excess; /* r^2 - x^2 - y^2: zero while the circle passes through the seed */
+    SeedFloats weight;
+    SeedMask is_alive;
 } Net;
 
 /* A hit's residual is 2 r times its distance from the circle, to first order. */
-INLINE Band band_around(const Net *net, Floats tolerance) {
+INLINE Band band_around(const Net *net, SeedFloats tolerance) {
     const Band band = {-2.0F * net->x, -2.0F * net->y, net->excess, 2.0F * net->r * tolerance};
     return band;
 }
 
 /* Moves the centre to the minimum of the weighted sum of (q - 2 l.c)^2. */
 INLINE void solve_centre(Net *net, const Moments *sum) {
-    const Floats determinant = sum->lx_lx * sum->ly_ly - sum->lx_ly * sum->lx_ly;
-    const Floats trace = sum->lx_lx + sum->ly_ly;
-    const Floats scale = 0.5F / determinant;
+    const SeedFloats determinant = sum->lx_lx * sum->ly_ly - sum->lx_ly * sum->lx_ly;
+    const SeedFloats trace = sum->lx_lx + sum->ly_ly;
+    const SeedFloats scale = 0.5F / determinant;
     net->is_alive &= determinant > FLATNESS_LIMIT * trace * trace;
     net->x = (sum->lx_q * sum->ly_ly - sum->ly_q * sum->lx_ly) * scale;
     net->y = (sum->ly_q * sum->lx_lx - sum->lx_q * sum->lx_ly) * scale;

@@ -146,8 +146,9 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team)
         32768,
     ]
     grind += ["--max-wgsize", largest_team, "--log", "grind.log"]
-    if shape == "cpu":  # oclgrind cannot run what LLVM makes of inlined functions on vectors
-        grind += ["--build-options", "-D__attribute__(x)= -cl-opt-disable"]
+    if shape == "cpu":
+        # oclgrind cannot run what LLVM makes of inlined functions on vectors.
+        grind += ["--build-options", "-D__attribute__(x)= -cl-opt-disable -D__AVX512F__"]
     for sample in (events, large) if largest_team > 8 else (events,):
         job = ("compare", write_events("c.h5", sample), "--device", 0, "--cores", 1)
         job += ("--set", "split_distance=12")
