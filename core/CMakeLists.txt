@@ -14,7 +14,7 @@ endfunction()
 embed(EMBEDDED_KERNELS kernels
   portable.h method.h grid.h ring.h split.h layout.h lanes.cl team.cl event.cl order_hits.cl
   unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl find_candidates.cl light.cl
-  select_rings.cl refit_rings.cl split_rings.cl score_rings.cl list_hits.cl)
+  select_rings.cl refit_rings.cl split_rings.cl score_rings.cl list_hits.cl search_event.cl)
 embed(EMBEDDED_CBM config cbm.ini)
 embed(EMBEDDED_MRICH config mrich.ini)
 embed(EMBEDDED_NA62 config na62.ini)

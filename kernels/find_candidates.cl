@@ -13,8 +13,7 @@ INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y)
 
 /* A counting sort of the seeds' numbers, in columns that are free until the rounds are over. */
 INLINE __global const uint *seeds_along_path(const Event *event, const Grid *grid,
-                                             const Round *round, uint n_seeds,
-                                             __local uint *board) {
+                                             const Round *round, uint n_seeds, SHARED uint *board) {
     __global uint *path = event->owner, *start = (__global uint *)event->splits;
     const uint strip_blocks = (grid->x.size + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
     const uint n_blocks = strip_blocks * ((grid->y.size + BLOCK_ROWS - 1) / BLOCK_ROWS);
@@ -34,7 +33,7 @@ INLINE __global const uint *seeds_along_path(const Event *event, const Grid *gri
 }
 
 __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
-    __local uint board[MAX_TEAM];
+    SHARED uint board[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     if (event.header->status != EVENT_GOOD)

@@ -2,7 +2,7 @@
  * Sets up the header; an event that cannot be searched gets its status here. */
 
 /* Returns the event's status. */
-INLINE uint find_bounds(const Method *method, const Event *event, __local uint *board,
+INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *board,
                         Bounds *bounds) {
     float min_x = FLT_MAX, max_x = -FLT_MAX, min_y = FLT_MAX, max_y = -FLT_MAX;
     uint status = EVENT_GOOD;
@@ -24,7 +24,7 @@ INLINE uint find_bounds(const Method *method, const Event *event, __local uint *
 /* Leaves the hits cell by cell, in any order within one: coordinates in open_x and open_y, input
  * positions in open_slot and cells in open_before, none of which is in use yet. */
 INLINE void group_by_cell(const Method *method, const Event *event, const Grid *grid,
-                          __local uint *board) {
+                          SHARED uint *board) {
     __global uint *cell = event->slot_of, *arrival = event->owner;
     const uint n_cells = grid->x.size * grid->y.size;
     TEAM_FOR (i, n_cells + 1)
@@ -47,7 +47,7 @@ INLINE void group_by_cell(const Method *method, const Event *event, const Grid *
 }
 
 INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid,
-                           __local uint *board) {
+                           SHARED uint *board) {
     if (event->n_hits <= MAX_WINDOW_HITS)
         return false;
     uint crowded = 0;
@@ -92,7 +92,7 @@ INLINE void rank_within_cells(const Event *event) {
 }
 
 __kernel void order_hits(EVENT_PARAMETERS) {
-    __local uint board[MAX_TEAM];
+    SHARED uint board[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     Bounds bounds;

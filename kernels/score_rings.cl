@@ -46,7 +46,7 @@ INLINE void rank_rings(const Event *event, uint n_rings) {
 }
 
 __kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
-    __local uint board[MAX_TEAM];
+    SHARED uint board[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     const Header header = *event.header;

@@ -2,8 +2,8 @@
  * The leader keeps the queue; the whole team weighs each candidate and spreads its light. */
 
 typedef struct {
-    __local uint *top; /* by level: the candidate that came last */
-    uint level;        /* no candidate waits above it */
+    SHARED uint *top; /* by level: the candidate that came last */
+    uint level;       /* no candidate waits above it */
 } Queue;
 
 INLINE void enqueue(Queue *queue, const Event *event, uint candidate, float gain) {
@@ -31,7 +31,7 @@ INLINE uint dequeue(Queue *queue, const Method *method, const Event *event) {
 }
 
 INLINE float added_gain(const Method *method, const Event *event, const Grid *grid,
-                        const Ring *ring, const Shape *shape, __local uint *board) {
+                        const Ring *ring, const Shape *shape, SHARED uint *board) {
     Uints steps = 0;
     Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
@@ -46,8 +46,8 @@ INLINE float added_gain(const Method *method, const Event *event, const Grid *gr
 }
 
 __kernel void select_rings(EVENT_PARAMETERS, uint round_number) {
-    __local uint board[MAX_TEAM];
-    __local uint top[GAIN_LEVELS];
+    SHARED uint board[MAX_TEAM];
+    SHARED uint top[GAIN_LEVELS];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     const Header header = *event.header;

@@ -33,7 +33,7 @@ INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *g
 
 /* Returns their number. */
 INLINE uint list_tangles(const Method *method, const Event *event, const Header *header,
-                         const Trials *trials, __local uint *board) {
+                         const Trials *trials, SHARED uint *board) {
     const Grid *grid = &header->grid;
     TEAM_FOR (cell, grid->x.size * grid->y.size)
         trials->in_cell[cell] = NO_INDEX;
@@ -200,7 +200,7 @@ INLINE uint try_starts(const Method *method, const Event *event, const Grid *gri
 }
 
 __kernel void split_rings(EVENT_PARAMETERS) {
-    __local uint board[MAX_TEAM];
+    SHARED uint board[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     const Header header = *event.header;

@@ -2,12 +2,14 @@
  * power of two up to MAX_TEAM on a GPU. Every member must reach each team_ call. */
 
 #if SOLO
+#define SHARED __private
 #define TEAM_SIZE 1U
 #define TEAM_RANK 0U
 #define team_sync()
 #define counter_next(counter) ((*(counter))++)
 #define counter_raise(counter, value) (*(counter) = max(*(counter), value))
 #else
+#define SHARED __local
 #define TEAM_SIZE ((uint)get_local_size(0))
 #define TEAM_RANK ((uint)get_local_id(0))
 #define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
@@ -20,19 +22,19 @@
 /* Shares out 0 to count - 1 among the members. */
 #define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
 
-/* `board` is MAX_TEAM words of local memory, on which each member posts a value for the others. */
-INLINE void team_post(__local uint *board, uint value) {
+/* `board` is MAX_TEAM words of shared memory, on which each member posts a value for the others. */
+INLINE void team_post(SHARED uint *board, uint value) {
     team_sync();
     board[TEAM_RANK] = value;
     team_sync();
 }
 
-INLINE uint team_leader_value(__local uint *board, uint value) {
+INLINE uint team_leader_value(SHARED uint *board, uint value) {
     team_post(board, value);
     return board[0];
 }
 
-INLINE uint team_sum(__local uint *board, uint value) {
+INLINE uint team_sum(SHARED uint *board, uint value) {
     team_post(board, 0);
 #if SOLO
     return value;
@@ -44,7 +46,7 @@ INLINE uint team_sum(__local uint *board, uint value) {
 #endif
 }
 
-INLINE float team_max(__local uint *board, float value) {
+INLINE float team_max(SHARED uint *board, float value) {
     team_post(board, as_uint(value));
     for (uint member = 0; member < TEAM_SIZE; member++)
         value = GREATER(as_float(board[member]), value);
@@ -52,7 +54,7 @@ INLINE float team_max(__local uint *board, float value) {
 }
 
 /* Replaces each value by the sum of those before it. */
-INLINE void team_prefix_sum(__local uint *board, __global uint *values, uint count) {
+INLINE void team_prefix_sum(SHARED uint *board, __global uint *values, uint count) {
     const uint share = (count + TEAM_SIZE - 1) / TEAM_SIZE;
     const uint begin = min(TEAM_RANK * share, count);
     const uint end = min(begin + share, count);

@@ -4,7 +4,7 @@ INLINE uint is_unexplained(const Method *method, const Event *event, uint slot) 
     return (event->light[slot] < method->explained_light) & (event->x[slot] != PARKED);
 }
 
-INLINE uint unexplained_hits(const Method *method, const Event *event, __local uint *board) {
+INLINE uint unexplained_hits(const Method *method, const Event *event, SHARED uint *board) {
     if (!SOLO) {
         TEAM_FOR (slot, event->n_hits + 1)
             event->open_before[slot] = is_unexplained(method, event, slot);

@@ -162,7 +162,7 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
     heads = re.findall(r"__kernel void \w+\((.*?)\)|#define EVENT_PARAMETERS (.*?)\n", source, re.S)
     parameters = [word.strip() for head in heads for word in "".join(head).split(",")]
-    assert len(heads) == 8
+    assert len(heads) == 9
     for parameter in parameters:
         assert re.fullmatch(r"EVENT_PARAMETERS|(__global (const )?)?uint \*?\w+", parameter)
     versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))

@@ -135,7 +135,6 @@ static bool time_runs(const Study *study, Finder *finder, Point *point, Error *e
     const size_t repeats = (size_t)study->repeats;
     double *rates = memory_new(repeats, sizeof *rates, error);
     bool ok = rates && warm_up(study, finder, point, error);
-    finder_take_times(finder, point->stage_seconds);
     for (size_t i = 0; ok && i < repeats; i++)
         ok = run_once(study, finder, point, &rates[i], error);
     if (ok) {
@@ -143,17 +142,33 @@ static bool time_runs(const Study *study, Finder *finder, Point *point, Error *e
         point->rate = gsl_stats_median_from_sorted_data(rates, 1, repeats);
         point->lowest_rate = rates[0];
         point->highest_rate = rates[repeats - 1];
-        finder_take_times(finder, point->stage_seconds);
-        for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-            point->stage_seconds[stage] /= (double)repeats * (double)point->n_events;
     }
     free(rates);
     return ok;
 }
 
+/* A run of its own, since a CPU launches its stages one by one only when they are timed. */
+static bool time_stages(const Study *study, Point *point, Error *error) {
+    Finder finder;
+    Point timed = *point;
+    double rate;
+    const FinderOptions choice = {point->device, point->cores, point->sub_devices, true};
+    bool ok = finder_open(&finder, &study->params, study->unit, &choice, error) &&
+              warm_up(study, &finder, &timed, error);
+    finder_take_times(&finder, point->stage_seconds);
+    ok = ok && run_once(study, &finder, &timed, &rate, error);
+    finder_take_times(&finder, point->stage_seconds);
+    finder_close(&finder);
+    for (size_t stage = 0; ok && stage < STAGE_COUNT; stage++)
+        point->stage_seconds[stage] /= (double)timed.n_events;
+    return ok && (timed.checksum == point->checksum ||
+                  FAIL(error, ENNRING_ERROR_DEVICE, "%s gave other bits with its stages timed",
+                       point->device_name));
+}
+
 static bool measure_here(const Study *study, Point *point, Error *error) {
     Finder finder;
-    const FinderOptions choice = {point->device, point->cores, point->sub_devices, true};
+    const FinderOptions choice = {point->device, point->cores, point->sub_devices, false};
     bool ok = finder_open(&finder, &study->params, study->unit, &choice, error);
     if (ok) {
         if (*finder.warning)
@@ -165,7 +180,7 @@ static bool measure_here(const Study *study, Point *point, Error *error) {
         ok = time_runs(study, &finder, point, error);
     }
     finder_close(&finder);
-    return ok;
+    return ok && (point->is_reference || time_stages(study, point, error));
 }
 
 /* What the child leaves for its parent. */

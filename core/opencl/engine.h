@@ -15,10 +15,11 @@ typedef enum {
     STAGE_SPLIT_RINGS,
     STAGE_SCORE_RINGS,
     STAGE_LIST_HITS,
-    KERNEL_COUNT,
-    STAGE_UPLOAD = KERNEL_COUNT,
+    STAGE_UPLOAD,
     STAGE_DOWNLOAD,
-    STAGE_COUNT
+    STAGE_COUNT,
+    KERNEL_SEARCH_EVENT = STAGE_COUNT, /* several stages in one, and never timed */
+    KERNEL_END
 } Stage;
 
 /* A kernel's stage has the kernel's name. */

@@ -6,23 +6,26 @@ const char *const STAGE_NAMES[STAGE_COUNT] = {"order_hits",  "find_candidates", 
                                               "refit_rings", "split_rings",     "score_rings",
                                               "list_hits",   "upload",          "download"};
 
+static bool add_kernel(Queue *queue, uint32_t part, Stage kernel, const char *name, Error *error) {
+    const Program *program = queue->program;
+    cl_int status;
+    queue->largest_team[kernel] = 1;
+    return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
+           (program->is_solo ||
+            CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel], NULL));
+}
+
 bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed, Error *error) {
     cl_int status;
     queue->program = program;
     queue->is_timed = is_timed;
-    if (!CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context, program->parts[part],
-                 is_timed ? CL_QUEUE_PROFILING_ENABLE : 0))
-        return false;
-    for (size_t i = 0; i < KERNEL_COUNT; i++) {
-        queue->largest_team[i] = 1;
-        if (!CL_MAKE(error, queue->kernels[i], clCreateKernel, program->program, STAGE_NAMES[i]))
-            return false;
-        if (!program->is_solo &&
-            !CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[i], program->parts[part],
-                     CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[i], NULL))
-            return false;
-    }
-    return true;
+    bool ok = CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context,
+                      program->parts[part], is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+    for (Stage stage = 0; ok && stage <= STAGE_LIST_HITS; stage++)
+        ok = add_kernel(queue, part, stage, STAGE_NAMES[stage], error);
+    return ok && (!program->is_solo ||
+                  add_kernel(queue, part, KERNEL_SEARCH_EVENT, "search_event", error));
 }
 
 static void forget_pending(Queue *queue) {
@@ -40,7 +43,7 @@ void queue_abandon(Queue *queue) {
 
 void queue_close(Queue *queue) {
     queue_abandon(queue);
-    for (size_t i = 0; i < KERNEL_COUNT; i++)
+    for (size_t i = 0; i < KERNEL_END; i++)
         if (queue->kernels[i])
             clReleaseKernel(queue->kernels[i]);
     if (queue->handle)

@@ -12,8 +12,8 @@ typedef struct {
 typedef struct {
     const Program *program;
     cl_command_queue handle;
-    cl_kernel kernels[KERNEL_COUNT];
-    size_t largest_team[KERNEL_COUNT];
+    cl_kernel kernels[KERNEL_END];
+    size_t largest_team[KERNEL_END];
     bool is_timed;
     ARRAY(Pending) pending;
     double seconds[STAGE_COUNT];

@@ -90,11 +90,11 @@ static bool upload(Worker *worker, const Method *method, const Batch *batch, Lau
 
 /* On a GPU a team is one warp, unless the events are large enough to keep more threads busy. */
 static bool start(Worker *worker, Stage kernel, Launch launch, Error *error) {
-    static const size_t LARGE_EVENT_TEAM[KERNEL_COUNT] = {
+    static const size_t LARGE_EVENT_TEAM[KERNEL_END] = {
         [STAGE_ORDER_HITS] = MAX_TEAM, [STAGE_FIND_CANDIDATES] = MAX_TEAM,
         [STAGE_SELECT_RINGS] = 32,     [STAGE_REFIT_RINGS] = 64,
         [STAGE_SPLIT_RINGS] = 64,      [STAGE_SCORE_RINGS] = 64,
-        [STAGE_LIST_HITS] = 64};
+        [STAGE_LIST_HITS] = 64,        [KERNEL_SEARCH_EVENT] = 1};
     const bool is_large = launch.n_hits >= 512 * launch.n_events;
     Queue *queue = &worker->queue;
     return queue_set_buffer(queue, kernel, ARG_INPUT, &worker->input, error) &&
@@ -113,22 +113,32 @@ static bool start_round(Worker *worker, uint32_t round, Launch launch, Error *er
            start(worker, STAGE_REFIT_RINGS, launch, error);
 }
 
-/* Leaves each event's counts with the host. */
-static bool search(Worker *worker, const Method *method, Launch launch, Error *error) {
-    Queue *queue = &worker->queue;
-    const size_t arena = arena_start(launch.n_events, launch.n_hits, worker->ring_room);
-    const size_t counts = launch.n_events * COUNT_WORDS;
-    bool ok = buffer_reserve(queue, &worker->arena, arena, false, error) &&
-              buffer_reserve(queue, &worker->counts, counts, true, error) &&
-              start(worker, STAGE_ORDER_HITS, launch, error);
+static bool start_counting(Worker *worker, Stage kernel, Launch launch, Error *error) {
+    return queue_set_buffer(&worker->queue, kernel, ARG_COUNTS, &worker->counts, error) &&
+           start(worker, kernel, launch, error);
+}
+
+static bool start_stages(Worker *worker, const Method *method, Launch launch, Error *error) {
+    bool ok = start(worker, STAGE_ORDER_HITS, launch, error);
     for (uint32_t round = 0; ok && round < (uint32_t)method->rounds; round++)
         ok = start_round(worker, round, launch, error);
     if (ok && method->split_distance > 0)
         ok = start(worker, STAGE_SPLIT_RINGS, launch, error);
     for (uint32_t refit = 0; ok && refit < (uint32_t)method->final_refits; refit++)
         ok = start(worker, STAGE_REFIT_RINGS, launch, error);
-    return ok && queue_set_buffer(queue, STAGE_SCORE_RINGS, ARG_COUNTS, &worker->counts, error) &&
-           start(worker, STAGE_SCORE_RINGS, launch, error) &&
+    return ok && start_counting(worker, STAGE_SCORE_RINGS, launch, error);
+}
+
+/* Leaves each event's counts with the host. */
+static bool search(Worker *worker, const Method *method, Launch launch, Error *error) {
+    Queue *queue = &worker->queue;
+    const size_t arena = arena_start(launch.n_events, launch.n_hits, worker->ring_room);
+    const size_t counts = launch.n_events * COUNT_WORDS;
+    return buffer_reserve(queue, &worker->arena, arena, false, error) &&
+           buffer_reserve(queue, &worker->counts, counts, true, error) &&
+           (queue->program->is_solo && !queue->is_timed
+                ? start_counting(worker, KERNEL_SEARCH_EVENT, launch, error)
+                : start_stages(worker, method, launch, error)) &&
            queue_transfer(queue, STAGE_DOWNLOAD, &worker->counts, counts, error) &&
            queue_finish(queue, error);
 }
