@@ -47,7 +47,7 @@ INLINE Method load_method(__global const uint *input) {
 
 INLINE Event open_event(EVENT_PARAMETERS) {
     __global const uint *hits = input + METHOD_SIZE;
-    const uint index = get_group_id(0);
+    const uint index = TEAM_NUMBER;
     const uint n_events = get_num_groups(0);
     const uint first_hit = hits[index];
     Event event;

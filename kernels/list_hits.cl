@@ -21,7 +21,7 @@ __kernel void list_hits(EVENT_PARAMETERS, __global const uint *offsets, __global
     const Header header = *event.header;
     if (header.n_kept == 0)
         return;
-    offsets += get_group_id(0) * COUNT_WORDS;
+    offsets += TEAM_NUMBER * COUNT_WORDS;
     __global uint *lists = results + (size_t)RESULT_COLUMNS * n_rings;
 
     if (IS_LEADER) {

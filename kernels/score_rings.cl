@@ -78,7 +78,7 @@ __kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
     n_kept = team_sum(board, n_kept);
     n_members = team_sum(board, n_members);
     if (IS_LEADER) {
-        __global uint *own = counts + get_group_id(0) * COUNT_WORDS;
+        __global uint *own = counts + TEAM_NUMBER * COUNT_WORDS;
         event.header->n_kept = n_kept;
         own[COUNT_STATUS] = header.status;
         own[COUNT_RINGS] = n_kept;

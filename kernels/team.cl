@@ -3,6 +3,9 @@
 
 #if SOLO
 #define SHARED __private
+/* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
+ * group, put barriers of its own into it, and then make wrong code or never finish. */
+#define TEAM_NUMBER get_global_id(0)
 #define TEAM_SIZE 1U
 #define TEAM_RANK 0U
 #define team_sync()
@@ -10,6 +13,7 @@
 #define counter_raise(counter, value) (*(counter) = max(*(counter), value))
 #else
 #define SHARED __local
+#define TEAM_NUMBER get_group_id(0)
 #define TEAM_SIZE ((uint)get_local_size(0))
 #define TEAM_RANK ((uint)get_local_id(0))
 #define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
