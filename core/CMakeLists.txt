@@ -51,7 +51,7 @@ add_library(ennring_static STATIC ennring.o)
 set_target_properties(ennring_static PROPERTIES OUTPUT_NAME ennring LINKER_LANGUAGE C)
 target_link_libraries(ennring_static PRIVATE
   ${OpenCL_LIBRARIES} ${GSL_LIBRARIES} ${INIH_LIBRARY} pthread m)
-list(TRANSFORM INIH_LIBRARY REPLACE ".+" "-linih" OUTPUT_VARIABLE inih_flag)
+list(TRANSFORM INIH_LIBRARY REPLACE ".+[.]so$" "-linih" OUTPUT_VARIABLE inih_flag)
 set(inih_flag "${inih_flag}" PARENT_SCOPE) # for ennring.pc
 
 foreach(library ennring ennring_static)

@@ -7,7 +7,7 @@ foreach(unit engine fit grid library)
 endforeach()
 
 add_executable(ennring-faulty ../app/main.c
-  faults/allocations.c faults/driver.c faults/fault.c faults/writes.c)
+  faults/allocations.c faults/driver.c faults/early_thread.c faults/fault.c faults/writes.c)
 target_link_libraries(ennring-faulty PRIVATE ennring_app)
 set_target_properties(ennring-faulty PROPERTIES ENABLE_EXPORTS ON)
 foreach(call malloc calloc realloc strdup open_memstream gsl_rng_alloc pthread_create rename

@@ -121,11 +121,13 @@ def test_a_bad_input_halfway_leaves_the_earlier_result(central):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
-def test_a_signal_leaves_the_earlier_result(central, number):
+@pytest.mark.parametrize("fault", ["", "early-thread:1"])
+def test_a_signal_leaves_the_earlier_result(central, number, fault):
     Path("out.h5").write_text("earlier")
-    words = [PROGRAM, "find", *[central] * 3000, "-o", "out.h5", "--force"]
+    words = [FAULTY if fault else PROGRAM, "find", *[central] * 3000, "-o", "out.h5", "--force"]
     with subprocess.Popen(
         words,
+        env=os.environ | {"FAULT": fault},
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,9 @@ def test_the_program_runs_from_any_folder_and_no_file_points_into_the_checkout(p
     assert_same(columns("a.h5"), find(small, "--config", "mrich"))
     for script in ("ennring-slurm", "ennring-import-root"):
         assert os.access(prefix / "bin" / script, os.X_OK)
-    assert shell("grep", "-rlF", ROOT, prefix, status=1).stdout == ""
+    libraries = os.fsencode(sys.prefix)  # a conda environment may lie in the checkout
+    for file in filter(Path.is_file, prefix.rglob("*")):
+        assert os.fsencode(ROOT) not in file.read_bytes().replace(libraries, b""), file
 
 
 def test_the_man_page_and_the_completion_know_the_options(prefix):

@@ -1,7 +1,7 @@
 /* ennring-faulty is the program, linked with calls that fail when its environment says so.
  *
  * FAULT=kind:N fails the N-th call of a kind, and names it on stderr; FAULT=kind:N+ fails all the
- * later ones too. The kinds are allocation, opencl, write and lock. */
+ * later ones too. The kinds are allocation, opencl, write, lock and early-thread. */
 #ifndef ENNRING_TESTS_FAULT_H
 #define ENNRING_TESTS_FAULT_H
 
