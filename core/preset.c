@@ -93,6 +93,8 @@ static bool apply_file(Params *params, const char *path, Error *error) {
     bool ok = text != NULL;
     if (ok && ferror(file))
         ok = FAIL_CONFIG(error, "%s", strerror(errno));
+    if (ok && length == 0)
+        ok = FAIL_CONFIG(error, "it is empty");
     if (ok && length == LARGEST_FILE)
         ok = FAIL_CONFIG(error, "larger than the limit of 1 MiB for a preset");
     ok = ok && apply_text(params, text, length, error);

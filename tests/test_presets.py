@@ -94,3 +94,8 @@ def test_hits_in_another_unit_give_the_same_rings_in_that_unit(small, unit, per_
     for name in ("x", "r", "fit/r", "fit/r_err"):
         assert found[f"rings/{name}"] / per_cm == pytest.approx(expected[f"rings/{name}"], abs=0.02)
     refused("find", small, "other.h5", "-o", "both.h5", saying=["cm", unit])
+
+
+def test_an_empty_file_is_not_taken_for_the_default_preset(small):
+    Path("mine.ini").touch()
+    refused("find", small, "--config", "mine.ini", "-o", "a.h5", status=2, saying="it is empty")

@@ -75,8 +75,8 @@ static bool check_row(TableReader *self, Error *error) {
     while (count > layout->n_cells && !*self->row.items[count - 1])
         count--;
     if (count != layout->n_cells)
-        return FAIL_FILE(error, "the row has %zu cells, but the table has %zu columns%s", count,
-                         layout->n_cells,
+        return FAIL_FILE(error, "the row has %zu cell%s, but the table has %zu columns%s", count,
+                         count == 1 ? "" : "s", layout->n_cells,
                          count > layout->n_cells && self->header.separator == ','
                              ? "; decimal commas need semicolons between the cells"
                              : "");
