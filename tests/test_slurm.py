@@ -77,6 +77,8 @@ def slurm(monkeypatch):
                 host=host, user=user, folder=folder, cores=CORES, ports=free_ports()
             )
         )
+        # No control group is used, and unlike v2 and autodetect, this needs none to be mounted.
+        Path(folder, "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         shell("mungekey", f"--keyfile={folder}/munge.key")
         files = {"socket": "socket", "key-file": "key", "pid-file": "pid", "seed-file": "seed"}
         start(
