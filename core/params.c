@@ -21,12 +21,12 @@ static double *value_of(const Params *params, size_t key) {
 }
 
 bool params_find_key(const char *name, size_t *key, Error *error) {
-    Suggestion suggestion = {.typed = name};
-    for (*key = 0; *key < PARAM_COUNT; ++*key) {
+    for (*key = 0; *key < PARAM_COUNT; ++*key)
         if (strcasecmp(name, KEYS[*key].name) == 0)
             return true;
-        suggestion_offer(&suggestion, KEYS[*key].name);
-    }
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < PARAM_COUNT; i++)
+        suggestion_offer(&suggestion, KEYS[i].name);
     if (suggestion.best)
         return FAIL_CONFIG(error, "unknown key '%s'; did you mean '%s'?", name, suggestion.best);
     return FAIL_CONFIG(error, "unknown key '%s'", name);

@@ -2,8 +2,8 @@
 # The Debian packages that the project needs, and how they are installed. Other scripts source it.
 
 # shellcheck disable=SC2034
-BUILD_PACKAGES=(build-essential cmake pkg-config libgsl-dev libhdf5-dev libinih-dev libjansson-dev
-    ocl-icd-opencl-dev pocl-opencl-icd zlib1g-dev)
+BUILD_PACKAGES=(build-essential cmake file pkg-config libgsl-dev libhdf5-dev libinih-dev
+    libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd zlib1g-dev)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
