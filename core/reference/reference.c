@@ -17,7 +17,7 @@ static bool find_event(Search *search, Batch *batch, int32_t *status, Error *err
             return false;
         refit_rings(search);
     }
-    if (!split_rings(search, error))
+    if (method->split_distance > 0 && !split_rings(search, error))
         return false;
     for (uint32_t refit = 0; refit < (uint32_t)method->final_refits; refit++)
         refit_rings(search);

@@ -140,11 +140,12 @@ static void move_strand(const Method *method, Strand *strand, const StrandSums *
                        CLAMPED(r, method->min_radius, method->max_radius), sum->share};
 }
 
-HOT_LOOP static void split_tangle(Search *search, Ring *first, Ring *second) {
+/* Returns whether the rings were moved. */
+HOT_LOOP static bool split_tangle(Search *search, Ring *first, Ring *second) {
     const Tangle tangle = tangle_of(search->method, first, second);
     TangleHits found;
     if (!gather_hits(search, &tangle, &found))
-        return;
+        return false;
     uint32_t best_rank = 0;
     for (uint32_t start = 0; start < SPLIT_STARTS; start++) {
         Split split = {{start_strand(&tangle, start, 0), start_strand(&tangle, start, 1)}};
@@ -162,17 +163,21 @@ HOT_LOOP static void split_tangle(Search *search, Ring *first, Ring *second) {
             *second = moved_to(*second, split.strands[1]);
         }
     }
+    return best_rank > 0;
 }
 
 bool split_rings(Search *search, Error *error) {
     Link *links = memory_new(search->rings.count, sizeof *links, error);
     const bool ok = links && find_nearest(search, links, error);
+    bool has_moved = false;
     for (uint32_t i = 0; ok && i < search->rings.count; i++) {
         const uint32_t nearest = links[i].nearest;
         if (nearest != NO_INDEX && nearest > i && links[nearest].nearest == i)
-            split_tangle(search, &search->rings.items[i], &search->rings.items[nearest]);
+            has_moved |=
+                split_tangle(search, &search->rings.items[i], &search->rings.items[nearest]);
     }
     free(links);
-    renew_light(search);
+    if (has_moved)
+        renew_light(search);
     return ok;
 }

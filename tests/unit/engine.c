@@ -33,9 +33,9 @@ static void assert_same_rings(const Batch *batch, const Batch *expected) {
 
 /* Runs the batch through a new worker, whose buffers are as small as they get, and through the
  * reference finder. Frees it, and returns the number of rings. */
-static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT]) {
+static size_t check_against_reference(Batch *batch, bool is_timed, double seconds[STAGE_COUNT]) {
     Batch expected = {0};
-    Worker *worker = worker_new(finder.programs.items[0], 0, true, &error);
+    Worker *worker = worker_new(finder.programs.items[0], 0, is_timed, &error);
     assert_non_null(worker);
     assert_true(batch_reset(&expected, batch->parts, &error) &&
                 batch_append(&expected, batch, 0, batch->count[EVENTS], &error) &&
@@ -53,7 +53,7 @@ static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT])
 }
 
 /* A worker starts with room for one ring in eight hits, and these rings have seven each. */
-TEST(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits) {
+static void check_rerun(bool is_timed) {
     enum { N_RINGS = 400, RING_HITS = 7, N_HITS = N_RINGS * RING_HITS };
     Batch batch = {0};
     double seconds[STAGE_COUNT] = {0};
@@ -65,7 +65,12 @@ TEST(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits) {
         batch.x[hit] = (float)(30 * column + 4.7 * cos(2 * M_PI * hit / RING_HITS));
         batch.y[hit] = (float)(30 * row + 4.7 * sin(2 * M_PI * hit / RING_HITS));
     }
-    assert_int_equal(check_against_reference(&batch, seconds), N_RINGS);
+    assert_int_equal(check_against_reference(&batch, is_timed, seconds), N_RINGS);
+}
+
+TEST(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits) {
+    check_rerun(true);  /* a launch for each stage */
+    check_rerun(false); /* search_event */
 }
 
 TEST(every_stage_is_timed_by_profiling_events) {
@@ -75,7 +80,7 @@ TEST(every_stage_is_timed_by_profiling_events) {
     assert_true(simulator && batch_reset(&batch, simulator_parts(simulator), &error));
     for (int event = 0; event < 7; event++)
         assert_true(simulator_add_event(simulator, &batch, &error));
-    assert_true(check_against_reference(&batch, seconds) > 200);
+    assert_true(check_against_reference(&batch, true, seconds) > 200);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++)
         assert_true(seconds[stage] > 0);
     simulator_free(simulator);
