@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* All sub-devices come from one call: each call on the root would start again at its first unit. */
 static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t n_parts,
@@ -81,15 +82,30 @@ Program *program_build(const Device *device, uint32_t units, uint32_t n_parts, E
     return program;
 }
 
+/* A thread of PoCL's may still hold a queue after clFinish, and reads the queue's device as it lets
+ * go. Each queue holds the context until then. False if one still does after a second. */
+static bool wait_for_queues(cl_context context) {
+    for (int tries = 0; tries < 1000; tries++) {
+        cl_uint holders = 0;
+        clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof holders, &holders, NULL);
+        if (holders == 1)
+            return true;
+        usleep(1000);
+    }
+    return false;
+}
+
 /* PoCL's contexts and queues do not retain sub-devices, so those go last. */
 void program_free(Program *program) {
     if (!program)
         return;
     if (program->program)
         clReleaseProgram(program->program);
+    const bool is_idle =
+        program->n_sub_devices == 0 || !program->context || wait_for_queues(program->context);
     if (program->context)
         clReleaseContext(program->context);
-    for (uint32_t i = 0; i < program->n_sub_devices; i++)
+    for (uint32_t i = 0; is_idle && i < program->n_sub_devices; i++)
         clReleaseDevice(program->parts[i]);
     free(program->parts);
     free(program);
