@@ -2,7 +2,7 @@
 #ifndef ENNRING_APP_DRIVERS_H
 #define ENNRING_APP_DRIVERS_H
 
-#include "core/finder.h"
+#include "core/run/finder.h"
 
 /* Call it before any thread is started. `argv` is kept for drivers_restart. */
 MUST_USE bool drivers_prepare(char **argv, Error *error);

@@ -2,7 +2,7 @@
 #include "app/drivers.h"
 #include "app/help.h"
 #include "app/signals.h"
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <errno.h>
 

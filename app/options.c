@@ -1,6 +1,6 @@
 #include "app/options.h"
 
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <getopt.h>
 #include <math.h>

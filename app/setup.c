@@ -2,8 +2,8 @@
 
 #include "app/console.h"
 #include "app/drivers.h"
-#include "core/preset.h"
-#include "core/words.h"
+#include "core/method/preset.h"
+#include "core/base/words.h"
 
 #include <stdlib.h>
 

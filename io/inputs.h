@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_INPUTS_H
 #define ENNRING_IO_INPUTS_H
 
-#include "core/pipeline.h"
+#include "core/run/pipeline.h"
 #include "io/input.h"
 
 #include <stdatomic.h>

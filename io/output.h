@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_OUTPUT_H
 #define ENNRING_IO_OUTPUT_H
 
-#include "core/pipeline.h"
+#include "core/run/pipeline.h"
 #include "io/pending.h"
 #include "io/writer.h"
 

@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_PENDING_H
 #define ENNRING_IO_PENDING_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <limits.h>
 

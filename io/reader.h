@@ -2,8 +2,8 @@
 #ifndef ENNRING_IO_READER_H
 #define ENNRING_IO_READER_H
 
-#include "core/batch.h"
-#include "io/provenance.h"
+#include "core/data/batch.h"
+#include "core/data/provenance.h"
 
 enum { UNKNOWN_COUNT = -1 };
 

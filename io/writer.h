@@ -2,8 +2,8 @@
 #ifndef ENNRING_IO_WRITER_H
 #define ENNRING_IO_WRITER_H
 
-#include "core/batch.h"
-#include "io/provenance.h"
+#include "core/data/batch.h"
+#include "core/data/provenance.h"
 
 /* A format's own state begins with this. `write` and `drain` are as in Sink; all functions but
  * `write` may be NULL. */

@@ -17,14 +17,14 @@ typedef struct {
     __global float *x, *y;
     __global float *light;      /* of all accepted rings */
     __global uint *owner;       /* the ring whose member it is, or NO_INDEX */
-    __global uint *open_before; /* unexplained hits in earlier slots */
+    __global uint *unexplained_before; /* unexplained hits in earlier slots */
 
     __global uint *slot_of;    /* by input position; repeats of a hit share its slot */
     __global uint *cell_start; /* by cell: its first slot */
 
     /* The unexplained hits, in canonical order. */
-    __global float *open_x, *open_y;
-    __global uint *open_slot;
+    __global float *unexplained_x, *unexplained_y;
+    __global uint *unexplained_slot;
 
     __global Candidate *candidates; /* by seed */
 
@@ -63,12 +63,12 @@ INLINE Event open_event(EVENT_PARAMETERS) {
     event.y = (__global float *)columns + slots;
     event.light = (__global float *)columns + 2 * slots;
     event.owner = columns + 3 * slots;
-    event.open_before = columns + 4 * slots;
+    event.unexplained_before = columns + 4 * slots;
     event.slot_of = columns + 5 * slots;
     event.cell_start = columns + 6 * slots;
-    event.open_x = (__global float *)columns + 8 * slots;
-    event.open_y = (__global float *)columns + 9 * slots;
-    event.open_slot = columns + 10 * slots;
+    event.unexplained_x = (__global float *)columns + 8 * slots;
+    event.unexplained_y = (__global float *)columns + 9 * slots;
+    event.unexplained_slot = columns + 10 * slots;
     event.candidates = (__global Candidate *)(columns + 11 * slots);
 
     event.ring_capacity = slots / 8 * ring_room;

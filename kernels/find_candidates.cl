@@ -13,7 +13,7 @@ INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y)
 
 /* A counting sort of the seeds' numbers, in columns that are free until the rounds are over. */
 INLINE __global const uint *seeds_along_path(const Event *event, const Grid *grid,
-                                             const Round *round, uint n_seeds, SHARED uint *board) {
+                                             const Round *round, uint n_seeds, SHARED uint *shared) {
     __global uint *path = event->owner, *start = (__global uint *)event->splits;
     const uint strip_blocks = (grid->x.size + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
     const uint n_blocks = strip_blocks * ((grid->y.size + BLOCK_ROWS - 1) / BLOCK_ROWS);
@@ -22,29 +22,29 @@ INLINE __global const uint *seeds_along_path(const Event *event, const Grid *gri
     for (uint seed = 0; seed < n_seeds; seed++) {
         const uint place = round->first_seed + seed * round->seed_stride;
         const uint block =
-            block_on_path(grid, strip_blocks, event->open_x[place], event->open_y[place]);
+            block_on_path(grid, strip_blocks, event->unexplained_x[place], event->unexplained_y[place]);
         event->candidates[seed].next = block;
         start[block]++;
     }
-    team_prefix_sum(board, start, n_blocks);
+    team_prefix_sum(shared, start, n_blocks);
     for (uint seed = 0; seed < n_seeds; seed++)
         path[start[event->candidates[seed].next]++] = seed;
     return path;
 }
 
 __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
-    SHARED uint board[MAX_TEAM];
+    SHARED uint shared[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     if (event.header->status != EVENT_GOOD)
         return;
     const Grid grid = event.header->grid;
     const Round round = round_plan(&method, round_number);
-    const uint n_seeds = seed_count(&round, unexplained_hits(&method, &event, board));
+    const uint n_seeds = seed_count(&round, unexplained_hits(&method, &event, shared));
     if (IS_LEADER)
         event.header->n_seeds = n_seeds;
 
-    __global const uint *path = SOLO ? seeds_along_path(&event, &grid, &round, n_seeds, board) : 0;
+    __global const uint *path = SOLO ? seeds_along_path(&event, &grid, &round, n_seeds, shared) : 0;
     Neighbour cache[NEIGHBOUR_CACHE];
     for (uint first = TEAM_RANK * SEEDS; first < n_seeds; first += TEAM_SIZE * SEEDS) {
         SeedFloats seed_x, seed_y;
@@ -53,8 +53,8 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
             /* Spare lanes repeat the last seed. */
             seed[lane] = SOLO ? path[min(first + lane, n_seeds - 1)] : first;
             place[lane] = round.first_seed + seed[lane] * round.seed_stride;
-            LANE(float, seed_x, lane) = event.open_x[place[lane]];
-            LANE(float, seed_y, lane) = event.open_y[place[lane]];
+            LANE(float, seed_x, lane) = event.unexplained_x[place[lane]];
+            LANE(float, seed_y, lane) = event.unexplained_y[place[lane]];
         }
         const Neighbours near = find_neighbours(&method, &event, &grid, seed_x, seed_y, cache);
         Net pinned = elastic_net(&method, &round, &event, &grid, &near);
@@ -67,7 +67,7 @@ __kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
                                    LANE(float, net.weight, lane),
                                    seed_background(&method, LANE(float, pinned.weight, lane)),
                                    0.0F,
-                                   event.open_slot[place[lane]],
+                                   event.unexplained_slot[place[lane]],
                                    NO_INDEX};
             const float gain = estimated_gain(&method, &candidate);
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;

@@ -35,18 +35,18 @@ INLINE bool next_tile(const Event *event, const Grid *grid, Tiles *tiles) {
 
 typedef struct {
     Floats dx, dy, distance, light;
-} Glow;
+} HitLight;
 
-INLINE Glow glow_at(const Event *event, const Shape *shape, uint slot) {
-    Glow glow;
-    glow.dx = FLOATS_AT(event->x, slot) - shape->x;
-    glow.dy = FLOATS_AT(event->y, slot) - shape->y;
-    glow.distance = fma(glow.dx, fma((Floats)shape->xx, glow.dx, shape->xy * glow.dy),
-                        fma(shape->yy * glow.dy, glow.dy, (Floats)-shape->half_r));
-    const Floats inside = fma(-shape->per_width2 * glow.distance, glow.distance, (Floats)1.0F);
+INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
+    HitLight lit;
+    lit.dx = FLOATS_AT(event->x, slot) - shape->x;
+    lit.dy = FLOATS_AT(event->y, slot) - shape->y;
+    lit.distance = fma(lit.dx, fma((Floats)shape->xx, lit.dx, shape->xy * lit.dy),
+                        fma(shape->yy * lit.dy, lit.dy, (Floats)-shape->half_r));
+    const Floats inside = fma(-shape->per_width2 * lit.distance, lit.distance, (Floats)1.0F);
     const Floats root = GREATER(inside, 0.0F);
-    glow.light = (shape->peak * root) * (root * root);
-    return glow;
+    lit.light = (shape->peak * root) * (root * root);
+    return lit;
 }
 
 /* The whole team adds one ring's light. Each member keeps to its own slots, so rings can follow
@@ -56,7 +56,7 @@ INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) 
     while (next_tile(event, grid, &tiles)) {
         const uint slot = tiles.at + TEAM_RANK * LANES;
         if (SOLO || slot < event->n_hits)
-            FLOATS_AT(event->light, slot) += glow_at(event, shape, slot).light;
+            FLOATS_AT(event->light, slot) += light_at(event, shape, slot).light;
     }
 }
 

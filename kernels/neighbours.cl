@@ -46,9 +46,9 @@ INLINE bool see_hit(Neighbour *hit, const Neighbours *near, int bundle, float x,
 }
 
 /* The places in the unexplained list of the window's hits in one row. */
-INLINE uint2 open_run(const Event *event, const Grid *grid, const Window *window, uint row) {
-    return (uint2)(event->open_before[event->cell_start[first_cell(grid, window, row)]],
-                   event->open_before[event->cell_start[end_cell(grid, window, row)]]);
+INLINE uint2 unexplained_run(const Event *event, const Grid *grid, const Window *window, uint row) {
+    return (uint2)(event->unexplained_before[event->cell_start[first_cell(grid, window, row)]],
+                   event->unexplained_before[event->cell_start[end_cell(grid, window, row)]]);
 }
 
 INLINE Window window_of_lanes(const Method *method, const Grid *grid, const Neighbours *near,
@@ -71,12 +71,12 @@ INLINE uint cache_bundle(const Method *method, const Event *event, const Grid *g
     const Window window = window_of_lanes(method, grid, near, bundle * LANES, LANES);
     Neighbour *next = near->cache;
     for (uint row = window.rows.first; row <= window.rows.last; row++) {
-        const uint2 run = open_run(event, grid, &window, row);
+        const uint2 run = unexplained_run(event, grid, &window, row);
         if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
             return NO_INDEX;
 #pragma unroll 2
         for (size_t place = run.x; place < run.y; place++)
-            next += see_hit(next, near, bundle, event->open_x[place], event->open_y[place]);
+            next += see_hit(next, near, bundle, event->unexplained_x[place], event->unexplained_y[place]);
     }
     return next - near->cache;
 }
@@ -141,12 +141,12 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
             add_neighbour(&sum, &band, kind, near->cache[i]);
     } else {
         for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
-            const uint2 run = open_run(event, grid, &near->window, row);
+            const uint2 run = unexplained_run(event, grid, &near->window, row);
             for (uint place = run.x; place < run.y; place++) {
                 Neighbour hit;
                 UNROLLED
                 for (int bundle = 0; bundle < BUNDLES; bundle++)
-                    see_hit(&hit, near, bundle, event->open_x[place], event->open_y[place]);
+                    see_hit(&hit, near, bundle, event->unexplained_x[place], event->unexplained_y[place]);
                 add_neighbour(&sum, &band, kind, hit);
             }
         }

@@ -2,7 +2,7 @@
  * Sets up the header; an event that cannot be searched gets its status here. */
 
 /* Returns the event's status. */
-INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *board,
+INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *shared,
                         Bounds *bounds) {
     float min_x = FLT_MAX, max_x = -FLT_MAX, min_y = FLT_MAX, max_y = -FLT_MAX;
     uint status = EVENT_GOOD;
@@ -14,17 +14,17 @@ INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *b
         min_y = LESSER(y, min_y);
         max_y = GREATER(y, max_y);
     }
-    bounds->min_x = in_sigmas(method, -team_max(board, -min_x));
-    bounds->max_x = in_sigmas(method, team_max(board, max_x));
-    bounds->min_y = in_sigmas(method, -team_max(board, -min_y));
-    bounds->max_y = in_sigmas(method, team_max(board, max_y));
-    return (uint)team_max(board, (float)status);
+    bounds->min_x = in_sigmas(method, -team_max(shared, -min_x));
+    bounds->max_x = in_sigmas(method, team_max(shared, max_x));
+    bounds->min_y = in_sigmas(method, -team_max(shared, -min_y));
+    bounds->max_y = in_sigmas(method, team_max(shared, max_y));
+    return (uint)team_max(shared, (float)status);
 }
 
-/* Leaves the hits cell by cell, in any order within one: coordinates in open_x and open_y, input
- * positions in open_slot and cells in open_before, none of which is in use yet. */
+/* Leaves the hits cell by cell, in any order within one: coordinates in unexplained_x and unexplained_y, input
+ * positions in unexplained_slot and cells in unexplained_before, none of which is in use yet. */
 INLINE void group_by_cell(const Method *method, const Event *event, const Grid *grid,
-                          SHARED uint *board) {
+                          SHARED uint *shared) {
     __global uint *cell = event->slot_of, *arrival = event->owner;
     const uint n_cells = grid->x.size * grid->y.size;
     TEAM_FOR (i, n_cells + 1)
@@ -35,49 +35,49 @@ INLINE void group_by_cell(const Method *method, const Event *event, const Grid *
     team_sync();
     TEAM_FOR (hit, event->n_hits)
         arrival[hit] = counter_next(&event->cell_start[cell[hit]]);
-    team_prefix_sum(board, event->cell_start, n_cells + 1);
+    team_prefix_sum(shared, event->cell_start, n_cells + 1);
     TEAM_FOR (hit, event->n_hits) {
         const uint place = event->cell_start[cell[hit]] + arrival[hit];
-        event->open_x[place] = in_sigmas(method, event->input_x[hit]);
-        event->open_y[place] = in_sigmas(method, event->input_y[hit]);
-        event->open_slot[place] = hit;
-        event->open_before[place] = cell[hit];
+        event->unexplained_x[place] = in_sigmas(method, event->input_x[hit]);
+        event->unexplained_y[place] = in_sigmas(method, event->input_y[hit]);
+        event->unexplained_slot[place] = hit;
+        event->unexplained_before[place] = cell[hit];
     }
     team_sync();
 }
 
 INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid,
-                           SHARED uint *board) {
+                           SHARED uint *shared) {
     if (event->n_hits <= MAX_WINDOW_HITS)
         return false;
     uint crowded = 0;
     TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->open_before[place];
+        const uint cell = event->unexplained_before[place];
         if (event->cell_start[cell + 1] - event->cell_start[cell] <= BUSY_CELL)
             continue;
         const Window window =
-            window_around(grid, event->open_x[place], event->open_y[place], method->reach);
+            window_around(grid, event->unexplained_x[place], event->unexplained_y[place], method->reach);
         uint count = 0;
         for (uint row = window.rows.first; row <= window.rows.last; row++)
             count += event->cell_start[end_cell(grid, &window, row)] -
                      event->cell_start[first_cell(grid, &window, row)];
         crowded |= count > MAX_WINDOW_HITS;
     }
-    return team_sum(board, crowded) > 0;
+    return team_sum(shared, crowded) > 0;
 }
 
 /* A hit's slot follows from the number of hits of its cell that come before it. */
 INLINE void rank_within_cells(const Event *event) {
     TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->open_before[place];
+        const uint cell = event->unexplained_before[place];
         const uint end = event->cell_start[cell + 1];
-        const float x = event->open_x[place], y = event->open_y[place];
+        const float x = event->unexplained_x[place], y = event->unexplained_y[place];
         Uints before = 0, repeats = 0;
         const uint begin = event->cell_start[cell];
         for (uint at = begin & ~(LANES - 1U); at < end; at += LANES) {
             const Uints other = at + LANE_NUMBERS;
-            const Floats other_x = FLOATS_AT(event->open_x, at);
-            const Floats other_y = FLOATS_AT(event->open_y, at);
+            const Floats other_x = FLOATS_AT(event->unexplained_x, at);
+            const Floats other_y = FLOATS_AT(event->unexplained_y, at);
             const Mask in_cell = other - begin < end - begin;
             const Mask same_x = in_cell & (other_x == x);
             before += ((in_cell & (other_x < x)) | (same_x & (other_y < y))) ? 1U : (Uints)0;
@@ -85,29 +85,29 @@ INLINE void rank_within_cells(const Event *event) {
         }
         const uint slot = begin + lane_total(before);
         const uint repeat = any_lane(repeats != 0) ? lane_total(repeats) : 0;
-        event->slot_of[event->open_slot[place]] = slot;
+        event->slot_of[event->unexplained_slot[place]] = slot;
         event->x[slot + repeat] = repeat ? PARKED : x;
         event->y[slot + repeat] = repeat ? PARKED : y;
     }
 }
 
 __kernel void order_hits(EVENT_PARAMETERS) {
-    SHARED uint board[MAX_TEAM];
+    SHARED uint shared[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     Bounds bounds;
-    uint status = find_bounds(&method, &event, board, &bounds);
+    uint status = find_bounds(&method, &event, shared, &bounds);
     if (status != EVENT_GOOD || event.n_hits == 0)
         bounds = (Bounds){0.0F, 0.0F, 0.0F, 0.0F};
     const Grid grid = make_grid(&method, bounds, event.n_hits);
 
     TEAM_FOR (slot, slot_count(event.n_hits)) {
-        event.x[slot] = event.y[slot] = event.open_x[slot] = event.open_y[slot] = PARKED;
+        event.x[slot] = event.y[slot] = event.unexplained_x[slot] = event.unexplained_y[slot] = PARKED;
         event.light[slot] = 0.0F;
     }
     if (status == EVENT_GOOD) {
-        group_by_cell(&method, &event, &grid, board);
-        if (is_too_crowded(&method, &event, &grid, board))
+        group_by_cell(&method, &event, &grid, shared);
+        if (is_too_crowded(&method, &event, &grid, shared))
             status = EVENT_TOO_CROWDED;
         else
             rank_within_cells(&event);

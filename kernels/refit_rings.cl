@@ -1,18 +1,18 @@
 /* Step 6: refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
-INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r, const Glow *glow,
+INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r, const HitLight *lit,
                          Floats light) {
     const Floats per_density = 1.0F / (ring->background + light);
-    const Floats share = glow->light * per_density;
-    const Mask is_within = glow->distance < width;
+    const Floats share = lit->light * per_density;
+    const Mask is_within = lit->distance < width;
     sums[SUM_BACKGROUND] += is_within ? ring->background * per_density : 0.0F;
 
     /* Hits outside are moved onto the ring: their share is zero, and their slopes stay finite. */
-    const Floats distance = is_within ? glow->distance : 0.0F;
+    const Floats distance = is_within ? lit->distance : 0.0F;
     const Floats relative = distance * per_r;
     const Floats per_length = is_within ? per_r - relative * per_r : 0.0F;
-    const Floats cosine = glow->dx * per_length, sine = glow->dy * per_length;
+    const Floats cosine = lit->dx * per_length, sine = lit->dy * per_length;
     const Floats residual = fma(-0.5F * relative, distance, distance);
     const Floats slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
                                             2.0F * cosine * sine};
@@ -37,8 +37,8 @@ INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *gri
         Tiles tiles = start;
         while (next_tile(event, grid, &tiles)) {
             const uint slot = tiles.at + part;
-            const Glow glow = glow_at(event, &shape, slot);
-            add_to_refit(sums, &ring, shape.width, per_r, &glow, FLOATS_AT(event->light, slot));
+            const HitLight lit = light_at(event, &shape, slot);
+            add_to_refit(sums, &ring, shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
         }
         UNROLLED
         for (int sum = 0; sum < REFIT_SUMS; sum++)

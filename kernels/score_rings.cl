@@ -8,7 +8,7 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Grid 
     Uints gain_steps = 0, n_members = 0, share_steps = 0;
     Tiles tiles = tiles_around(grid, &shape, LANES);
     while (next_tile(event, grid, &tiles)) {
-        const Floats own = glow_at(event, &shape, tiles.at).light;
+        const Floats own = light_at(event, &shape, tiles.at).light;
         const Floats light = FLOATS_AT(event->light, tiles.at);
         const Floats density = ring->background + light;
         const Floats share = own / density;
@@ -46,7 +46,7 @@ INLINE void rank_rings(const Event *event, uint n_rings) {
 }
 
 __kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
-    SHARED uint board[MAX_TEAM];
+    SHARED uint shared[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     const Header header = *event.header;
@@ -75,8 +75,8 @@ __kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
             n_members += event.score[index] != REJECTED ? event.ring_hits[index] : 0;
         rank_rings(&event, header.n_rings);
     }
-    n_kept = team_sum(board, n_kept);
-    n_members = team_sum(board, n_members);
+    n_kept = team_sum(shared, n_kept);
+    n_members = team_sum(shared, n_members);
     if (IS_LEADER) {
         __global uint *own = counts + TEAM_NUMBER * COUNT_WORDS;
         event.header->n_kept = n_kept;

@@ -31,22 +31,22 @@ INLINE uint dequeue(Queue *queue, const Method *method, const Event *event) {
 }
 
 INLINE float added_gain(const Method *method, const Event *event, const Grid *grid,
-                        const Ring *ring, const Shape *shape, SHARED uint *board) {
+                        const Ring *ring, const Shape *shape, SHARED uint *shared) {
     Uints steps = 0;
     Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
         const uint slot = tiles.at + TEAM_RANK * LANES;
         if (SOLO || slot < event->n_hits) {
             const Floats without = ring->background + FLOATS_AT(event->light, slot);
-            steps += lane_log_steps(without + glow_at(event, shape, slot).light, without);
+            steps += lane_log_steps(without + light_at(event, shape, slot).light, without);
         }
     }
-    const float hit_gain = (float)team_sum(board, lane_total(steps)) * LOG_STEP;
+    const float hit_gain = (float)team_sum(shared, lane_total(steps)) * LOG_STEP;
     return ring_gain(method, hit_gain, ring->photons, ring->r);
 }
 
 __kernel void select_rings(EVENT_PARAMETERS, uint round_number) {
-    SHARED uint board[MAX_TEAM];
+    SHARED uint shared[MAX_TEAM];
     SHARED uint top[GAIN_LEVELS];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
@@ -68,13 +68,13 @@ __kernel void select_rings(EVENT_PARAMETERS, uint round_number) {
     for (;;) {
         team_sync();
         const uint best =
-            team_leader_value(board, IS_LEADER ? dequeue(&queue, &method, &event) : 0);
+            team_leader_value(shared, IS_LEADER ? dequeue(&queue, &method, &event) : 0);
         if (best == NO_INDEX)
             break;
         const Candidate candidate = event.candidates[best];
         const Ring ring = ring_of(candidate);
         const Shape shape = shape_of(&method, &ring);
-        const float gain = added_gain(&method, &event, &header.grid, &ring, &shape, board);
+        const float gain = added_gain(&method, &event, &header.grid, &ring, &shape, shared);
         if (gain <= min_gain)
             continue;
         if (gain_level(gain) < gain_level(candidate.gain)) {

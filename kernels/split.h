@@ -1,4 +1,4 @@
-/* The algebra of dividing the hits of a tangle, two rings that nearly coincide. Lengths in sigma.
+/* The algebra of dividing the hits of a pair, two rings that nearly coincide. Lengths in sigma.
  *
  * Such rings are often found as an inner and an outer one where the true ones cross, or the other
  * way round. Refits cannot leave that state, so the hits are divided anew from several starts. */
@@ -9,18 +9,18 @@
 #include "ring.h"
 #endif
 
-/* A tangle with more than TANGLE_HITS hits around it is left as it is. */
-enum { SPLIT_STARTS = 8, SPLIT_ITERATIONS = 5, TANGLE_HITS = 96 };
+/* A pair with more than PAIR_HITS hits around it is left as it is. */
+enum { SPLIT_STARTS = 8, SPLIT_ITERATIONS = 5, PAIR_HITS = 96 };
 
-/* The least that a circle starts from the tangle's mean, and the most that a step moves it. */
+/* The least that a circle starts from the pair's mean, and the most that a step moves it. */
 #define SPLIT_OFFSET 2.0F
 
 typedef struct {
     float x, y, r, photons;
-} Strand;
+} TrialCircle;
 
 typedef struct {
-    Strand strands[2];
+    TrialCircle circles[2];
 } Split;
 
 /* Twice the mean squared distance between two circles that lie close. */
@@ -39,45 +39,45 @@ INLINE float partner_reach(const Method *method) {
 typedef struct {
     Shape first, second;
     Shape band;   /* lights the hits that take part */
-    Strand mean;  /* with half of the photons */
+    TrialCircle mean;  /* with half of the photons */
     float offset; /* of each start from that mean */
     float background;
-    float peak_factor, per_width2; /* of a strand, whose peak is this factor times photons / r */
-} Tangle;
+    float peak_factor, per_width2; /* of a circle, whose peak is this factor times photons / r */
+} RingPair;
 
-/* A hit of a tangle, and the density there without the tangle's rings. */
+/* A hit of a pair, and the density there without the pair's rings. */
 typedef struct {
     float x, y, rest;
-} TangleHit;
+} PairHit;
 
-INLINE float distance_bound(const Ring *ring, const Strand *mean) {
+INLINE float distance_bound(const Ring *ring, const TrialCircle *mean) {
     const float dx = ring->x - mean->x;
     const float dy = ring->y - mean->y;
     return sqrtf(dx * dx + dy * dy) + fabsf(ring->r - mean->r);
 }
 
-INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *second) {
+INLINE RingPair pair_of(const Method *method, const Ring *first, const Ring *second) {
     const float photons = first->photons + second->photons;
     const float toward = second->photons / GREATER(photons, 1.0F);
-    Tangle tangle;
-    tangle.first = shape_of(method, first);
-    tangle.second = shape_of(method, second);
-    tangle.mean = (Strand){first->x + toward * (second->x - first->x),
+    RingPair pair;
+    pair.first = shape_of(method, first);
+    pair.second = shape_of(method, second);
+    pair.mean = (TrialCircle){first->x + toward * (second->x - first->x),
                            first->y + toward * (second->y - first->y),
                            first->r + toward * (second->r - first->r), 0.5F * photons};
-    tangle.background = 0.5F * (first->background + second->background);
+    pair.background = 0.5F * (first->background + second->background);
 
-    const float width = light_width(method, tangle.mean.photons);
-    tangle.peak_factor = 1.0F / (LIGHT_AREA * width);
-    tangle.per_width2 = 1.0F / (width * width);
+    const float width = light_width(method, pair.mean.photons);
+    pair.peak_factor = 1.0F / (LIGHT_AREA * width);
+    pair.per_width2 = 1.0F / (width * width);
 
-    const float one = distance_bound(first, &tangle.mean);
-    const float other = distance_bound(second, &tangle.mean);
-    tangle.offset = GREATER(0.5F * (one + other), SPLIT_OFFSET);
+    const float one = distance_bound(first, &pair.mean);
+    const float other = distance_bound(second, &pair.mean);
+    pair.offset = GREATER(0.5F * (one + other), SPLIT_OFFSET);
     const float reach = GREATER(one, other) + width + 2.0F * SPLIT_OFFSET;
-    const float r = tangle.mean.r;
-    tangle.band = (Shape){tangle.mean.x,
-                          tangle.mean.y,
+    const float r = pair.mean.r;
+    pair.band = (Shape){pair.mean.x,
+                          pair.mean.y,
                           0.5F / r,
                           0.0F,
                           0.5F / r,
@@ -86,35 +86,35 @@ INLINE Tangle tangle_of(const Method *method, const Ring *first, const Ring *sec
                           reach,
                           1.0F / (reach * reach),
                           sqrtf(r * (r + 2.0F * reach))};
-    return tangle;
+    return pair;
 }
 
 /* Seven starts shift the centres apart, in directions pi / 7 from each other; one, the radii. */
-INLINE Strand start_strand(const Tangle *tangle, uint32_t start, int side) {
+INLINE TrialCircle start_circle(const RingPair *pair, uint32_t start, int side) {
     const float shift[SPLIT_STARTS][3] = {{1.0F, 0.0F, 0.0F},      {0.901F, 0.434F, 0.0F},
                                           {0.623F, 0.782F, 0.0F},  {0.223F, 0.975F, 0.0F},
                                           {-0.223F, 0.975F, 0.0F}, {-0.623F, 0.782F, 0.0F},
                                           {-0.901F, 0.434F, 0.0F}, {0.0F, 0.0F, 0.707F}};
-    const float offset = side ? tangle->offset : -tangle->offset;
-    const Strand *mean = &tangle->mean;
+    const float offset = side ? pair->offset : -pair->offset;
+    const TrialCircle *mean = &pair->mean;
     const float r = mean->r + offset * shift[start][2];
-    return (Strand){mean->x + offset * shift[start][0], mean->y + offset * shift[start][1],
+    return (TrialCircle){mean->x + offset * shift[start][0], mean->y + offset * shift[start][1],
                     GREATER(r, 0.5F * mean->r), mean->photons};
 }
 
 /* Ranks the starts by their gain over the rings as they are; 0 for one that does not gain. The
  * steps are the hits' gains under the split and under those rings. */
-INLINE uint32_t split_rank(const Tangle *tangle, const Split *split, uint32_t steps,
+INLINE uint32_t split_rank(const RingPair *pair, const Split *split, uint32_t steps,
                            uint32_t steps_before, uint32_t start) {
-    const float photons = split->strands[0].photons + split->strands[1].photons;
+    const float photons = split->circles[0].photons + split->circles[1].photons;
     const float gain =
-        ((float)steps - (float)steps_before) * LOG_STEP - (photons - 2.0F * tangle->mean.photons);
+        ((float)steps - (float)steps_before) * LOG_STEP - (photons - 2.0F * pair->mean.photons);
     return gain > 0.0F ? (uint32_t)(LESSER(gain, 1e5F) * 1024.0F) * SPLIT_STARTS + start : 0;
 }
 
-INLINE Ring moved_to(Ring ring, Strand strand) {
-    return (Ring){strand.x, strand.y,       strand.r,        0.0F,
-                  0.0F,     strand.photons, ring.background, ring.asymmetry};
+INLINE Ring moved_to(Ring ring, TrialCircle circle) {
+    return (Ring){circle.x, circle.y,       circle.r,        0.0F,
+                  0.0F,     circle.photons, ring.background, ring.asymmetry};
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Step 7: divide the hits of each tangle anew between two circles, and keep a better division.
+/* Step 7: divide the hits of each pair anew between two circles, and keep a better division.
  * One lane or member follows one start. */
 
 /* Scratch, in columns that are free between the last round and score_rings. */
@@ -7,7 +7,7 @@ typedef struct {
     __global uint *next;    /* by ring: the one before it in its cell */
     __global uint *nearest; /* by ring: another within split_distance, or NO_INDEX */
     __global uint *rank;    /* by ring: that of its best split, or 0 */
-    __global uint *tangles; /* the first ring of each, in any order */
+    __global uint *pairs; /* the first ring of each, in any order */
 } Trials;
 
 INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *grid,
@@ -32,12 +32,12 @@ INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *g
 }
 
 /* Returns their number. */
-INLINE uint list_tangles(const Method *method, const Event *event, const Header *header,
-                         const Trials *trials, SHARED uint *board) {
+INLINE uint list_pairs(const Method *method, const Event *event, const Header *header,
+                         const Trials *trials, SHARED uint *shared) {
     const Grid *grid = &header->grid;
     TEAM_FOR (cell, grid->x.size * grid->y.size)
         trials->in_cell[cell] = NO_INDEX;
-    team_post(board, 0);
+    team_post(shared, 0);
     if (IS_LEADER)
         for (uint index = 0; index < header->n_rings; index++) {
             const uint cell = cell_of(grid, event->rings[index].x, event->rings[index].y);
@@ -52,80 +52,80 @@ INLINE uint list_tangles(const Method *method, const Event *event, const Header 
         const uint nearest = trials->nearest[index];
         trials->rank[index] = 0;
         if (nearest != NO_INDEX && nearest > index && trials->nearest[nearest] == index)
-            trials->tangles[counter_next(board)] = index;
+            trials->pairs[counter_next(shared)] = index;
     }
     team_sync();
-    return board[0];
+    return shared[0];
 }
 
 typedef struct {
-    TangleHit hits[TANGLE_HITS + LANES];
+    PairHit hits[PAIR_HITS + LANES];
     uint count, steps_before;
-} TangleHits;
+} PairHits;
 
-INLINE bool gather_hits(const Event *event, const Grid *grid, const Tangle *tangle,
-                        TangleHits *found) {
+INLINE bool gather_hits(const Event *event, const Grid *grid, const RingPair *pair,
+                        PairHits *found) {
     uint count = 0;
     Uints steps = 0;
-    Tiles tiles = tiles_around(grid, &tangle->band, LANES);
-    while (count <= TANGLE_HITS && next_tile(event, grid, &tiles)) {
+    Tiles tiles = tiles_around(grid, &pair->band, LANES);
+    while (count <= PAIR_HITS && next_tile(event, grid, &tiles)) {
         const uint slot = tiles.at;
-        Mask takes_part = glow_at(event, &tangle->band, slot).light > 0.0F;
+        Mask takes_part = light_at(event, &pair->band, slot).light > 0.0F;
         if (!any_lane(takes_part))
             continue;
-        const Floats own = glow_at(event, &tangle->first, slot).light +
-                           glow_at(event, &tangle->second, slot).light;
+        const Floats own = light_at(event, &pair->first, slot).light +
+                           light_at(event, &pair->second, slot).light;
         const Floats others = FLOATS_AT(event->light, slot) - own;
-        Floats rest = tangle->background + GREATER(others, 0.0F);
+        Floats rest = pair->background + GREATER(others, 0.0F);
         steps += takes_part ? lane_log_steps(rest + own, rest) : 0U;
         for (int lane = 0; lane < LANES; lane++) {
             found->hits[count] =
-                (TangleHit){event->x[slot + lane], event->y[slot + lane], LANE(float, rest, lane)};
+                (PairHit){event->x[slot + lane], event->y[slot + lane], LANE(float, rest, lane)};
             count += LANE(int, takes_part, lane) != 0;
         }
     }
     found->count = count;
     found->steps_before = lane_total(steps);
-    return count <= TANGLE_HITS;
+    return count <= PAIR_HITS;
 }
 
 typedef struct {
     Floats x, y, r, photons;
-} Strands;
+} TrialCircles;
 
-/* Sums over hits weighted by a strand's share; u and v are a hit's offset over the radius, and d
- * its distance from the strand. */
+/* Sums over hits weighted by a circle's share; u and v are a hit's offset over the radius, and d
+ * its distance from the circle. */
 typedef struct {
     Floats share, u, v, d, uu, uv, vv, ud, vd;
-} StrandSums;
+} TrialSums;
 
 /* Fills the sums, and returns the hits' gain. Inlined, so a caller pays only for what it reads. */
-INLINE Uints share_hits(const Tangle *tangle, const TangleHits *found, const Strands *strands,
-                        StrandSums *sums) {
-    const Floats per_r[2] = {1.0F / strands[0].r, 1.0F / strands[1].r};
-    sums[0] = sums[1] = (StrandSums){0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
+INLINE Uints share_hits(const RingPair *pair, const PairHits *found, const TrialCircles *circles,
+                        TrialSums *sums) {
+    const Floats per_r[2] = {1.0F / circles[0].r, 1.0F / circles[1].r};
+    sums[0] = sums[1] = (TrialSums){0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
     Uints steps = 0;
     for (uint i = 0; i < found->count; i++) {
-        const TangleHit hit = found->hits[i];
+        const PairHit hit = found->hits[i];
         Floats u[2], v[2], d[2], light[2];
         UNROLLED
         for (int side = 0; side < 2; side++) {
-            const Strands *strand = &strands[side];
-            u[side] = (hit.x - strand->x) * per_r[side];
-            v[side] = (hit.y - strand->y) * per_r[side];
+            const TrialCircles *circle = &circles[side];
+            u[side] = (hit.x - circle->x) * per_r[side];
+            v[side] = (hit.y - circle->y) * per_r[side];
             d[side] =
-                0.5F * strand->r * fma(u[side], u[side], fma(v[side], v[side], (Floats)-1.0F));
-            const Floats inside = fma(-tangle->per_width2 * d[side], d[side], (Floats)1.0F);
+                0.5F * circle->r * fma(u[side], u[side], fma(v[side], v[side], (Floats)-1.0F));
+            const Floats inside = fma(-pair->per_width2 * d[side], d[side], (Floats)1.0F);
             const Floats root = GREATER(inside, 0.0F);
             light[side] =
-                (tangle->peak_factor * strand->photons * per_r[side] * root) * (root * root);
+                (pair->peak_factor * circle->photons * per_r[side] * root) * (root * root);
         }
         const Floats density = hit.rest + light[0] + light[1];
         const Floats per_density = 1.0F / density;
         steps += lane_log_steps(density, (Floats)hit.rest);
         UNROLLED
         for (int side = 0; side < 2; side++) {
-            StrandSums *sum = &sums[side];
+            TrialSums *sum = &sums[side];
             const Floats share = light[side] * per_density;
             const Floats share_u = share * u[side], share_v = share * v[side];
             sum->share += share;
@@ -143,7 +143,7 @@ INLINE Uints share_hits(const Tangle *tangle, const TangleHits *found, const Str
 }
 
 /* One Gauss-Newton step. About the weighted mean, the radius drops out. */
-INLINE void move_strand(const Method *method, Strands *strand, const StrandSums *sum) {
+INLINE void move_circle(const Method *method, TrialCircles *circle, const TrialSums *sum) {
     const Floats per_share = 1.0F / (sum->share + method->refit_damping);
     const Floats mean_u = sum->u * per_share, mean_v = sum->v * per_share;
     const Floats uu = sum->uu - mean_u * sum->u + method->refit_damping;
@@ -155,41 +155,41 @@ INLINE void move_strand(const Method *method, Strands *strand, const StrandSums 
     const Floats free_y = (vd * uu - ud * uv) * per_determinant;
     const Floats step_x = CLAMPED(free_x, -SPLIT_OFFSET, SPLIT_OFFSET);
     const Floats step_y = CLAMPED(free_y, -SPLIT_OFFSET, SPLIT_OFFSET);
-    const Floats r = strand->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
-    *strand = (Strands){strand->x + step_x, strand->y + step_y,
+    const Floats r = circle->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
+    *circle = (TrialCircles){circle->x + step_x, circle->y + step_y,
                         CLAMPED(r, method->min_radius, method->max_radius), sum->share};
 }
 
 /* Follows LANES starts. Returns the best one's rank, and its split if that is not 0. */
 INLINE uint try_starts(const Method *method, const Event *event, const Grid *grid,
-                       const Tangle *tangle, uint first_start, Split *best) {
-    TangleHits found;
-    if (!gather_hits(event, grid, tangle, &found))
+                       const RingPair *pair, uint first_start, Split *best) {
+    PairHits found;
+    if (!gather_hits(event, grid, pair, &found))
         return 0;
-    Strands strands[2];
-    StrandSums sums[2];
+    TrialCircles circles[2];
+    TrialSums sums[2];
     for (int side = 0; side < 2; side++)
         for (int lane = 0; lane < LANES; lane++) {
-            const Strand start = start_strand(tangle, first_start + lane, side);
-            LANE(float, strands[side].x, lane) = start.x;
-            LANE(float, strands[side].y, lane) = start.y;
-            LANE(float, strands[side].r, lane) = start.r;
-            LANE(float, strands[side].photons, lane) = start.photons;
+            const TrialCircle start = start_circle(pair, first_start + lane, side);
+            LANE(float, circles[side].x, lane) = start.x;
+            LANE(float, circles[side].y, lane) = start.y;
+            LANE(float, circles[side].r, lane) = start.r;
+            LANE(float, circles[side].photons, lane) = start.photons;
         }
     for (int iteration = 0; iteration < SPLIT_ITERATIONS; iteration++) {
-        share_hits(tangle, &found, strands, sums);
-        move_strand(method, &strands[0], &sums[0]);
-        move_strand(method, &strands[1], &sums[1]);
+        share_hits(pair, &found, circles, sums);
+        move_circle(method, &circles[0], &sums[0]);
+        move_circle(method, &circles[1], &sums[1]);
     }
-    Uints steps = share_hits(tangle, &found, strands, sums);
+    Uints steps = share_hits(pair, &found, circles, sums);
     uint best_rank = 0;
     for (int lane = 0; lane < LANES; lane++) {
         Split split;
         for (int side = 0; side < 2; side++)
-            split.strands[side] = (Strand){
-                LANE(float, strands[side].x, lane), LANE(float, strands[side].y, lane),
-                LANE(float, strands[side].r, lane), LANE(float, strands[side].photons, lane)};
-        const uint rank = split_rank(tangle, &split, LANE(uint, steps, lane), found.steps_before,
+            split.circles[side] = (TrialCircle){
+                LANE(float, circles[side].x, lane), LANE(float, circles[side].y, lane),
+                LANE(float, circles[side].r, lane), LANE(float, circles[side].photons, lane)};
+        const uint rank = split_rank(pair, &split, LANE(uint, steps, lane), found.steps_before,
                                      first_start + lane);
         if (rank > best_rank) {
             best_rank = rank;
@@ -200,7 +200,7 @@ INLINE uint try_starts(const Method *method, const Event *event, const Grid *gri
 }
 
 __kernel void split_rings(EVENT_PARAMETERS) {
-    SHARED uint board[MAX_TEAM];
+    SHARED uint shared[MAX_TEAM];
     const Method method = load_method(input);
     const Event event = open_event(input, arena, ring_room);
     const Header header = *event.header;
@@ -208,7 +208,7 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         return;
     const Trials trials = {(__global uint *)event.candidates, event.list_end, event.ranking,
                            event.ring_hits, (__global uint *)event.score};
-    const uint n_starts = SPLIT_STARTS * list_tangles(&method, &event, &header, &trials, board);
+    const uint n_starts = SPLIT_STARTS * list_pairs(&method, &event, &header, &trials, shared);
     if (n_starts == 0)
         return;
 
@@ -217,10 +217,10 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         uint index = 0, rank = 0;
         Split split;
         if (start < n_starts) {
-            index = trials.tangles[start / SPLIT_STARTS];
+            index = trials.pairs[start / SPLIT_STARTS];
             const Ring one = event.rings[index], other = event.rings[trials.nearest[index]];
-            const Tangle tangle = tangle_of(&method, &one, &other);
-            rank = try_starts(&method, &event, &header.grid, &tangle, start % SPLIT_STARTS, &split);
+            const RingPair pair = pair_of(&method, &one, &other);
+            rank = try_starts(&method, &event, &header.grid, &pair, start % SPLIT_STARTS, &split);
             counter_raise(&trials.rank[index], rank);
         }
         team_sync();
@@ -235,9 +235,9 @@ __kernel void split_rings(EVENT_PARAMETERS) {
             continue;
         n_split++;
         __global Ring *one = event.rings + index, *other = event.rings + trials.nearest[index];
-        *one = moved_to(*one, event.splits[index].strands[0]);
-        *other = moved_to(*other, event.splits[index].strands[1]);
+        *one = moved_to(*one, event.splits[index].circles[0]);
+        *other = moved_to(*other, event.splits[index].circles[1]);
     }
-    if (team_sum(board, n_split) > 0)
+    if (team_sum(shared, n_split) > 0)
         renew_light(&method, &event, &header.grid, header.n_rings);
 }

@@ -4,25 +4,25 @@ INLINE uint is_unexplained(const Method *method, const Event *event, uint slot) 
     return (event->light[slot] < method->explained_light) & (event->x[slot] != PARKED);
 }
 
-INLINE uint unexplained_hits(const Method *method, const Event *event, SHARED uint *board) {
+INLINE uint unexplained_hits(const Method *method, const Event *event, SHARED uint *shared) {
     if (!SOLO) {
         TEAM_FOR (slot, event->n_hits + 1)
-            event->open_before[slot] = is_unexplained(method, event, slot);
-        team_prefix_sum(board, event->open_before, event->n_hits + 1);
+            event->unexplained_before[slot] = is_unexplained(method, event, slot);
+        team_prefix_sum(shared, event->unexplained_before, event->n_hits + 1);
     }
     /* Alone, a work-item counts as it goes, writes every hit, and lets the next overwrite it. */
     uint count = 0;
     TEAM_FOR (slot, event->n_hits + 1) {
-        const uint is_open = is_unexplained(method, event, slot);
-        const uint place = SOLO ? count : event->open_before[slot];
-        if (SOLO || is_open) {
-            event->open_before[slot] = place;
-            event->open_x[place] = event->x[slot];
-            event->open_y[place] = event->y[slot];
-            event->open_slot[place] = slot;
+        const uint is_kept = is_unexplained(method, event, slot);
+        const uint place = SOLO ? count : event->unexplained_before[slot];
+        if (SOLO || is_kept) {
+            event->unexplained_before[slot] = place;
+            event->unexplained_x[place] = event->x[slot];
+            event->unexplained_y[place] = event->y[slot];
+            event->unexplained_slot[place] = slot;
         }
-        count += is_open;
+        count += is_kept;
     }
     team_sync();
-    return event->open_before[event->n_hits];
+    return event->unexplained_before[event->n_hits];
 }

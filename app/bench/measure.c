@@ -3,8 +3,8 @@
 #include "app/drivers.h"
 #include "app/setup.h"
 #include "app/signals.h"
-#include "core/clock.h"
-#include "core/replay.h"
+#include "core/base/clock.h"
+#include "core/run/replay.h"
 
 #include <errno.h>
 #include <gsl/gsl_sort_double.h>

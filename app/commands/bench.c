@@ -2,9 +2,9 @@
 #include "app/commands/commands.h"
 #include "app/console.h"
 #include "app/document.h"
-#include "app/plots/scaling.h"
+#include "app/bench/scaling.h"
 #include "app/setup.h"
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <stdlib.h>
 #include <unistd.h>

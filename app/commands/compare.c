@@ -1,10 +1,10 @@
-#include "core/compare.h"
+#include "core/analysis/compare.h"
 
 #include "app/commands/commands.h"
 #include "app/console.h"
 #include "app/progress.h"
 #include "app/setup.h"
-#include "core/replay.h"
+#include "core/run/replay.h"
 #include "io/cursor.h"
 
 enum { MOST_NAMED = 10 };

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/console.h"
 #include "app/document.h"
-#include "app/plots/physics_report.h"
+#include "io/pictures/physics_report.h"
 #include "app/setup.h"
 #include "io/join.h"
 

@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/console.h"
-#include "app/plots/svg.h"
+#include "io/pictures/svg.h"
 #include "app/setup.h"
 #include "io/cursor.h"
 

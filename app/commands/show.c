@@ -1,10 +1,10 @@
 #include "app/commands/commands.h"
 #include "app/console.h"
 #include "app/document.h"
-#include "app/plots/display.h"
+#include "io/pictures/display.h"
 #include "app/setup.h"
-#include "core/evaluate.h"
-#include "core/words.h"
+#include "core/analysis/evaluate.h"
+#include "core/base/words.h"
 #include "io/join.h"
 
 static bool take_region(const Options *options, Display *display, Error *error) {

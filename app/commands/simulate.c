@@ -1,4 +1,4 @@
-#include "core/simulate.h"
+#include "core/analysis/simulate.h"
 
 #include "app/commands/commands.h"
 #include "app/console.h"

@@ -1,6 +1,6 @@
 #include "io/hdf5/attributes.h"
 
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <stdlib.h>
 #include <string.h>

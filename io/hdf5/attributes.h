@@ -3,7 +3,7 @@
 #define ENNRING_IO_HDF5_ATTRIBUTES_H
 
 #include "io/hdf5/file.h"
-#include "io/provenance.h"
+#include "core/data/provenance.h"
 
 /* Refuses a newer format version, and reads the unit. */
 MUST_USE bool attributes_read_common(hid_t file, Provenance *provenance, Error *error);

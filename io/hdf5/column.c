@@ -1,6 +1,6 @@
 #include "io/hdf5/column.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

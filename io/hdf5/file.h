@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_HDF5_FILE_H
 #define ENNRING_IO_HDF5_FILE_H
 
-#include "core/batch.h"
+#include "core/data/batch.h"
 
 #include <hdf5.h>
 

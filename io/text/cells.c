@@ -1,6 +1,6 @@
 #include "io/text/cells.h"
 
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_TEXT_CELLS_H
 #define ENNRING_IO_TEXT_CELLS_H
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "io/text/lines.h"
 
 typedef ARRAY(char *) Cells;

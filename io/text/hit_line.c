@@ -1,6 +1,6 @@
 #include "io/text/hit_line.h"
 
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <stdlib.h>
 #include <string.h>

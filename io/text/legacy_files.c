@@ -1,6 +1,6 @@
 #include "io/text/legacy_files.h"
 
-#include "io/provenance.h"
+#include "core/data/provenance.h"
 
 #include <dirent.h>
 #include <errno.h>

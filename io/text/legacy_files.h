@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_TEXT_LEGACY_FILES_H
 #define ENNRING_IO_TEXT_LEGACY_FILES_H
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_TEXT_LINES_H
 #define ENNRING_IO_TEXT_LINES_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_TEXT_PRINTER_H
 #define ENNRING_IO_TEXT_PRINTER_H
 
-#include "core/batch.h"
+#include "core/data/batch.h"
 
 typedef struct {
     struct gzFile_s *file;

@@ -1,5 +1,5 @@
 /* CbmRoot's standalone form: a line "event count", then that many hits, repeated. */
-#include "core/words.h"
+#include "core/base/words.h"
 #include "io/text/formats.h"
 
 #include <stdlib.h>

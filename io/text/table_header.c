@@ -1,6 +1,6 @@
 #include "io/text/table_header.h"
 
-#include "core/words.h"
+#include "core/base/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>

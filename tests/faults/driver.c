@@ -3,7 +3,7 @@
  *   no_split       it has no sub-devices         small_memory   it refuses buffers over 4 MB
  *   inexact        it rounds division loosely    bad_compiler   it cannot build the kernels
  *   empty_first    its first platform has no device */
-#include "core/opencl/calls.h"
+#include "core/backends/opencl/calls.h"
 #include "tests/faults/fault.h"
 
 #include <stdlib.h>

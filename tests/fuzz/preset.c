@@ -1,5 +1,5 @@
 /* Presets, and the same text as one --set. What is accepted must print and read back the same. */
-#include "core/preset.h"
+#include "core/method/preset.h"
 
 #include "tests/fuzz/fuzz.h"
 

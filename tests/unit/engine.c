@@ -1,10 +1,10 @@
-#include "core/compare.h"
-#include "core/finder.h"
-#include "core/opencl/queue.h"
-#include "core/pipeline.h"
-#include "core/preset.h"
-#include "core/reference/reference.h"
-#include "core/simulate.h"
+#include "core/analysis/compare.h"
+#include "core/run/finder.h"
+#include "core/backends/opencl/queue.h"
+#include "core/run/pipeline.h"
+#include "core/method/preset.h"
+#include "core/backends/reference/reference.h"
+#include "core/analysis/simulate.h"
 #include "tests/unit/unit.h"
 
 static Params params;

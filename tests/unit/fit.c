@@ -1,4 +1,4 @@
-#include "core/fit.h"
+#include "core/analysis/fit.h"
 
 #include "tests/unit/unit.h"
 

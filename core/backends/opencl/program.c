@@ -1,0 +1,112 @@
+#include "core/backends/opencl/program.h"
+
+#include "core/base/embedded.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* All sub-devices come from one call: each call on the root would start again at its first unit. */
+static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t n_parts,
+                  Error *error) {
+    cl_device_partition_property *counts = memory_new(n_parts + 3, sizeof *counts, error);
+    if (!counts)
+        return false;
+    counts[0] = CL_DEVICE_PARTITION_BY_COUNTS;
+    for (uint32_t i = 0; i < n_parts; i++)
+        counts[1 + i] = units / n_parts + (i < units % n_parts);
+    const bool ok = CL_CALL(error, clCreateSubDevices, root, counts, n_parts, program->parts, NULL);
+    program->n_sub_devices = ok ? n_parts : 0;
+    free(counts);
+    return ok;
+}
+
+static void add_build_log(const Program *program, Error *error) {
+    size_t size = 0;
+    cl_device_id device = program->parts[0];
+    clGetProgramBuildInfo(program->program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && clGetProgramBuildInfo(program->program, device, CL_PROGRAM_BUILD_LOG, size, log,
+                                     NULL) == CL_SUCCESS) {
+        const Error cause = *error;
+        error_set(error, cause.code, "%s; the build log:\n%s", cause.message, log);
+    }
+    free(log);
+}
+
+static bool compile(Program *program, const Device *device, Error *error) {
+    char options[160];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSOLO=%d%s", program->is_solo,
+             device->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    const char *source = EMBEDDED_KERNELS;
+    cl_int status;
+    if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,
+                 NULL))
+        return false;
+    if (CL_CALL(error, clBuildProgram, program->program, 0, NULL, options, NULL, NULL))
+        return true;
+    add_build_log(program, error);
+    return false;
+}
+
+/* ENNRING_KERNEL_SHAPE=cpu lets a simulator such as oclgrind run the kernels as a CPU does. */
+static bool wants_solo(const Device *device) {
+    const char *shape = getenv("ENNRING_KERNEL_SHAPE");
+    return device->is_cpu || (shape && strcmp(shape, "cpu") == 0);
+}
+
+static bool set_up(Program *program, const Device *device, uint32_t units, uint32_t n_parts,
+                   Error *error) {
+    const uint32_t n_devices = n_parts ? n_parts : 1;
+    program->is_cpu = device->is_cpu;
+    program->is_solo = wants_solo(device);
+    program->largest_buffer = device->largest_buffer;
+    program->widest_launch = SIZE_MAX;
+    program->parts = memory_new(n_devices, sizeof(cl_device_id), error);
+    if (!program->parts)
+        return false;
+    program->parts[0] = device->id;
+    cl_int status;
+    return (n_parts == 0 || split(program, device->id, units, n_parts, error)) &&
+           CL_MAKE(error, program->context, clCreateContext, NULL, n_devices, program->parts, NULL,
+                   NULL) &&
+           compile(program, device, error);
+}
+
+Program *program_build(const Device *device, uint32_t units, uint32_t n_parts, Error *error) {
+    Program *program = memory_new(1, sizeof *program, error);
+    if (program && !set_up(program, device, units, n_parts, error)) {
+        program_free(program);
+        return NULL;
+    }
+    return program;
+}
+
+/* A thread of PoCL's may still hold a queue after clFinish, and reads the queue's device as it lets
+ * go. Each queue holds the context until then. False if one still does after a second. */
+static bool wait_for_queues(cl_context context) {
+    for (int tries = 0; tries < 1000; tries++) {
+        cl_uint holders = 0;
+        clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof holders, &holders, NULL);
+        if (holders == 1)
+            return true;
+        usleep(1000);
+    }
+    return false;
+}
+
+/* PoCL's contexts and queues do not retain sub-devices, so those go last. */
+void program_free(Program *program) {
+    if (!program)
+        return;
+    if (program->program)
+        clReleaseProgram(program->program);
+    const bool is_idle =
+        program->n_sub_devices == 0 || !program->context || wait_for_queues(program->context);
+    if (program->context)
+        clReleaseContext(program->context);
+    for (uint32_t i = 0; is_idle && i < program->n_sub_devices; i++)
+        clReleaseDevice(program->parts[i]);
+    free(program->parts);
+    free(program);
+}

@@ -1,0 +1,161 @@
+#include "core/backends/opencl/queue.h"
+
+#include <stdlib.h>
+
+const char *const STAGE_NAMES[STAGE_COUNT] = {"order_hits",  "find_candidates", "select_rings",
+                                              "refit_rings", "split_rings",     "score_rings",
+                                              "list_hits",   "upload",          "download"};
+
+static bool add_kernel(Queue *queue, uint32_t part, Stage kernel, const char *name, Error *error) {
+    const Program *program = queue->program;
+    cl_int status;
+    queue->largest_team[kernel] = 1;
+    return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
+           (program->is_solo ||
+            CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel], NULL));
+}
+
+bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed, Error *error) {
+    cl_int status;
+    queue->program = program;
+    queue->is_timed = is_timed;
+    bool ok = CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context,
+                      program->parts[part], is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+    for (Stage stage = 0; ok && stage <= STAGE_LIST_HITS; stage++)
+        ok = add_kernel(queue, part, stage, STAGE_NAMES[stage], error);
+    return ok && (!program->is_solo ||
+                  add_kernel(queue, part, KERNEL_SEARCH_EVENT, "search_event", error));
+}
+
+static void forget_pending(Queue *queue) {
+    for (size_t i = 0; i < queue->pending.count; i++)
+        if (queue->pending.items[i].event)
+            clReleaseEvent(queue->pending.items[i].event);
+    queue->pending.count = 0;
+}
+
+void queue_abandon(Queue *queue) {
+    if (queue->handle)
+        clFinish(queue->handle);
+    forget_pending(queue);
+}
+
+void queue_close(Queue *queue) {
+    queue_abandon(queue);
+    for (size_t i = 0; i < KERNEL_END; i++)
+        if (queue->kernels[i])
+            clReleaseKernel(queue->kernels[i]);
+    if (queue->handle)
+        clReleaseCommandQueue(queue->handle);
+    free(queue->pending.items);
+}
+
+void buffer_release(Queue *queue, Buffer *buffer) {
+    if (buffer->host) {
+        clEnqueueUnmapMemObject(queue->handle, buffer->pinned, buffer->host, 0, NULL, NULL);
+        clFinish(queue->handle);
+    }
+    if (buffer->pinned)
+        clReleaseMemObject(buffer->pinned);
+    if (buffer->device)
+        clReleaseMemObject(buffer->device);
+    *buffer = (Buffer){0};
+}
+
+/* PoCL allocates a plain buffer only when it is first used, and aborts if that fails. A CPU's
+ * buffers are therefore asked for as host memory, which it allocates at once. */
+bool buffer_reserve(Queue *queue, Buffer *buffer, size_t words, bool has_host, Error *error) {
+    if (words <= buffer->words && buffer->device)
+        return true;
+    const Program *program = queue->program;
+    const size_t most = program->largest_buffer / sizeof(cl_uint);
+    if (words > most)
+        return FAIL(error, ENNRING_ERROR_MEMORY, "the device cannot hold a buffer of %zu MB",
+                    words * sizeof(cl_uint) / 1000000);
+    buffer_release(queue, buffer);
+    const size_t grown = LESSER(words + words / 8 + 1, most);
+    const size_t bytes = grown * sizeof(cl_uint);
+    const cl_mem_flags in_host = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
+    cl_int status;
+    if (!CL_MAKE(error, buffer->device, clCreateBuffer, program->context,
+                 program->is_cpu ? in_host : CL_MEM_READ_WRITE, bytes, NULL))
+        return false;
+    if (has_host &&
+        !(CL_MAKE(error, buffer->pinned, clCreateBuffer, program->context, in_host, bytes, NULL) &&
+          CL_MAKE(error, buffer->host, clEnqueueMapBuffer, queue->handle, buffer->pinned, CL_TRUE,
+                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL))) {
+        buffer_release(queue, buffer);
+        return false;
+    }
+    buffer->words = grown;
+    return true;
+}
+
+/* Sets *event to where the next command's profiling event goes, or to NULL. */
+static bool expect(Queue *queue, Stage stage, cl_event **event, Error *error) {
+    *event = NULL;
+    if (!queue->is_timed)
+        return true;
+    if (!ARRAY_PUSH(queue->pending, ((Pending){NULL, stage}), error))
+        return false;
+    *event = &queue->pending.items[queue->pending.count - 1].event;
+    return true;
+}
+
+bool queue_transfer(Queue *queue, Stage direction, const Buffer *buffer, size_t words,
+                    Error *error) {
+    if (words > buffer->words || !buffer->host)
+        return FAIL(error, ENNRING_ERROR_DEVICE,
+                    "a transfer of %zu words exceeds its buffer of %zu", words,
+                    buffer->host ? buffer->words : 0);
+    cl_event *event;
+    if (!expect(queue, direction, &event, error))
+        return false;
+    const size_t bytes = words * sizeof(cl_uint);
+    if (direction == STAGE_UPLOAD)
+        return CL_CALL(error, clEnqueueWriteBuffer, queue->handle, buffer->device, CL_FALSE, 0,
+                       bytes, buffer->host, 0, NULL, event);
+    return CL_CALL(error, clEnqueueReadBuffer, queue->handle, buffer->device, CL_FALSE, 0, bytes,
+                   buffer->host, 0, NULL, event);
+}
+
+bool queue_set_buffer(Queue *queue, Stage kernel, cl_uint index, const Buffer *buffer,
+                      Error *error) {
+    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof(cl_mem),
+                   &buffer->device);
+}
+
+bool queue_set_number(Queue *queue, Stage kernel, cl_uint index, cl_uint number, Error *error) {
+    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof number, &number);
+}
+
+bool queue_launch(Queue *queue, Stage kernel, size_t n_events, size_t team, Error *error) {
+    while (team > queue->largest_team[kernel])
+        team /= 2;
+    const size_t items = n_events * team;
+    cl_event *event;
+    return expect(queue, kernel, &event, error) &&
+           CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[kernel], 1, NULL,
+                   &items, &team, 0, NULL, event);
+}
+
+bool queue_finish(Queue *queue, Error *error) {
+    if (!CL_CALL(error, clFinish, queue->handle))
+        return false;
+    for (size_t i = 0; i < queue->pending.count; i++) {
+        const Pending *done = &queue->pending.items[i];
+        cl_ulong start;
+        cl_ulong end;
+        /* NVIDIA's driver has an event's times only once the event itself was waited for. */
+        if (!CL_CALL(error, clWaitForEvents, 1, &done->event) ||
+            !CL_CALL(error, clGetEventProfilingInfo, done->event, CL_PROFILING_COMMAND_START,
+                     sizeof start, &start, NULL) ||
+            !CL_CALL(error, clGetEventProfilingInfo, done->event, CL_PROFILING_COMMAND_END,
+                     sizeof end, &end, NULL))
+            return false;
+        queue->seconds[done->stage] += 1e-9 * (double)(end - start);
+    }
+    forget_pending(queue);
+    return true;
+}

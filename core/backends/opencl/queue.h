@@ -1,0 +1,59 @@
+/* A command queue with its kernels and buffers. It times what it runs. */
+#ifndef ENNRING_OPENCL_QUEUE_H
+#define ENNRING_OPENCL_QUEUE_H
+
+#include "core/backends/opencl/program.h"
+
+typedef struct {
+    cl_event event;
+    Stage stage;
+} Pending;
+
+typedef struct {
+    const Program *program;
+    cl_command_queue handle;
+    cl_kernel kernels[KERNEL_END];
+    size_t largest_team[KERNEL_END];
+    bool is_timed;
+    ARRAY(Pending) pending;
+    double seconds[STAGE_COUNT];
+} Queue;
+
+/* Device memory that knows its size, in 32-bit words. If it crosses to or from the host, `host` is
+ * a copy in pinned memory, from which transfers overlap kernels. Zero it at first. */
+typedef struct {
+    cl_mem device, pinned;
+    uint32_t *host;
+    size_t words;
+} Buffer;
+
+/* After a failure too, a zeroed queue is ended by queue_close. */
+MUST_USE bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed,
+                         Error *error);
+void queue_close(Queue *queue);
+
+/* Contents are lost when a buffer grows. */
+MUST_USE bool buffer_reserve(Queue *queue, Buffer *buffer, size_t words, bool has_host,
+                             Error *error);
+void buffer_release(Queue *queue, Buffer *buffer);
+
+/* Starts a copy of the first words: STAGE_UPLOAD or STAGE_DOWNLOAD. The host's copy may be touched
+ * again after queue_finish. */
+MUST_USE bool queue_transfer(Queue *queue, Stage direction, const Buffer *buffer, size_t words,
+                             Error *error);
+
+MUST_USE bool queue_set_buffer(Queue *queue, Stage kernel, cl_uint index, const Buffer *buffer,
+                               Error *error);
+MUST_USE bool queue_set_number(Queue *queue, Stage kernel, cl_uint index, cl_uint number,
+                               Error *error);
+
+/* Starts a kernel with a team for each event, of `team` members (a power of two) or as many as the
+ * device allows. */
+MUST_USE bool queue_launch(Queue *queue, Stage kernel, size_t n_events, size_t team, Error *error);
+
+MUST_USE bool queue_finish(Queue *queue, Error *error);
+
+/* After a failure: waits for whatever was started, and forgets it. */
+void queue_abandon(Queue *queue);
+
+#endif

@@ -1,0 +1,26 @@
+/* Steps 2 to 4 of one round: a candidate from each seed that gives a circle. */
+#include "core/backends/reference/steps.h"
+
+void find_candidates(Search *search, const Round *round) {
+    unexplained_hits(search);
+    search->candidates.count = 0;
+    for (size_t i = round->first_seed; i < search->unexplained.count; i += round->seed_stride) {
+        const uint32_t slot = search->unexplained.items[i];
+        const Hit *seed = &search->hits.items[slot];
+        find_neighbours(search, seed);
+        Net net;
+        if (!elastic_net(search, round, &net))
+            continue;
+        const float background = seed_background(search->method, net.weight);
+        if (!free_fit(search, &net))
+            continue;
+        Candidate candidate = {.x = seed->x + net.x,
+                               .y = seed->y + net.y,
+                               .r = net.r,
+                               .photons = net.weight,
+                               .background = background,
+                               .seed = slot};
+        candidate.gain = estimated_gain(search->method, &candidate);
+        search->candidates.items[search->candidates.count++] = candidate;
+    }
+}

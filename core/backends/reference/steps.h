@@ -1,0 +1,114 @@
+/* The steps of the method. Each has the kernel file of the same name as its twin. */
+#ifndef ENNRING_REFERENCE_STEPS_H
+#define ENNRING_REFERENCE_STEPS_H
+
+#include "core/data/batch.h"
+#include "core/base/memory.h"
+#include "kernels/split.h"
+
+/* Marks a static function whose loop should use the processor's fma where there is one. Sanitizers
+ * are not yet set up when the choice is made. */
+#if defined(__x86_64__) && !defined(ENNRING_SANITIZED)
+#define HOT_LOOP __attribute__((target_clones("fma", "default")))
+#else
+#define HOT_LOOP
+#endif
+
+typedef struct {
+    float x, y;
+    float light; /* of all accepted rings */
+    uint32_t cell, input_position;
+    uint32_t owner; /* the ring whose member it is, or NO_INDEX */
+    bool is_repeat, is_unexplained;
+} Hit;
+
+/* A hit as a seed sees it; q = lx^2 + ly^2. */
+typedef struct {
+    float lx, ly, q;
+} Neighbour;
+
+typedef struct {
+    float score;
+    uint32_t ring;
+} Rank;
+
+/* One event's search. The arrays are reused from event to event. */
+typedef struct {
+    const Method *method;
+    ENNInput input;
+    Grid grid;
+    ARRAY(Hit) hits;            /* by slot: in canonical order */
+    ARRAY(uint32_t) cell_start; /* by cell: its first slot */
+    ARRAY(uint32_t) slot_of;    /* by input position; repeats of a hit share its slot */
+    ARRAY(uint32_t) unexplained;
+    ARRAY(Neighbour) neighbours; /* of the present seed */
+    ARRAY(uint32_t) nearby;      /* the slots in the window last looked at */
+    ARRAY(Candidate) candidates;
+    ARRAY(Ring) rings;   /* in order of acceptance */
+    ARRAY(Rank) ranking; /* the kept rings, best first */
+} Search;
+
+/* A circle relative to its seed. */
+typedef struct {
+    float x, y, r;
+    float excess; /* r^2 - x^2 - y^2: zero while the circle passes through the seed */
+    float weight;
+} Net;
+
+/* The steps that grow an array return false when memory runs out. */
+void order_hits(Search *search, int32_t *status);
+void unexplained_hits(Search *search);
+void find_candidates(Search *search, const Round *round);
+MUST_USE bool select_rings(Search *search, const Round *round, Error *error);
+void refit_rings(Search *search);
+MUST_USE bool split_rings(Search *search, Error *error);
+MUST_USE bool score_rings(Search *search, Error *error);
+MUST_USE bool list_hits(const Search *search, Batch *batch, Error *error);
+
+/* These two return false when the seed gives no circle. */
+bool elastic_net(const Search *search, const Round *round, Net *net);
+bool free_fit(const Search *search, Net *net);
+
+/* Fills `nearby` with the slots of the cells around a point, ascending. */
+void look_around(Search *search, float x, float y, float extent);
+
+/* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
+typedef struct {
+    float per_lx, per_ly, excess, width;
+} Band;
+
+/* `weight` counts a hit on the plateau as 1. The other sums share a scale, which cancels. */
+typedef struct {
+    float weight, total, lx, ly, q, lx_lx, lx_ly, ly_ly, lx_q, ly_q;
+} Moments;
+
+void find_neighbours(Search *search, const Hit *seed);
+Band band_around(const Net *net, float tolerance);
+Moments band_moments(const Search *search, Band band);
+bool solve_centre(Net *net, const Moments *sum);
+
+/* A ring's light on one hit. */
+typedef struct {
+    float dx, dy, distance, light;
+} HitLight;
+
+INLINE HitLight light_at(const Shape *shape, const Hit *hit) {
+    HitLight lit = {hit->x - shape->x, hit->y - shape->y, 0.0F, 0.0F};
+    lit.distance = fmaf(lit.dx, fmaf(shape->xx, lit.dx, shape->xy * lit.dy),
+                         fmaf(shape->yy * lit.dy, lit.dy, -shape->half_r));
+    const float inside = fmaf(-shape->per_width2 * lit.distance, lit.distance, 1.0F);
+    if (inside > 0.0F)
+        lit.light = (shape->peak * inside) * (inside * inside);
+    return lit;
+}
+
+/* A ring's shape; `nearby` then holds all the hits that it can light. */
+Shape look_at_ring(Search *search, const Ring *ring);
+
+/* Adds the light of the ring last looked at. */
+void add_light(Search *search, const Shape *shape);
+
+/* Computes the light of all rings anew. */
+void renew_light(Search *search);
+
+#endif

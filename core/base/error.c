@@ -1,0 +1,23 @@
+#include "core/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void error_set(Error *error, int code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error->code = code;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void error_prefix(Error *error, const char *format, ...) {
+    char prefix[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    const Error cause = *error;
+    error_set(error, cause.code, "%s: %s", prefix, cause.message);
+}

@@ -1,0 +1,25 @@
+/* Small helpers for what people type. */
+#ifndef ENNRING_WORDS_H
+#define ENNRING_WORDS_H
+
+#include "core/base/error.h"
+
+/* Cuts white space from both ends, in place. */
+char *trimmed(char *text);
+
+/* Whether the whole text is a number, read as in the C locale. */
+MUST_USE bool parse_double(const char *text, double *value);
+
+/* Whether the whole text is a whole number that fits; "3.0" and "1e3" are. */
+MUST_USE bool parse_integer(const char *text, int64_t *value);
+
+/* Finds what a mistyped word was meant to be. Set `typed`, zero the rest, and offer each name. */
+typedef struct {
+    const char *typed;
+    const char *best; /* NULL while nothing is close */
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *name);
+
+#endif

@@ -1,0 +1,188 @@
+#include "core/data/batch.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COLUMN_ENTRY(field, type, level, into, part, path)                                         \
+    {path, sizeof(type), offsetof(Batch, field), TYPE_##type, level, into, part},
+const Column COLUMNS[COLUMN_COUNT] = {BATCH_COLUMNS(COLUMN_ENTRY)};
+
+void *batch_values(const Batch *batch, size_t column, size_t row) {
+    char *values;
+    memcpy(&values, (const char *)batch + COLUMNS[column].field_offset, sizeof values);
+    return row ? values + row * COLUMNS[column].size : values;
+}
+
+double batch_number(const Batch *batch, size_t column, size_t row) {
+    const void *value = batch_values(batch, column, row);
+    switch (COLUMNS[column].type) {
+    case TYPE_uint8_t:
+        return *(const uint8_t *)value;
+    case TYPE_int32_t:
+        return *(const int32_t *)value;
+    case TYPE_uint32_t:
+        return *(const uint32_t *)value;
+    case TYPE_int64_t:
+        return (double)*(const int64_t *)value;
+    case TYPE_float:
+        return *(const float *)value;
+    default:
+        return *(const double *)value;
+    }
+}
+
+size_t events_that_fit(const int64_t *offsets, size_t most, size_t most_hits) {
+    size_t count = 0;
+    while (count < most && (size_t)(offsets[count] - offsets[0]) < most_hits &&
+           (size_t)(offsets[count + 1] - offsets[count]) <= MAX_EVENT_HITS)
+        count++;
+    return count;
+}
+
+static bool reserve_column(Batch *batch, size_t index, size_t count, Error *error) {
+    const Column *column = &COLUMNS[index];
+    return memory_reserve((char *)batch + column->field_offset, &batch->capacity[index],
+                          count + (column->into != VALUES), column->size, error);
+}
+
+bool batch_add_parts(Batch *batch, unsigned parts, Error *error) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (!(COLUMNS[i].part & parts & ~batch->parts))
+            continue;
+        if (!reserve_column(batch, i, batch->count[COLUMNS[i].level], error))
+            return false;
+        if (COLUMNS[i].into != VALUES)
+            *(int64_t *)batch_values(batch, i, 0) = 0;
+    }
+    batch->parts |= parts;
+    return true;
+}
+
+bool batch_reset(Batch *batch, unsigned parts, Error *error) {
+    memset(batch->count, 0, sizeof batch->count);
+    batch->parts = 0;
+    return batch_add_parts(batch, parts, error);
+}
+
+bool batch_reserve(Batch *batch, Level level, size_t count, Error *error) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].level == level && (COLUMNS[i].part & batch->parts) &&
+            !reserve_column(batch, i, count, error))
+            return false;
+    return true;
+}
+
+bool batch_resize(Batch *batch, Level level, size_t count, Error *error) {
+    if (!batch_reserve(batch, level, count, error))
+        return false;
+    batch->count[level] = count;
+    return true;
+}
+
+bool batch_close_event(Batch *batch, int64_t entry, Error *error) {
+    const size_t event = batch->count[EVENTS];
+    if (!batch_resize(batch, EVENTS, event + 1, error))
+        return false;
+    batch->id[event] = batch->entry[event] = entry;
+    batch->source[event] = 0;
+    batch->status[event] = ENNRING_EVENT_GOOD;
+    batch->hit_offsets[event + 1] = (int64_t)batch->count[HITS];
+    if (batch->parts & PART_TRUTH)
+        batch->truth_offsets[event + 1] = (int64_t)batch->count[TRUE_RINGS];
+    return true;
+}
+
+static void free_column(Batch *batch, size_t column) {
+    if (batch->capacity[column] > 0)
+        free(batch_values(batch, column, 0));
+    batch->capacity[column] = 0;
+}
+
+void batch_borrow_hits(Batch *batch, const ENNInput *hits) {
+    free_column(batch, COLUMN_x);
+    free_column(batch, COLUMN_y);
+    free_column(batch, COLUMN_t);
+    batch->x = (float *)hits->x;
+    batch->y = (float *)hits->y;
+    batch->t = (double *)hits->t;
+    batch->count[HITS] = hits->n_hits;
+}
+
+void batch_event_start(const Batch *batch, size_t event, size_t start[LEVEL_COUNT]) {
+    const bool has_rings = batch->parts & PART_RINGS;
+    start[EVENTS] = event;
+    start[HITS] = batch->parts & PART_HITS ? (size_t)batch->hit_offsets[event] : 0;
+    start[TRUE_RINGS] = batch->parts & PART_TRUTH ? (size_t)batch->truth_offsets[event] : 0;
+    start[RINGS] = has_rings ? (size_t)batch->ring_offsets[event] : 0;
+    start[MEMBERS] = has_rings ? (size_t)batch->member_offsets[start[RINGS]] : 0;
+}
+
+bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Error *error) {
+    size_t begin[LEVEL_COUNT];
+    size_t end[LEVEL_COUNT];
+    size_t at[LEVEL_COUNT];
+    batch_event_start(from, first, begin);
+    batch_event_start(from, first + count, end);
+    memcpy(at, to->count, sizeof at);
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const Column *column = &COLUMNS[i];
+        const Level level = column->level;
+        const size_t rows = end[level] - begin[level];
+        if (!(column->part & to->parts) || rows == 0)
+            continue;
+        if (!reserve_column(to, i, at[level] + rows, error))
+            return false;
+        to->count[level] = at[level] + rows;
+        void *target = batch_values(to, i, at[level]);
+        const void *source = batch_values(from, i, begin[level]);
+        if (column->into == VALUES) {
+            memcpy(target, source, rows * column->size);
+            continue;
+        }
+        const int64_t shift = (int64_t)at[column->into] - (int64_t)begin[column->into];
+        for (size_t row = 1; row <= rows; row++)
+            ((int64_t *)target)[row] = ((const int64_t *)source)[row] + shift;
+    }
+    return true;
+}
+
+ennring_hits batch_hits(const Batch *batch) {
+    return (ennring_hits){sizeof(ennring_hits),
+                          batch->count[EVENTS],
+                          batch->hit_offsets,
+                          batch->x,
+                          batch->y,
+                          batch->parts & PART_TIMES ? batch->t : NULL};
+}
+
+ENNInput batch_event_hits(const Batch *batch, size_t event) {
+    const ennring_hits hits = batch_hits(batch);
+    return ennring_event_hits(&hits, event);
+}
+
+ENNInput ennring_event_hits(const ennring_hits *hits, size_t event) {
+    if (!hits || !hits->offsets || !hits->x || !hits->y || event >= hits->n_events)
+        return (ENNInput){0};
+    const int64_t first = hits->offsets[event];
+    return (ENNInput){(size_t)(hits->offsets[event + 1] - first), hits->x + first, hits->y + first,
+                      hits->t ? hits->t + first : NULL};
+}
+
+const char *event_status_text(int32_t status) {
+    static const char *const TEXTS[] = {
+        [ENNRING_EVENT_GOOD] = "good",
+        [ENNRING_EVENT_NOT_FINITE] = "a coordinate is not finite",
+        [ENNRING_EVENT_TOO_FAR] = "a coordinate is past the limit on its size",
+        [ENNRING_EVENT_TOO_MANY_HITS] = "it has more than the limit of 8388608 hits",
+        [ENNRING_EVENT_TOO_CROWDED] = "more than the limit of 16384 hits lie around one hit",
+        [ENNRING_EVENT_BAD_TIME] = "a hit's time is not finite"};
+    return (size_t)status < LENGTH_OF(TEXTS) ? TEXTS[status] : "unknown status";
+}
+
+void batch_free(Batch *batch) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        free_column(batch, i);
+    *batch = (Batch){0};
+}

@@ -1,0 +1,21 @@
+/* An evaluation as a table of figures, and as one HTML page with plots. */
+#ifndef ENNRING_APP_PLOTS_PHYSICS_REPORT_H
+#define ENNRING_APP_PLOTS_PHYSICS_REPORT_H
+
+#include "core/analysis/evaluate.h"
+#include "core/base/units.h"
+
+#include <stdio.h>
+
+/* What stands before, between and after a row's title and value, and the title's width. */
+typedef struct {
+    const char *before, *between, *after;
+    int width;
+} RowStyle;
+
+void print_figure_rows(FILE *stream, const Figures *figures, Unit unit, RowStyle style);
+
+void write_physics_report(FILE *stream, const Evaluation *evaluation, Unit unit,
+                          const char *sample_name, const char *results_name);
+
+#endif
