@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(ennring VERSION 1.0.0 LANGUAGES C
+project(ennring VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "Cherenkov ring finder for RICH detectors")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
-option(ENNRING_BUILD_APP "Build the executable, which needs HDF5, zlib and jansson" ${is_top_level})
+option(ENNRING_BUILD_APP "Build the executable, which needs ENNRING_FILES and jansson" ${is_top_level})
+option(ENNRING_FILES "Let the library read and write files, which needs HDF5 and zlib" ${ENNRING_BUILD_APP})
 option(ENNRING_BUILD_TESTS "Build the tests, which need cmocka" OFF)
 option(ENNRING_WERROR "Treat warnings as errors" OFF)
 set(ENNRING_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
@@ -35,9 +36,12 @@ if(ENNRING_SANITIZE)
 endif()
 
 add_subdirectory(core)
+if(ENNRING_FILES OR ENNRING_BUILD_APP)
+  add_subdirectory(io)
+endif()
+include(cmake/libraries.cmake)
 if(ENNRING_BUILD_APP)
   find_package(PkgConfig REQUIRED)
-  add_subdirectory(io)
   add_subdirectory(app)
 endif()
 if(ENNRING_BUILD_TESTS)

@@ -1,14 +1,13 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-# All but main.c, so that the tests can link the program with failing system calls.
-add_library(ennring_app STATIC
-  console.c document.c drivers.c help.c options.c progress.c setup.c signals.c
-  bench/measure.c bench/report.c
-  commands/bench.c commands/commands.c commands/compare.c commands/convert.c commands/devices.c
-  commands/evaluate.c commands/find.c commands/info.c commands/merge.c commands/show.c
-  commands/simulate.c
-  plots/display.c plots/physics_report.c plots/scaling.c plots/svg.c)
-target_link_libraries(ennring_app PUBLIC ennring_io PkgConfig::JANSSON)
+# All but main.c, so that the tests can link the program with failing system calls. It reaches the
+# library only through the public API, and has its own copy of some helpers that hold no state.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main[.]c$")
+add_library(ennring_app STATIC ${sources} ../io/pictures/svg.c ../core/base/error.c
+  ../core/base/folders.c ../core/base/memory.c ../core/base/texts.c ../core/base/units.c
+  ../core/base/words.c)
+target_link_libraries(ennring_app PUBLIC ennring_static PkgConfig::JANSSON)
 
 add_executable(ennring_program main.c)
 target_link_libraries(ennring_program PRIVATE ennring_app)

@@ -1,5 +1,7 @@
 #include "app/console.h"
 
+#include "core/base/clock.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -15,18 +17,40 @@ void say(const char *format, ...) {
     fprintf(stderr, "%sennring: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
 }
 
-size_t letter_length(const char *text) {
-    const unsigned char *byte = (const unsigned char *)text;
-    const size_t length = *byte < 0x80 ? 1 : *byte < 0xE0 ? 2 : *byte < 0xF0 ? 3 : 4;
-    uint32_t code = *byte & (0xFFU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((byte[i] & 0xC0U) != 0x80)
-            return 0;
-        code = code << 6U | (byte[i] & 0x3FU);
-    }
-    const size_t shortest = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    const bool is_letter = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    return (*byte & 0xC0U) != 0x80 && length == shortest && is_letter ? length : 0;
+static struct {
+    bool is_drawn;
+    double start, next_drawing;
+} bar;
+
+static void print_warning(void *context, const char *message) {
+    (void)context;
+    say("warning: %s", message);
+}
+
+static int draw_progress(void *context, double share, int64_t n_events) {
+    static const char FULL[] = "##############################";
+    const int width = (int)strlen(FULL);
+    const double now = seconds_now();
+    (void)context;
+    if (now < bar.next_drawing)
+        return 0;
+    bar.start = bar.is_drawn ? bar.start : now;
+    bar.is_drawn = true;
+    bar.next_drawing = now + 0.1;
+    fprintf(stderr, "\r[%-*.*s] %3.0f%%  %" PRId64 " events, %.0f s\033[K", width,
+            (int)(share * width), FULL, 100 * share, n_events, now - bar.start);
+    return 0;
+}
+
+void listen_to_library(const Options *options) {
+    const bool shows_bar = isatty(STDERR_FILENO) && !option_given(options, OPT_QUIET);
+    ennring_listen(&(ennring_listener){NULL, print_warning, shows_bar ? draw_progress : NULL});
+}
+
+void end_progress(void) {
+    if (bar.is_drawn)
+        fputs("\r\033[K", stderr);
+    bar.is_drawn = false;
 }
 
 json_t *text_value(const char *text) {
@@ -43,6 +67,20 @@ json_t *text_value(const char *text) {
 
 json_t *number_value(double number) {
     return isfinite(number) ? json_real(number) : json_null();
+}
+
+static json_t *kept_if(bool ok, json_t *value) {
+    if (!ok)
+        json_decref(value);
+    return ok ? value : NULL;
+}
+
+json_t *with_item(json_t *list, json_t *item) {
+    return kept_if(json_array_append_new(list, item) == 0, list);
+}
+
+json_t *with_fields(json_t *object, json_t *more) {
+    return kept_if(json_object_update_new(object, more) == 0, object);
 }
 
 void print_json(const json_t *value, FILE *stream) {
@@ -90,6 +128,7 @@ bool wants_table(const Options *options) {
 }
 
 bool print_summary(const Options *options, json_t *summary, Error *error) {
+    end_progress();
     if (!summary)
         return FAIL_MEMORY(error);
     if (option_given(options, OPT_JSON))

@@ -9,15 +9,20 @@
 /* One line, after the program's name. It replaces a progress bar. */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
 
-#define WARN(...) say("warning: " __VA_ARGS__)
+/* Prints the library's warnings, and its progress as a bar if standard error is a terminal. */
+void listen_to_library(const Options *options);
 
-/* The bytes of the UTF-8 letter that starts the text, or 0 if none does: a path may hold any. */
-size_t letter_length(const char *text);
+/* Takes the bar away. */
+void end_progress(void);
 
 /* JSON values for what JSON has no place for: bytes that are not UTF-8 become '?', and NULL, NaN
  * and infinity become null. These return NULL when memory runs out, as jansson's own do. */
 json_t *text_value(const char *text);
 json_t *number_value(double number);
+
+/* These take both arguments, and give back the first, or NULL if either was or memory runs out. */
+json_t *with_item(json_t *list, json_t *item);
+json_t *with_fields(json_t *object, json_t *more);
 
 /* Prints the fields as a table, as JSON, or not at all, as the options ask. Takes the object,
  * which is NULL if memory ran out. */

@@ -1,5 +1,5 @@
 #include "app/console.h"
-#include "app/drivers.h"
+
 #include "app/help.h"
 #include "app/signals.h"
 #include "core/base/words.h"
@@ -40,13 +40,16 @@ static bool check_usage(const Command *command, const Options *options, Error *e
 static bool run_command(int argc, char **argv, Error *error) {
     const Command *command;
     Options options = {0};
+    Context context = {.options = &options};
     bool ok = find_command(argv[1], &command, error) &&
               options_parse(&options, argc - 1, argv + 1, command->taken, error);
+    listen_to_library(&options);
     if (ok && option_given(&options, OPT_HELP))
         print_command_help(command);
     else
-        ok = ok && check_usage(command, &options, error) && drivers_prepare(argv, error) &&
-             signals_watch(error) && command->run(&options, error);
+        ok = ok && check_usage(command, &options, error) && signals_watch(error) &&
+             command->run(&context, error);
+    context_close(&context);
     options_free(&options);
     return ok;
 }
@@ -76,7 +79,7 @@ int main(int argc, char **argv) {
     }
     Error error;
     const bool ok = run(argc, argv, &error);
-    drivers_clean_up();
+
     if (ok)
         return EXIT_DONE;
     fflush(stdout);

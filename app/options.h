@@ -2,7 +2,10 @@
 #ifndef ENNRING_APP_OPTIONS_H
 #define ENNRING_APP_OPTIONS_H
 
-#include "io/inputs.h"
+#include "core/base/texts.h"
+
+#include <ennring/ennring.h>
+#include <inttypes.h>
 
 /* identifier, name, what its value is called or NULL, help */
 #define OPTION_TABLE(X)                                                                            \
@@ -22,6 +25,8 @@
     X(STRICT, "strict", NULL, "stop at a bad event instead of flagging it")                        \
     X(TOLERANCE, "tolerance", "LENGTH", "let centres and radii differ by this much")               \
     X(LENGTH_UNIT, "length-unit", "UNIT", "the unit of inputs that name none: um, mm, cm or m")    \
+    X(TIME_UNIT, "time-unit", "UNIT", "that of their times: ps, ns (default), us, ms or s")        \
+    X(DRY_RUN, "dry-run", NULL, "check the job, print what identifies it, and do nothing")         \
     X(COUNT, "count", "N", "the number of events")                                                 \
     X(SEED, "seed", "S", "the seed of the random numbers (default 1)")                             \
     X(SLICE, "slice", "N", "make each event a time slice of N collisions")                         \

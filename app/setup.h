@@ -1,42 +1,43 @@
-/* Turns the options that several commands share into what they stand for. */
+/* Turns the options that several commands share into the library's objects. */
 #ifndef ENNRING_APP_SETUP_H
 #define ENNRING_APP_SETUP_H
 
 #include "app/options.h"
-#include "io/output.h"
 
-MUST_USE bool setup_params(const Options *options, Params *params, Error *error);
+/* What a command works with. Zero it at first; context_close frees whatever it holds. */
+typedef struct {
+    const Options *options;
+    ennring_config *config;
+    ennring_reader *events, *results;
+    ennring_finder *finder;
+    ennring_writer *writer;
+} Context;
 
-MUST_USE bool setup_reading(const Options *options, unsigned wanted, Reading *reading,
-                            Error *error);
+void context_close(Context *context);
 
-/* Opens all the paths, with --events and --shard. */
-MUST_USE bool setup_inputs(const Options *options, unsigned wanted, Unit default_unit,
-                           Inputs *inputs, Error *error);
+MUST_USE bool setup_config(Context *context, Error *error);
 
-/* What the finder needs of its inputs. */
-enum { FINDER_PARTS = PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS };
+/* Opens the first `n_paths`, with the options of text, --events and --shard. Inputs that name no
+ * unit have that of --length-unit, or else of the configuration if there is one. */
+MUST_USE bool setup_events(Context *context, size_t n_paths, uint64_t content, Error *error);
 
-/* The parts of the results of such inputs. */
-unsigned result_parts(const Inputs *inputs, Validation validation);
+MUST_USE bool open_results(const char *path, ennring_reader **results, Error *error);
 
-/* Fills in --batch-size and, over the job's default, --validate and --ellipse. */
-MUST_USE bool setup_job(const Options *options, Job *job, Error *error);
+/* Fills in the options of the finder that do not choose hardware, over its defaults. */
+MUST_USE bool setup_finder_options(const Context *context, ennring_options *wanted, Error *error);
 
-/* As finder_open, and prints its warning. It may restart the program, so no output is open yet. */
-MUST_USE bool setup_finder(const Options *options, const Params *params, Unit unit, Finder *finder,
-                           Error *error);
-
-/* Refuses an output that is a file named on the command line, or lies in a legacy input. */
-MUST_USE bool check_not_input(const Options *options, const char *output, Error *error);
+/* With --device, --cores and --sub-devices. */
+MUST_USE bool setup_finder(Context *context, ennring_options wanted, Error *error);
 
 /* Opens -o, with --compress and --force. */
-MUST_USE bool setup_output(const Options *options, unsigned parts, Output *output, Error *error);
+MUST_USE bool setup_writer(Context *context, uint32_t content, Error *error);
 
-/* Warns of the parts that the output's format has no place for. */
-void warn_of_losses(const Output *output, unsigned parts, Unit unit);
+/* Writes all of a reader to -o. */
+MUST_USE bool copy_to_output(Context *context, ennring_reader *reader, uint32_t content,
+                             ennring_totals *totals, Error *error);
 
-/* Every key of the preset, as the text of an INI file, which the caller frees. */
-MUST_USE bool configuration_text(const Params *params, char **text, Error *error);
+/* Saves a report or a picture, whose path must end in `suffix`. With no text it only tries. */
+MUST_USE bool save_document(const Context *context, const char *path, const char *suffix,
+                            const char *text, Error *error);
 
 #endif

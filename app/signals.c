@@ -1,8 +1,6 @@
 #include "app/signals.h"
 
 #include "app/console.h"
-#include "app/drivers.h"
-#include "io/pending.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -15,8 +13,7 @@ static pthread_t watcher;
 static void *wait_for_signal(void *unused) {
     int number = SIGTERM;
     sigwait(&watched, &number);
-    pending_abandon_all();
-    drivers_clean_up();
+    ennring_abandon();
     say("stopped by a signal (%s); unfinished output was removed", strsignal(number));
     signal(number, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &watched, NULL);

@@ -10,6 +10,7 @@ install(FILES "${PROJECT_BINARY_DIR}/ennring-config-version.cmake" DESTINATION "
 
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 file(RELATIVE_PATH include_in_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+list(JOIN library_flags " " private_flags)
 configure_file(cmake/ennring.pc.in ennring.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/ennring.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 

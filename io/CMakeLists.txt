@@ -1,11 +1,11 @@
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
-add_library(ennring_io STATIC
-  cursor.c input.c inputs.c join.c merge.c output.c pending.c provenance.c reader.c
-  hdf5/attributes.c hdf5/column.c hdf5/file.c hdf5/reader.c hdf5/writer.c
-  text/cells.c text/hit_line.c text/legacy_files.c text/legacy_reader.c text/legacy_writer.c
-  text/lines.c text/printer.c text/standalone_reader.c text/table_header.c
-  text/table_reader.c text/text_writer.c)
-target_include_directories(ennring_io SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
-target_link_libraries(ennring_io PUBLIC ennring_core PRIVATE ${HDF5_C_LIBRARIES} ZLIB::ZLIB)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(ennring_io OBJECT ${sources})
+target_include_directories(ennring_io SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS})
+
+list(GET HDF5_C_LIBRARIES 0 hdf5)
+set(library_objects ${library_objects} $<TARGET_OBJECTS:ennring_io> PARENT_SCOPE)
+set(library_needs ${hdf5} ${ZLIB_LIBRARIES} ${library_needs} PARENT_SCOPE)
+set(library_flags ${hdf5} -lz ${library_flags} PARENT_SCOPE)

@@ -8,11 +8,10 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 const char *const FORMAT_NAMES[FORMAT_COUNT] = {"auto", "hdf5", "legacy", "standalone", "table"};
 
-static bool fail_reading(const char *path, Error *error) {
+bool fail_reading(const char *path, Error *error) {
     return FAIL_FILE(error, "%s: cannot read: %s", path, strerror(errno));
 }
 
@@ -129,60 +128,7 @@ Reader *input_open(const Input *input, const Reading *reading, Error *error) {
     return legacy_reader_open(&input->files, &reading->layout, reading->wanted & PART_TRUTH, error);
 }
 
-enum { SAMPLES = 64, SAMPLE_BYTES = 4096 };
-
-/* A file no larger than the samples together is summed whole. */
-static bool sum_samples(const char *path, off_t n_samples, uLong *sum, int64_t *size,
-                        Error *error) {
-    struct stat status;
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return fail_reading(path, error);
-    bool ok = fstat(file, &status) == 0;
-    const off_t last = ok && status.st_size > SAMPLE_BYTES ? status.st_size - SAMPLE_BYTES : 0;
-    for (off_t sample = 0; ok && sample < n_samples; sample++) {
-        unsigned char bytes[SAMPLE_BYTES];
-        const ssize_t count = pread(file, bytes, sizeof bytes, last * sample / (n_samples - 1));
-        ok = count >= 0;
-        *sum = crc32(*sum, bytes, ok ? (uInt)count : 0);
-    }
-    if (ok)
-        *size += status.st_size;
-    else
-        fail_reading(path, error);
-    close(file);
-    return ok;
-}
-
-bool input_fingerprint(const Input *input, int64_t *fingerprint, Error *error) {
-    const size_t n_files = input->files.count;
-    uLong sum = 0;
-    int64_t size = (int64_t)n_files;
-    if (n_files == 0 && !sum_samples(input->path, SAMPLES, &sum, &size, error))
-        return false;
-    for (size_t i = 0; i < n_files; i += 1 + n_files / SAMPLES)
-        if (!sum_samples(input->files.items[i].path, 8, &sum, &size, error))
-            return false;
-    for (size_t i = 0; i < n_files; i++)
-        sum = crc32(sum, (const Bytef *)&input->files.items[i].number, sizeof(int64_t));
-    *fingerprint = (int64_t)((uint64_t)(size & INT32_MAX) << 32 | sum);
-    return true;
-}
-
-bool is_same_file(const char *path, const char *other) {
-    struct stat one;
-    struct stat two;
-    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
-           one.st_ino == two.st_ino;
-}
-
-bool input_has_file(const Input *input, const char *path) {
-    for (size_t i = 0; i < input->files.count; i++)
-        if (is_same_file(path, input->files.items[i].path))
-            return true;
-    return is_same_file(path, input->path);
-}
-
 void input_free(Input *input) {
     legacy_files_free(&input->files);
+    texts_free(&input->needed);
 }

@@ -20,6 +20,7 @@ typedef struct {
     Format format;
     Layout layout;
     unsigned wanted;
+    StatedUnits units; /* of inputs that name none */
 } Reading;
 
 typedef struct {
@@ -27,6 +28,8 @@ typedef struct {
     Format format;
     LegacyFiles files;
     int64_t n_events; /* or UNKNOWN_COUNT */
+    Texts needed;     /* every file that its content comes from */
+    Identity identity;
 } Input;
 
 /* Makes an input of the first paths, of which *n_taken gets the number: legacy files that stand
@@ -36,13 +39,8 @@ MUST_USE bool input_identify(Input *input, char *const *paths, size_t n_paths,
 
 MUST_USE Reader *input_open(const Input *input, const Reading *reading, Error *error);
 
-/* A checksum of sizes and of samples of the content, which is the same for a copy elsewhere. */
-MUST_USE bool input_fingerprint(const Input *input, int64_t *fingerprint, Error *error);
-
-/* Whether the two paths lead to one file. */
-bool is_same_file(const char *path, const char *other);
-
-bool input_has_file(const Input *input, const char *path);
+/* Names the file and errno, and returns false. */
+bool fail_reading(const char *path, Error *error);
 
 void input_free(Input *input);
 

@@ -1,6 +1,22 @@
 #include "io/inputs.h"
 
+#include "core/base/listener.h"
+#include "io/identity.h"
+
 #include <stdlib.h>
+
+typedef struct {
+    Source source; /* its parts are those of any input; the others are filled in as not known */
+    Reading reading;
+    Texts paths, warned; /* the unused columns that were named already */
+    ARRAY(Input) list;
+    Selection selection;
+    int64_t held[2], divided[2]; /* as in Provenance; the ends may be INT64_MAX until reached */
+
+    size_t current;
+    Reader *reader;
+    int64_t position;
+} Inputs;
 
 static const char *unit_text(Unit unit) {
     return unit == UNIT_UNKNOWN ? "no stated unit" : unit_symbol(unit);
@@ -9,25 +25,64 @@ static const char *unit_text(Unit unit) {
 /* One output has one unit, and its rings either have times or do not. */
 static bool admit(Inputs *inputs, const Input *input, unsigned parts, Unit unit, Error *error) {
     const Input *first = inputs->list.items;
-    if (input != first && unit != inputs->unit)
+    if (input != first && unit != inputs->source.provenance.unit)
         return FAIL_FILE(error, "%s is in %s, but %s is in %s; give each unit a job of its own",
-                         input->path, unit_text(unit), first->path, unit_text(inputs->unit));
-    if (input != first && ((parts ^ inputs->parts) & PART_TIMES))
+                         input->path, unit_text(unit), first->path,
+                         unit_text(inputs->source.provenance.unit));
+    if (input != first && ((parts ^ inputs->source.parts) & PART_TIMES))
         return FAIL_FILE(error, "%s has hit times, but %s has none; give each a job of its own",
                          (parts & PART_TIMES ? input : first)->path,
                          (parts & PART_TIMES ? first : input)->path);
-    inputs->unit = unit;
-    inputs->parts |= parts;
+    inputs->source.provenance.unit = unit;
+    inputs->source.parts |= parts;
     return true;
 }
 
-static bool survey(Inputs *inputs, Input *input, Unit default_unit, Error *error) {
+static bool warn_of_unused(Inputs *inputs, const Input *input, const Texts *unused, Error *error) {
+    char names[400] = "";
+    for (size_t i = 0; i < unused->count && inputs->warned.count < 100; i++) {
+        if (texts_have(&inputs->warned, unused->items[i]))
+            continue;
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", unused->items[i]);
+        if (!texts_add(&inputs->warned, unused->items[i], error))
+            return false;
+    }
+    if (*names)
+        warn("%s: not used: %s", input->path, names);
+    return true;
+}
+
+static Reader *open_input(const Inputs *inputs, const Input *input, Error *error) {
     Reader *reader = input_open(input, &inputs->reading, error);
+    if (reader && !reader->units.length)
+        reader->units.length = inputs->reading.units.length;
+    if (reader && reader->units.time == 0)
+        reader->units.time = inputs->reading.units.time;
+    return reader;
+}
+
+/* Results keep the provenance that their file states. */
+static bool take_results(Inputs *inputs, const Reader *reader, Error *error) {
+    inputs->source.describe = NULL;
+    if (inputs->list.count > 1)
+        return FAIL_CONFIG(error, "%s is one input too many", inputs->list.items[1].path);
+    const Unit unit = inputs->source.provenance.unit;
+    const bool ok = provenance_copy(&inputs->source.provenance, &reader->provenance, error);
+    inputs->source.provenance.unit = unit;
+    return ok;
+}
+
+static bool survey(Inputs *inputs, Input *input, Error *error) {
+    Reader *reader = identity_begin(input, error) ? open_input(inputs, input, error) : NULL;
     if (!reader)
         return false;
-    const Unit stated = reader->provenance.unit;
     Batch scratch = {0};
-    bool ok = admit(inputs, input, reader->parts, stated ? stated : default_unit, error);
+    bool ok = admit(inputs, input, reader->parts, reader->units.length, error) &&
+              warn_of_unused(inputs, input, &reader->unused, error) &&
+              (inputs->source.parts & PART_RINGS
+                   ? take_results(inputs, reader, error)
+                   : texts_add(&inputs->source.provenance.inputs, input->path, error));
     input->n_events = reader->n_events;
     /* Shards need the total, and text tells its number of events only to one who reads it. */
     if (ok && inputs->selection.n_shards > 1) {
@@ -62,19 +117,20 @@ static int64_t shard_start(int64_t count, int64_t shard, int64_t n_shards) {
     return count / n_shards * shard + count % n_shards * shard / n_shards;
 }
 
-bool inputs_open(Inputs *inputs, char *const *paths, size_t n_paths, const Reading *reading,
-                 Unit default_unit, Selection selection, Error *error) {
-    inputs->reading = *reading;
-    inputs->selection = selection;
-    inputs->parts = PART_ID;
-    for (size_t at = 0, n_taken = 0; at < n_paths; at += n_taken) {
+static bool plan(Inputs *inputs, Error *error) {
+    const Selection selection = inputs->selection;
+    const Texts *paths = &inputs->paths;
+    for (size_t at = 0, n_taken = 0; at < paths->count; at += n_taken) {
         if (!ARRAY_PUSH(inputs->list, (Input){0}, error))
             return false;
         Input *input = &inputs->list.items[inputs->list.count - 1];
-        if (!input_identify(input, paths + at, n_paths - at, reading, &n_taken, error) ||
-            !survey(inputs, input, default_unit, error))
+        if (!input_identify(input, paths->items + at, paths->count - at, &inputs->reading, &n_taken,
+                            error) ||
+            !survey(inputs, input, error))
             return false;
     }
+    inputs->source.name = paths->items[0];
+    inputs->source.format = FORMAT_NAMES[inputs->list.items[0].format];
     const int64_t total = known_total(inputs);
     if (!check_start(inputs, total, error))
         return false;
@@ -96,41 +152,54 @@ static bool fill_missing(Batch *batch, unsigned parts, Error *error) {
         batch->ref_id[hit] = -1;
     for (size_t hit = 0; (missing & PART_LABELS) && hit < batch->count[HITS]; hit++)
         batch->label[hit] = LABEL_UNKNOWN;
-    for (size_t event = 0; (missing & PART_TRUTH) && event <= batch->count[EVENTS]; event++)
-        batch->truth_offsets[event] = 0;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if ((COLUMNS[i].part & missing) && COLUMNS[i].into != VALUES)
+            memset(batch_values(batch, i, 0), 0,
+                   (batch->count[COLUMNS[i].level] + 1) * sizeof(int64_t));
     return true;
 }
 
 /* Leaves the batch empty when the input has no more. */
 static bool read_current(Inputs *inputs, Batch *batch, BatchLimit limit, Error *error) {
     const Input *input = &inputs->list.items[inputs->current];
-    const int64_t to_skip = GREATER(inputs->held[0] - inputs->position, 0);
+    const int64_t start = CLAMPED(inputs->source.wanted_from, inputs->held[0], inputs->held[1]);
+    const int64_t to_skip = GREATER(start - inputs->position, 0);
     if (!inputs->reader && input->n_events != UNKNOWN_COUNT && input->n_events <= to_skip) {
         inputs->position += input->n_events;
         return true;
     }
     if (!inputs->reader) {
-        inputs->reader = input_open(input, &inputs->reading, error);
-        if (!inputs->reader || !reader_skip_to(inputs->reader, to_skip, batch, error))
-            return false;
-        inputs->position += inputs->reader->entry;
+        const ennring_listener listener = listener_now(); /* the survey has given its warnings */
+        ennring_listen(NULL);
+        inputs->reader = open_input(inputs, input, error);
+        ennring_listen(&listener);
     }
+    Reader *reader = inputs->reader;
+    const int64_t entry = reader ? reader->entry : 0;
+    bool ok = reader && reader_skip_to(reader, entry + to_skip, batch, error);
+    inputs->position += ok ? reader->entry - entry : 0;
     limit.events = LESSER(limit.events, (size_t)(inputs->held[1] - inputs->position));
-    return reader_read(inputs->reader, batch, limit, error);
+    ok = ok && reader_read(reader, batch, limit, error);
+    /* What is gone from a file reads as zeros, or as an early end. Many files are looked at only
+     * last. */
+    const bool is_last = !ok || batch->count[EVENTS] == 0 ||
+                         inputs->position + (int64_t)batch->count[EVENTS] == inputs->held[1];
+    return ((!is_last && input->needed.count > 8) || identity_check(input, error)) && ok;
 }
 
 static void note_progress(Inputs *inputs) {
     const Reader *reader = inputs->reader;
     const double own =
         reader->n_events > 0 ? (double)reader->entry / (double)reader->n_events : reader->progress;
-    inputs->progress = inputs->held[1] == INT64_MAX
-                           ? ((double)inputs->current + own) / (double)inputs->list.count
-                           : (double)(inputs->position - inputs->held[0]) /
-                                 (double)(inputs->held[1] - inputs->held[0]);
+    inputs->source.progress = inputs->held[1] == INT64_MAX
+                                  ? ((double)inputs->current + own) / (double)inputs->list.count
+                                  : (double)(inputs->position - inputs->held[0]) /
+                                        (double)(inputs->held[1] - inputs->held[0]);
 }
 
-bool inputs_read(Inputs *inputs, Batch *batch, BatchLimit limit, Error *error) {
-    if (!batch_reset(batch, inputs->parts | PART_ORIGIN, error))
+static bool read_inputs(Source *source, Batch *batch, BatchLimit limit, Error *error) {
+    Inputs *inputs = (Inputs *)source;
+    if (!batch_reset(batch, inputs->source.parts, error))
         return false;
     for (; inputs->position < inputs->held[1] && inputs->held[0] < inputs->held[1];
          inputs->current++) {
@@ -147,7 +216,7 @@ bool inputs_read(Inputs *inputs, Batch *batch, BatchLimit limit, Error *error) {
             batch->first_position = inputs->position;
             inputs->position += (int64_t)batch->count[EVENTS];
             note_progress(inputs);
-            return fill_missing(batch, inputs->parts, error);
+            return fill_missing(batch, inputs->source.parts, error);
         }
         reader_close(inputs->reader);
         inputs->reader = NULL;
@@ -155,33 +224,73 @@ bool inputs_read(Inputs *inputs, Batch *batch, BatchLimit limit, Error *error) {
     return true;
 }
 
-static bool read_source(void *context, Batch *batch, BatchLimit limit, Error *error) {
-    return inputs_read(context, batch, limit, error);
+/* Each part of a split job sums the inputs whole, unless that would cost more than its own work. */
+static bool wants_checksums(const Inputs *inputs) {
+    enum { ALWAYS_SUMMED = 1 << 28, MOST_SHARDS = 4 };
+    const Selection selection = inputs->selection;
+    const bool has_range = selection.first > 0 || selection.end < INT64_MAX;
+    int64_t bytes = 0;
+    for (size_t i = 0; i < inputs->list.count; i++)
+        bytes += identity_bytes(&inputs->list.items[i]);
+    if (has_range)
+        return bytes <= ALWAYS_SUMMED && selection.end > selection.first;
+    return selection.n_shards > 1 && (bytes <= ALWAYS_SUMMED || selection.n_shards <= MOST_SHARDS);
 }
 
-Source inputs_source(Inputs *inputs) {
-    return (Source){inputs, read_source};
-}
-
-bool inputs_describe(const Inputs *inputs, Provenance *provenance, Error *error) {
-    provenance->unit = inputs->unit;
+static bool describe(Source *source, Error *error) {
+    Inputs *inputs = (Inputs *)source;
+    Provenance *provenance = &source->provenance;
     provenance->shard[0] = inputs->selection.shard;
     provenance->shard[1] = inputs->selection.n_shards;
     memcpy(provenance->held, inputs->held, sizeof inputs->held);
     memcpy(provenance->divided, inputs->divided, sizeof inputs->divided);
-    for (size_t i = 0; i < inputs->list.count; i++) {
-        int64_t fingerprint;
-        if (!input_fingerprint(&inputs->list.items[i], &fingerprint, error) ||
-            !ARRAY_PUSH(provenance->fingerprints, fingerprint, error) ||
-            !texts_add(&provenance->inputs, inputs->list.items[i].path, error))
+    const bool sums = wants_checksums(inputs);
+    for (size_t i = provenance->identities.count; i < inputs->list.count; i++) {
+        Input *input = &inputs->list.items[i];
+        if (!identity_add_fingerprint(input, error) ||
+            (sums && !identity_add_checksum(input, error)) || !identity_check(input, error) ||
+            !ARRAY_PUSH(provenance->identities, input->identity, error))
             return false;
     }
-    return text_copy(&provenance->program_version, ENNRING_VERSION, error);
+    return true;
 }
 
-void inputs_close(Inputs *inputs) {
+static bool uses(const Source *source, const char *path) {
+    const Inputs *inputs = (const Inputs *)source;
+    for (size_t i = 0; i < inputs->list.count && is_same_file(path, path); i++)
+        if (has_same_file(&inputs->list.items[i].needed, path))
+            return true;
+    return false;
+}
+
+static void close_inputs(Source *source) {
+    Inputs *inputs = (Inputs *)source;
     reader_close(inputs->reader);
     for (size_t i = 0; i < inputs->list.count; i++)
         input_free(&inputs->list.items[i]);
     free(inputs->list.items);
+    texts_free(&inputs->paths);
+    texts_free(&inputs->warned);
+}
+
+Source *inputs_open(const char *const *paths, size_t n_paths, const Reading *reading,
+                    Selection selection, Error *error) {
+    Inputs *inputs = memory_new(1, sizeof *inputs, error);
+    if (!inputs)
+        return NULL;
+    *inputs = (Inputs){{read_inputs, describe, uses, close_inputs, .parts = PART_ID | PART_ORIGIN},
+                       *reading,
+                       .selection = selection};
+    bool ok = true;
+    for (size_t i = 0; ok && i < n_paths; i++)
+        ok = texts_add(&inputs->paths, paths[i], error);
+    if (!ok || !plan(inputs, error)) {
+        source_free(&inputs->source);
+        return NULL;
+    }
+    for (size_t i = 0; i < inputs->list.count; i++)
+        inputs->source.stamp =
+            31 * inputs->source.stamp +
+            (uint64_t)(inputs->list.items[i].identity.place ^ inputs->list.items[i].identity.stamp);
+    return &inputs->source;
 }

@@ -1,15 +1,12 @@
 #include "io/output.h"
 
+#include "core/base/listener.h"
+#include "core/base/pending.h"
+#include "core/base/words.h"
 #include "io/hdf5/format.h"
 #include "io/text/formats.h"
 
 #include <stdlib.h>
-#include <strings.h>
-
-bool has_suffix(const char *path, const char *suffix) {
-    const size_t length = strlen(path);
-    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
-}
 
 typedef struct {
     const char *suffix;
@@ -30,59 +27,100 @@ static const OutputFormat FORMATS[] = {{".h5", hdf5_writer_open, true, IF_ASKED}
 
 enum { DEFAULT_GZIP_LEVEL = 6 };
 
-bool output_open(Output *output, Target target, bool may_replace, Error *error) {
-    const bool is_result = target.parts & PART_RINGS;
-    const OutputFormat *format = NULL;
-    for (size_t i = 0; i < LENGTH_OF(FORMATS); i++)
-        if (has_suffix(target.path, FORMATS[i].suffix) && (FORMATS[i].holds_results || !is_result))
-            format = &FORMATS[i];
-    if (!format)
-        return FAIL_CONFIG(error, "%s: the name's ending picks the format: .h5, %s", target.path,
-                           is_result ? "or .csv or .tsv, perhaps with .gz"
-                                     : ".txt, .csv or .tsv, the last three perhaps with .gz, or "
-                                       "a slash for a legacy folder");
-    if (target.compression > 0 && format->is_compressed == NEVER)
-        return FAIL_CONFIG(error, "%s: --compress needs a name that ends in .h5 or .gz",
-                           target.path);
-    if (target.compression == 0 && format->is_compressed == ALWAYS)
-        target.compression = DEFAULT_GZIP_LEVEL;
-    if (!pending_open(&output->pending, target.path, may_replace, error))
-        return false;
-    target.path = output->pending.temporary;
-    output->writer = format->open(target, error);
-    return output->writer || FAIL_IN(error, "%s", output->pending.path);
+typedef struct {
+    Sink sink;
+    Pending pending;
+    const OutputFormat *format;
+    int compression;
+    Writer *writer;
+} Output;
+
+static bool fail_ending(const char *path, bool is_result, Error *error) {
+    return FAIL_CONFIG(error, "%s: the name's ending picks the format: .h5, %s", path,
+                       is_result ? "or .csv or .tsv, perhaps with .gz"
+                                 : ".txt, .csv or .tsv, the last three perhaps with .gz, or a "
+                                   "slash for a legacy folder");
 }
 
-static bool write_batch(void *context, const Batch *batch, Error *error) {
-    Output *output = context;
-    return output->writer->write(output->writer, batch, error) ||
-           FAIL_IN(error, "%s", output->pending.path);
+static void warn_of_losses(const Output *output) {
+    static const struct {
+        unsigned parts;
+        const char *name;
+    } KINDS[] = {{PART_TIMES, "the hits' times"},
+                 {PART_REF_IDS, "the hits' ref_id"},
+                 {PART_TRUTH | PART_LABELS, "the truth"}};
+    const Unit unit = output->sink.provenance.unit;
+    for (size_t i = 0; i < LENGTH_OF(KINDS); i++)
+        if (KINDS[i].parts & output->sink.parts & ~output->writer->parts)
+            warn("%s has no place for %s", output->pending.path, KINDS[i].name);
+    if (unit != UNIT_UNKNOWN && unit != UNIT_CM && !output->writer->keeps_unit &&
+        (output->sink.parts & PART_HITS))
+        warn("%s cannot say that its lengths are in %s", output->pending.path, unit_symbol(unit));
 }
 
-static bool drain(void *context, Error *error) {
-    Output *output = context;
-    return !output->writer->drain || output->writer->drain(output->writer, error) ||
-           FAIL_IN(error, "%s", output->pending.path);
+static bool begin(Sink *sink, Error *error) {
+    Output *output = (Output *)sink;
+    if ((sink->parts & PART_RINGS) && !output->format->holds_results)
+        return fail_ending(sink->path, true, error);
+    output->writer = output->format->open(
+        (Target){output->pending.temporary, sink->parts, output->compression}, error);
+    if (!output->writer)
+        return FAIL_IN(error, "%s", sink->path);
+    warn_of_losses(output);
+    return true;
 }
 
-Sink output_sink(Output *output) {
-    return (Sink){output, write_batch, drain};
+static bool write_batch(Sink *sink, const Batch *batch, Error *error) {
+    Writer *writer = ((Output *)sink)->writer;
+    return writer->write(writer, batch, error) || FAIL_IN(error, "%s", sink->path);
 }
 
-bool output_write(Output *output, const Batch *batch, Error *error) {
-    return write_batch(output, batch, error) && drain(output, error);
+static bool drain(Sink *sink, Error *error) {
+    Writer *writer = ((Output *)sink)->writer;
+    return !writer->drain || writer->drain(writer, error) || FAIL_IN(error, "%s", sink->path);
 }
 
-bool output_commit(Output *output, const Provenance *provenance, Error *error) {
-    if (output->writer->finish && !output->writer->finish(output->writer, provenance, error))
-        return FAIL_IN(error, "%s", output->pending.path);
+static bool commit(Sink *sink, Error *error) {
+    Output *output = (Output *)sink;
+    if (output->writer->finish && !output->writer->finish(output->writer, &sink->provenance, error))
+        return FAIL_IN(error, "%s", sink->path);
     return pending_commit(&output->pending, error);
 }
 
-void output_close(Output *output) {
+static void close_output(Sink *sink) {
+    Output *output = (Output *)sink;
     if (output->writer && output->writer->close)
         output->writer->close(output->writer);
     free(output->writer);
-    output->writer = NULL;
     pending_discard(&output->pending);
+}
+
+static bool set_up(Output *output, const char *path, ennring_writing writing, Error *error) {
+    const bool is_result = writing.content == ENNRING_RESULTS;
+    for (size_t i = 0; i < LENGTH_OF(FORMATS); i++)
+        if (has_suffix(path, FORMATS[i].suffix) && (FORMATS[i].holds_results || !is_result))
+            output->format = &FORMATS[i];
+    if (!output->format)
+        return fail_ending(path, is_result, error);
+    if (writing.compression > 9)
+        return FAIL_CONFIG(error, "the compression is %u, but must be from 0 to 9",
+                           writing.compression);
+    if (writing.compression > 0 && output->format->is_compressed == NEVER)
+        return FAIL_CONFIG(error, "%s: --compress needs a name that ends in .h5 or .gz", path);
+    output->compression = writing.compression == 0 && output->format->is_compressed == ALWAYS
+                              ? DEFAULT_GZIP_LEVEL
+                              : (int)writing.compression;
+    return pending_open(&output->pending, path, writing.replace, error);
+}
+
+Sink *output_open(const char *path, ennring_writing writing, Error *error) {
+    Output *output = memory_new(1, sizeof *output, error);
+    if (!output)
+        return NULL;
+    output->sink =
+        (Sink){begin, write_batch, drain, commit, close_output, .path = output->pending.path};
+    if (set_up(output, path, writing, error))
+        return &output->sink;
+    ennring_writer_free(&output->sink);
+    return NULL;
 }

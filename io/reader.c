@@ -3,8 +3,18 @@
 #include <stdlib.h>
 
 bool reader_read(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
-    return batch_reset(batch, reader->parts | PART_ID | PART_ORIGIN, error) &&
-           reader->read(reader, batch, limit, error);
+    if (!batch_reset(batch, reader->parts | PART_ID | PART_ORIGIN, error) ||
+        !reader->read(reader, batch, limit, error))
+        return false;
+    const double unit = reader->units.time;
+    for (size_t i = 0; unit > 0 && unit != 1e3 && i < COLUMN_COUNT; i++) {
+        if (COLUMNS[i].quantity != QUANTITY_TIME || !(COLUMNS[i].part & batch->parts))
+            continue;
+        double *t = batch_values(batch, i, 0);
+        for (size_t row = 0; row < batch->count[COLUMNS[i].level]; row++)
+            t[row] = unit < 1e3 ? t[row] / 1e3 : t[row] * (unit / 1e3);
+    }
+    return true;
 }
 
 bool reader_skip_to(Reader *reader, int64_t entry, Batch *scratch, Error *error) {
@@ -27,5 +37,6 @@ void reader_close(Reader *reader) {
         return;
     reader->close(reader);
     provenance_free(&reader->provenance);
+    texts_free(&reader->unused);
     free(reader);
 }

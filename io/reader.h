@@ -4,6 +4,7 @@
 
 #include "core/data/batch.h"
 #include "core/data/provenance.h"
+#include "io/names.h"
 
 enum { UNKNOWN_COUNT = -1 };
 
@@ -19,6 +20,8 @@ struct Reader {
     int64_t entry;
     double progress; /* from 0 to 1, where n_events is not known */
     Provenance provenance;
+    StatedUnits units;
+    Texts unused; /* the names of the columns that are none of ours */
 };
 
 /* Resets the batch and reads into it. */
@@ -29,8 +32,5 @@ MUST_USE bool reader_skip_to(Reader *reader, int64_t entry, Batch *scratch, Erro
 
 /* NULL is allowed. */
 void reader_close(Reader *reader);
-
-/* A good size for a batch that is only passed on. */
-#define COPY_LIMIT ((BatchLimit){1 << 12, 1 << 18})
 
 #endif

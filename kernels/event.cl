@@ -1,82 +1,58 @@
-/* The view that a team has of its event. Every kernel is launched with one team for each event. */
+/* The view that a team has of its event.  */
 
-typedef struct {
-    Grid grid;
-    uint status;
-    uint n_seeds; /* in this round */
-    uint n_rings; /* accepted so far */
-    uint n_kept;  /* of those, by score_rings */
-} Header;
+#define COLUMN_POINTER(name, type, rows) __global type *name;
+#define PHASE_POINTERS(COLUMNS) COLUMNS(COLUMN_POINTER)
 
 typedef struct {
     uint n_hits, ring_capacity;
     __global const float *input_x, *input_y;
     __global Header *header;
-
-    /* By slot, a hit's place in the canonical order. */
-    __global float *x, *y;
-    __global float *light;      /* of all accepted rings */
-    __global uint *owner;       /* the ring whose member it is, or NO_INDEX */
-    __global uint *unexplained_before; /* unexplained hits in earlier slots */
-
-    __global uint *slot_of;    /* by input position; repeats of a hit share its slot */
-    __global uint *cell_start; /* by cell: its first slot */
-
-    /* The unexplained hits, in canonical order. */
-    __global float *unexplained_x, *unexplained_y;
-    __global uint *unexplained_slot;
-
-    __global Candidate *candidates; /* by seed */
-
-    /* By ring, in order of acceptance; `ranking` lists them best first. */
-    __global Ring *rings;
-    __global Split *splits;
-    __global float *score;
-    __global uint *ring_hits, *list_end, *ranking;
+    __global Outcome *outcome;
+    __global uint *output, *output_end;
+    LASTING_COLUMNS(COLUMN_POINTER)
+    PHASES(PHASE_POINTERS)
 } Event;
 
-#define EVENT_PARAMETERS __global const uint *input, __global uint *arena, uint ring_room
+#define KERNEL_PARAMETERS                                                                          \
+    __global uint *input, __global uint *arena, __global uint *output, uint pass
 
-#define LOAD_CONSTANT(name) method.name = as_float(input[METHOD_INDEX_##name]);
+/* What every step is given. `shared` is SHARED_WORDS of the team's. */
+#define STEP_PARAMETERS                                                                            \
+    const Method *restrict method, const Event *restrict event, uint pass,                         \
+        SHARED uint *restrict shared
+#define SHARED_WORDS (MAX_TEAM + GAIN_LEVELS)
 
-INLINE Method load_method(__global const uint *input) {
-    Method method;
-    METHOD_CONSTANTS(LOAD_CONSTANT)
-    return method;
-}
+#define REQUEST ((__global Request *)input)
+#define HIT_OFFSETS (input + WORDS_OF(Request))
 
-INLINE Event open_event(EVENT_PARAMETERS) {
-    __global const uint *hits = input + METHOD_SIZE;
-    const uint index = TEAM_NUMBER;
-    const uint n_events = get_num_groups(0);
+#define PLACE_COLUMN(name, type, rows)                                                             \
+    event.name = (__global type *)next;                                                            \
+    next += eights * ALIGNED_WORDS(type, rows);
+#define PLACE_PHASE(COLUMNS)                                                                       \
+    next = after_lasting;                                                                          \
+    COLUMNS(PLACE_COLUMN)
+
+/* `arena` is the team's own. */
+INLINE Event open_event(__global uint *input, __global uint *arena, __global uint *output,
+                        uint index) {
+    __global const uint *hits = HIT_OFFSETS;
+    const uint n_events = REQUEST->n_events, ring_room = REQUEST->ring_room;
     const uint first_hit = hits[index];
     Event event;
     event.n_hits = hits[index + 1] - first_hit;
     event.input_x = (__global const float *)hits + n_events + 1 + first_hit;
     event.input_y = event.input_x + hits[n_events];
+    event.outcome = (__global Outcome *)output + index;
+    event.output = output;
+    event.output_end = &REQUEST->output_end;
 
-    const size_t slots = slot_count(event.n_hits);
-    __global uint *start = arena + arena_start(index, first_hit, ring_room);
-    __global uint *columns = start + HEADER_WORDS;
-    event.header = (__global Header *)start;
-    event.x = (__global float *)columns;
-    event.y = (__global float *)columns + slots;
-    event.light = (__global float *)columns + 2 * slots;
-    event.owner = columns + 3 * slots;
-    event.unexplained_before = columns + 4 * slots;
-    event.slot_of = columns + 5 * slots;
-    event.cell_start = columns + 6 * slots;
-    event.unexplained_x = (__global float *)columns + 8 * slots;
-    event.unexplained_y = (__global float *)columns + 9 * slots;
-    event.unexplained_slot = columns + 10 * slots;
-    event.candidates = (__global Candidate *)(columns + 11 * slots);
-
-    event.ring_capacity = slots / 8 * ring_room;
-    event.rings = (__global Ring *)(columns + SLOT_WORDS * slots);
-    event.splits = (__global Split *)(event.rings + event.ring_capacity);
-    event.score = (__global float *)(event.splits + event.ring_capacity);
-    event.ring_hits = (__global uint *)event.score + event.ring_capacity;
-    event.list_end = event.ring_hits + event.ring_capacity;
-    event.ranking = event.list_end + event.ring_capacity;
+    const size_t eights = slot_count(event.n_hits) / 8;
+    event.ring_capacity = eights * ring_room;
+    __global uint *next = arena;
+    event.header = (__global Header *)next;
+    next += ALIGNED_WORDS(Header, 1);
+    LASTING_COLUMNS(PLACE_COLUMN)
+    __global uint *const after_lasting = next;
+    PHASES(PLACE_PHASE)
     return event;
 }

@@ -1,8 +1,8 @@
 /* Steps 2 to 4 of one round: a candidate from each seed. Needs order_hits, and the light of the
  * rounds before. Seeds do not wait for each other. */
 
-/* A bundle's seeds walk all their neighbours together, so those seeds should lie close. A CPU takes
- * them along a path that winds through strips of the grid, a block at a time. */
+/* A bundle's seeds walk all their neighbours together, so those seeds should lie close. They are
+ * taken along a path that winds through strips of the grid, a block at a time. */
 enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 2 };
 
 INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y) {
@@ -11,67 +11,64 @@ INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y)
     return strip * strip_blocks + (strip % 2 ? strip_blocks - 1 - along : along);
 }
 
-/* A counting sort of the seeds' numbers, in columns that are free until the rounds are over. */
-INLINE __global const uint *seeds_along_path(const Event *event, const Grid *grid,
-                                             const Round *round, uint n_seeds, SHARED uint *shared) {
-    __global uint *path = event->owner, *start = (__global uint *)event->splits;
+/* A counting sort of the seeds' numbers. */
+INLINE void seeds_along_path(const Event *event, const Grid *grid, const Round *round, uint n_seeds,
+                             SHARED uint *shared) {
+    __global uint *path = event->seed_path, *start = event->block_start;
     const uint strip_blocks = (grid->x.size + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
     const uint n_blocks = strip_blocks * ((grid->y.size + BLOCK_ROWS - 1) / BLOCK_ROWS);
     for (uint block = 0; block < n_blocks; block++)
         start[block] = 0;
     for (uint seed = 0; seed < n_seeds; seed++) {
         const uint place = round->first_seed + seed * round->seed_stride;
-        const uint block =
-            block_on_path(grid, strip_blocks, event->unexplained_x[place], event->unexplained_y[place]);
+        const uint block = block_on_path(grid, strip_blocks, event->unexplained_x[place],
+                                         event->unexplained_y[place]);
         event->candidates[seed].next = block;
         start[block]++;
     }
     team_prefix_sum(shared, start, n_blocks);
     for (uint seed = 0; seed < n_seeds; seed++)
         path[start[event->candidates[seed].next]++] = seed;
-    return path;
 }
 
-__kernel void find_candidates(EVENT_PARAMETERS, uint round_number) {
-    SHARED uint shared[MAX_TEAM];
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
-    if (event.header->status != EVENT_GOOD)
+STEP void find_candidates(STEP_PARAMETERS) {
+    if (event->header->status != EVENT_GOOD)
         return;
-    const Grid grid = event.header->grid;
-    const Round round = round_plan(&method, round_number);
-    const uint n_seeds = seed_count(&round, unexplained_hits(&method, &event, shared));
+    const Grid grid = event->header->grid;
+    const Round round = round_plan(method, pass);
+    const uint n_seeds = seed_count(&round, unexplained_hits(method, event, shared));
     if (IS_LEADER)
-        event.header->n_seeds = n_seeds;
+        event->header->n_seeds = n_seeds;
 
-    __global const uint *path = SOLO ? seeds_along_path(&event, &grid, &round, n_seeds, shared) : 0;
-    Neighbour cache[NEIGHBOUR_CACHE];
+    if (SEEDS > 1)
+        seeds_along_path(event, &grid, &round, n_seeds, shared);
+    Neighbour cache[GREATER(NEIGHBOUR_CACHE, 1)];
     for (uint first = TEAM_RANK * SEEDS; first < n_seeds; first += TEAM_SIZE * SEEDS) {
         SeedFloats seed_x, seed_y;
         uint seed[SEEDS], place[SEEDS];
         for (int lane = 0; lane < SEEDS; lane++) {
             /* Spare lanes repeat the last seed. */
-            seed[lane] = SOLO ? path[min(first + lane, n_seeds - 1)] : first;
+            seed[lane] = SEEDS > 1 ? event->seed_path[min(first + lane, n_seeds - 1)] : first;
             place[lane] = round.first_seed + seed[lane] * round.seed_stride;
-            LANE(float, seed_x, lane) = event.unexplained_x[place[lane]];
-            LANE(float, seed_y, lane) = event.unexplained_y[place[lane]];
+            LANE(float, seed_x, lane) = event->unexplained_x[place[lane]];
+            LANE(float, seed_y, lane) = event->unexplained_y[place[lane]];
         }
-        const Neighbours near = find_neighbours(&method, &event, &grid, seed_x, seed_y, cache);
-        Net pinned = elastic_net(&method, &round, &event, &grid, &near);
-        Net net = free_fit(&method, &event, &grid, &near, pinned);
+        const Neighbours near = find_neighbours(method, event, &grid, seed_x, seed_y, cache);
+        Net pinned = elastic_net(method, &round, event, &grid, &near);
+        Net net = free_fit(method, event, &grid, &near, pinned);
 
         for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++) {
             Candidate candidate = {LANE(float, seed_x, lane) + LANE(float, net.x, lane),
                                    LANE(float, seed_y, lane) + LANE(float, net.y, lane),
                                    LANE(float, net.r, lane),
                                    LANE(float, net.weight, lane),
-                                   seed_background(&method, LANE(float, pinned.weight, lane)),
+                                   seed_background(method, LANE(float, pinned.weight, lane)),
                                    0.0F,
-                                   event.unexplained_slot[place[lane]],
+                                   event->unexplained_slot[place[lane]],
                                    NO_INDEX};
-            const float gain = estimated_gain(&method, &candidate);
+            const float gain = estimated_gain(method, &candidate);
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;
-            event.candidates[seed[lane]] = candidate;
+            event->candidates[seed[lane]] = candidate;
         }
     }
 }

@@ -1,33 +1,110 @@
-/* The layout of the buffers that host and kernels share. All are flat arrays of 32-bit words.
+/* The buffers of a device. All are flat arrays of 32-bit words.
  *
- * input:   the method's constants, n_events + 1 offsets, then every x, then every y.
- * counts:  COUNT_WORDS for each event. score_rings writes counts; the host turns them into offsets
- *          and sends them back for list_hits.
- * results: RESULT_COLUMNS columns of one value a ring, then every ring's hit list.
- * arena:   scratch that never leaves the device. */
+ * input:  a Request, n_events + 1 offsets, then every x, then every y.
+ * output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
+ * each event in any order, its RingRows and their hit lists. arena:  for each team a Header and the
+ * columns below. It never leaves the device. */
 #ifndef ENNRING_LAYOUT_H
 #define ENNRING_LAYOUT_H
 
 #ifndef __OPENCL_C_VERSION__
-#include "portable.h"
+#include "ring_columns.h"
+#include "split.h"
+#include "steps.h"
 #endif
 
-enum { COUNT_STATUS, COUNT_RINGS, COUNT_MEMBERS, COUNT_WORDS };
-enum { RESULT_X, RESULT_Y, RESULT_R, RESULT_CHI2, RESULT_SCORE, RESULT_N_HITS, RESULT_COLUMNS };
+#define WORDS_OF(type) (sizeof(type) / sizeof(uint32_t))
+
+typedef struct {
+    Method method;
+    uint32_t n_events, most_hits; /* of one event */
+    uint32_t ring_room;           /* for so many rings in every 8 slots */
+    uint32_t is_timed;
+    uint32_t next_event, output_end; /* the kernels count these on */
+} Request;
+
+typedef struct {
+    uint32_t status, n_rings, n_members;
+    uint32_t start; /* of its rings in the output */
+} Outcome;
 
 /* The status of an event that had more rings than room. The host makes more room and reruns. */
 #define EVENT_NEEDS_ROOM 255
 
 #define MAX_TEAM 128
 
-/* An event's arena is a header, SLOT_WORDS for each slot, and room for `ring_room` rings for every
- * 8 slots. Each part is a multiple of 8 words, which keeps vector loads aligned. */
-enum { HEADER_WORDS = 16, SLOT_WORDS = 19, RING_WORDS = 24 };
+typedef struct {
+    Grid grid;
+    uint32_t status;
+    uint32_t n_seeds;           /* in this round */
+    uint32_t n_rings;           /* accepted so far */
+    uint32_t n_kept, n_members; /* of those, and their hits, by score_rings */
+} Header;
 
-/* Where an event's arena starts; for the event after the last, the size of the whole. */
-INLINE uint64_t arena_start(uint64_t event, uint64_t first_hit, uint64_t ring_room) {
-    const uint64_t eights_before = first_hit / 8 + 2 * event;
-    return event * HEADER_WORDS + eights_before * (ring_room * RING_WORDS + 8UL * SLOT_WORDS);
+/* A column's rows for every 8 slots. A slot is a hit's place in the canonical order. */
+#define BY_SLOT 8
+#define BY_CELL 16
+#define BY_RING ring_room
+
+/* name, type, rows. These last through the search. */
+#define LASTING_COLUMNS(X)                                                                         \
+    X(x, float, BY_SLOT)                                                                           \
+    X(y, float, BY_SLOT)                                                                           \
+    X(light, float, BY_SLOT)         /* of all accepted rings */                                   \
+    X(slot_of, uint32_t, BY_SLOT)    /* by input position; repeats of a hit share its slot */      \
+    X(cell_start, uint32_t, BY_CELL) /* its first slot */                                          \
+    X(rings, Ring, BY_RING)          /* in order of acceptance */
+
+/* Each of the next tables lasts through one phase, so they all share one space. */
+#define ORDERING_COLUMNS(X)                                                                        \
+    X(cell_of_hit, uint32_t, BY_SLOT) /* by input position */                                      \
+    X(arrival, uint32_t, BY_SLOT)     /* the hits that came to that cell before it */              \
+    X(grouped_x, float, BY_SLOT)      /* cell by cell, in any order within one */                  \
+    X(grouped_y, float, BY_SLOT)                                                                   \
+    X(grouped_hit, uint32_t, BY_SLOT)                                                              \
+    X(grouped_cell, uint32_t, BY_SLOT)
+
+#define ROUND_COLUMNS(X)                                                                           \
+    X(unexplained_before, uint32_t, BY_SLOT) /* the unexplained hits in earlier slots */           \
+    X(unexplained_x, float, BY_SLOT)         /* those hits alone, in canonical order */            \
+    X(unexplained_y, float, BY_SLOT)                                                               \
+    X(unexplained_slot, uint32_t, BY_SLOT)                                                         \
+    X(seed_path, uint32_t, BY_SLOT)   /* the seeds, neighbours together */                         \
+    X(block_start, uint32_t, BY_CELL) /* on that path */                                           \
+    X(candidates, Candidate, BY_SLOT) /* by seed */
+
+#define SPLITTING_COLUMNS(X)                                                                       \
+    X(last_in_cell, uint32_t, BY_CELL) /* the last ring whose centre is there */                   \
+    X(next_in_cell, uint32_t, BY_RING)                                                             \
+    X(partner, uint32_t, BY_RING)   /* the nearest ring within split_distance, or NO_INDEX */      \
+    X(pairs, uint32_t, BY_RING)     /* the first ring of each, in any order */                     \
+    X(best_rank, uint32_t, BY_RING) /* of its pair's splits, or 0 */                               \
+    X(best_split, Split, BY_RING)
+
+#define SCORING_COLUMNS(X)                                                                         \
+    X(owner, uint32_t, BY_SLOT) /* the ring whose member it is, or NO_INDEX */                     \
+    X(score, float, BY_RING)                                                                       \
+    X(ring_hits, uint32_t, BY_RING)                                                                \
+    X(list_end, uint32_t, BY_RING)                                                                 \
+    X(ranking, uint32_t, BY_RING) /* the rings, best first */
+
+#define PHASES(X) X(ORDERING_COLUMNS) X(ROUND_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
+
+/* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */
+#define ALIGNED_WORDS(type, rows) ((WORDS_OF(type) * (rows) + 7) / 8 * 8)
+
+#define COUNT_COLUMN(name, type, rows) words += ALIGNED_WORDS(type, rows);
+#define COUNT_PHASE(COLUMNS)                                                                       \
+    words = 0;                                                                                     \
+    COLUMNS(COUNT_COLUMN) widest = GREATER(widest, words);
+
+/* The size of the arenas of some events, which have so many hits in all. */
+INLINE uint64_t arena_words(uint64_t n_events, uint64_t n_hits, uint64_t ring_room) {
+    uint64_t words, widest = 0;
+    PHASES(COUNT_PHASE)
+    words = widest;
+    LASTING_COLUMNS(COUNT_COLUMN)
+    return n_events * ALIGNED_WORDS(Header, 1) + (n_hits / 8 + 2 * n_events) * words;
 }
 
 #endif

@@ -42,7 +42,7 @@ INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
     lit.dx = FLOATS_AT(event->x, slot) - shape->x;
     lit.dy = FLOATS_AT(event->y, slot) - shape->y;
     lit.distance = fma(lit.dx, fma((Floats)shape->xx, lit.dx, shape->xy * lit.dy),
-                        fma(shape->yy * lit.dy, lit.dy, (Floats)-shape->half_r));
+                       fma(shape->yy * lit.dy, lit.dy, (Floats)-shape->half_r));
     const Floats inside = fma(-shape->per_width2 * lit.distance, lit.distance, (Floats)1.0F);
     const Floats root = GREATER(inside, 0.0F);
     lit.light = (shape->peak * root) * (root * root);
@@ -55,7 +55,7 @@ INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) 
     Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
         const uint slot = tiles.at + TEAM_RANK * LANES;
-        if (SOLO || slot < event->n_hits)
+        if (in_columns(slot, event->n_hits))
             FLOATS_AT(event->light, slot) += light_at(event, shape, slot).light;
     }
 }

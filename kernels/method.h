@@ -6,59 +6,17 @@
 #define ENNRING_METHOD_H
 
 #ifndef __OPENCL_C_VERSION__
+#include "keys.h"
 #include "portable.h"
 #endif
 
-/* Constants that are the preset key of the same name. */
-#define METHOD_KEYS(X)                                                                             \
-    X(min_hits)                                                                                    \
-    X(rounds)                                                                                      \
-    X(seed_stride)                                                                                 \
-    X(late_seed_stride)                                                                            \
-    X(net_iterations)                                                                              \
-    X(free_fits)                                                                                   \
-    X(final_refits)                                                                                \
-    X(start_tolerance)                                                                             \
-    X(end_tolerance)                                                                               \
-    X(free_tolerance)                                                                              \
-    X(radius_pull)                                                                                 \
-    X(ring_width)                                                                                  \
-    X(narrowing)                                                                                   \
-    X(noise_density)                                                                               \
-    X(search_background)                                                                           \
-    X(refit_background)                                                                            \
-    X(first_gain)                                                                                  \
-    X(last_gain)                                                                                   \
-    X(explained_light)                                                                             \
-    X(radius_penalty)                                                                              \
-    X(refit_damping)                                                                               \
-    X(split_distance)                                                                              \
-    X(min_share)                                                                                   \
-    X(asymmetry_penalty)                                                                           \
-    X(sharing_penalty)                                                                             \
-    X(hit_penalty)                                                                                 \
-    X(min_score)
-
-/* The first two are in the length unit of the hits. */
-#define METHOD_CONSTANTS(X)                                                                        \
-    X(hit_sigma)                                                                                   \
-    X(max_coordinate)                                                                              \
-    X(min_radius)                                                                                  \
-    X(max_radius)                                                                                  \
-    X(nominal_radius)                                                                              \
-    X(radius_spread)                                                                               \
-    X(reach)                                                                                       \
-    X(pull_fade)                                                                                   \
-    X(stretch_stiffness)                                                                           \
-    METHOD_KEYS(X)
-
-/* The constants cross to a device as a flat array of floats, in the order of the list. */
-#define METHOD_INDEX(name) METHOD_INDEX_##name,
-enum { METHOD_CONSTANTS(METHOD_INDEX) METHOD_SIZE };
-
-#define METHOD_FIELD(name) float name;
+/* Each key is here under its name, with these changes: hit_sigma and max_coordinate are in the unit
+ * of the hits, and radius_spread and reach are lengths. It crosses to a device as an array of
+ * words. */
+#define METHOD_FIELD(name, kind, low, high) float name;
 typedef struct {
-    METHOD_CONSTANTS(METHOD_FIELD)
+    FINDER_KEYS(METHOD_FIELD)
+    float max_coordinate, stretch_stiffness;
 } Method;
 
 /* The event statuses that the finder gives; ennring.h publishes the same numbers. */

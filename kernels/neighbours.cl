@@ -3,8 +3,6 @@
  * The lanes of a bundle walk the same hits in canonical order. A hit out of a lane's reach has the
  * weight zero there, so how seeds are grouped does not change a bit. */
 
-/* A CPU keeps the neighbours' relative positions between iterations: 60 KiB a bundle. */
-#define NEIGHBOUR_CACHE (SOLO ? 640 : 1)
 #define OUT_OF_REACH 1e30F
 
 /* A hit as the seeds see it; q = lx^2 + ly^2. */
@@ -76,7 +74,8 @@ INLINE uint cache_bundle(const Method *method, const Event *event, const Grid *g
             return NO_INDEX;
 #pragma unroll 2
         for (size_t place = run.x; place < run.y; place++)
-            next += see_hit(next, near, bundle, event->unexplained_x[place], event->unexplained_y[place]);
+            next += see_hit(next, near, bundle, event->unexplained_x[place],
+                            event->unexplained_y[place]);
     }
     return next - near->cache;
 }
@@ -107,7 +106,7 @@ INLINE Neighbours find_neighbours(const Method *method, const Event *event, cons
                                   SeedFloats seed_x, SeedFloats seed_y, Neighbour *cache) {
     Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false,
                        0,      cache};
-    near.is_cached = SOLO && fill_cache(method, event, grid, &near);
+    near.is_cached = NEIGHBOUR_CACHE > 0 && fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
     return near;
@@ -146,7 +145,8 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
                 Neighbour hit;
                 UNROLLED
                 for (int bundle = 0; bundle < BUNDLES; bundle++)
-                    see_hit(&hit, near, bundle, event->unexplained_x[place], event->unexplained_y[place]);
+                    see_hit(&hit, near, bundle, event->unexplained_x[place],
+                            event->unexplained_y[place]);
                 add_neighbour(&sum, &band, kind, hit);
             }
         }

@@ -21,11 +21,10 @@ INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *s
     return (uint)team_max(shared, (float)status);
 }
 
-/* Leaves the hits cell by cell, in any order within one: coordinates in unexplained_x and unexplained_y, input
- * positions in unexplained_slot and cells in unexplained_before, none of which is in use yet. */
+/* Fills the grouped_ columns. */
 INLINE void group_by_cell(const Method *method, const Event *event, const Grid *grid,
                           SHARED uint *shared) {
-    __global uint *cell = event->slot_of, *arrival = event->owner;
+    __global uint *cell = event->cell_of_hit, *arrival = event->arrival;
     const uint n_cells = grid->x.size * grid->y.size;
     TEAM_FOR (i, n_cells + 1)
         event->cell_start[i] = 0;
@@ -38,10 +37,10 @@ INLINE void group_by_cell(const Method *method, const Event *event, const Grid *
     team_prefix_sum(shared, event->cell_start, n_cells + 1);
     TEAM_FOR (hit, event->n_hits) {
         const uint place = event->cell_start[cell[hit]] + arrival[hit];
-        event->unexplained_x[place] = in_sigmas(method, event->input_x[hit]);
-        event->unexplained_y[place] = in_sigmas(method, event->input_y[hit]);
-        event->unexplained_slot[place] = hit;
-        event->unexplained_before[place] = cell[hit];
+        event->grouped_x[place] = in_sigmas(method, event->input_x[hit]);
+        event->grouped_y[place] = in_sigmas(method, event->input_y[hit]);
+        event->grouped_hit[place] = hit;
+        event->grouped_cell[place] = cell[hit];
     }
     team_sync();
 }
@@ -52,11 +51,11 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
         return false;
     uint crowded = 0;
     TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->unexplained_before[place];
+        const uint cell = event->grouped_cell[place];
         if (event->cell_start[cell + 1] - event->cell_start[cell] <= BUSY_CELL)
             continue;
         const Window window =
-            window_around(grid, event->unexplained_x[place], event->unexplained_y[place], method->reach);
+            window_around(grid, event->grouped_x[place], event->grouped_y[place], method->reach);
         uint count = 0;
         for (uint row = window.rows.first; row <= window.rows.last; row++)
             count += event->cell_start[end_cell(grid, &window, row)] -
@@ -69,15 +68,15 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
 /* A hit's slot follows from the number of hits of its cell that come before it. */
 INLINE void rank_within_cells(const Event *event) {
     TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->unexplained_before[place];
+        const uint cell = event->grouped_cell[place];
         const uint end = event->cell_start[cell + 1];
-        const float x = event->unexplained_x[place], y = event->unexplained_y[place];
+        const float x = event->grouped_x[place], y = event->grouped_y[place];
         Uints before = 0, repeats = 0;
         const uint begin = event->cell_start[cell];
         for (uint at = begin & ~(LANES - 1U); at < end; at += LANES) {
             const Uints other = at + LANE_NUMBERS;
-            const Floats other_x = FLOATS_AT(event->unexplained_x, at);
-            const Floats other_y = FLOATS_AT(event->unexplained_y, at);
+            const Floats other_x = FLOATS_AT(event->grouped_x, at);
+            const Floats other_y = FLOATS_AT(event->grouped_y, at);
             const Mask in_cell = other - begin < end - begin;
             const Mask same_x = in_cell & (other_x == x);
             before += ((in_cell & (other_x < x)) | (same_x & (other_y < y))) ? 1U : (Uints)0;
@@ -85,33 +84,30 @@ INLINE void rank_within_cells(const Event *event) {
         }
         const uint slot = begin + lane_total(before);
         const uint repeat = any_lane(repeats != 0) ? lane_total(repeats) : 0;
-        event->slot_of[event->unexplained_slot[place]] = slot;
+        event->slot_of[event->grouped_hit[place]] = slot;
         event->x[slot + repeat] = repeat ? PARKED : x;
         event->y[slot + repeat] = repeat ? PARKED : y;
     }
 }
 
-__kernel void order_hits(EVENT_PARAMETERS) {
-    SHARED uint shared[MAX_TEAM];
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
+STEP void order_hits(STEP_PARAMETERS) {
     Bounds bounds;
-    uint status = find_bounds(&method, &event, shared, &bounds);
-    if (status != EVENT_GOOD || event.n_hits == 0)
+    uint status = find_bounds(method, event, shared, &bounds);
+    if (status != EVENT_GOOD || event->n_hits == 0)
         bounds = (Bounds){0.0F, 0.0F, 0.0F, 0.0F};
-    const Grid grid = make_grid(&method, bounds, event.n_hits);
+    const Grid grid = make_grid(method, bounds, event->n_hits);
 
-    TEAM_FOR (slot, slot_count(event.n_hits)) {
-        event.x[slot] = event.y[slot] = event.unexplained_x[slot] = event.unexplained_y[slot] = PARKED;
-        event.light[slot] = 0.0F;
+    TEAM_FOR (slot, slot_count(event->n_hits)) {
+        event->x[slot] = event->y[slot] = event->grouped_x[slot] = event->grouped_y[slot] = PARKED;
+        event->light[slot] = 0.0F;
     }
     if (status == EVENT_GOOD) {
-        group_by_cell(&method, &event, &grid, shared);
-        if (is_too_crowded(&method, &event, &grid, shared))
+        group_by_cell(method, event, &grid, shared);
+        if (is_too_crowded(method, event, &grid, shared))
             status = EVENT_TOO_CROWDED;
         else
-            rank_within_cells(&event);
+            rank_within_cells(event);
     }
     if (IS_LEADER)
-        *event.header = (Header){grid, status, 0, 0, 0};
+        *event->header = (Header){grid, status, 0, 0, 0, 0};
 }

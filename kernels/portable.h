@@ -7,8 +7,10 @@
 
 #ifdef __OPENCL_C_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
+typedef int int32_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
+#define GLOBAL __global
 #define fmaf fma
 #define sqrtf sqrt
 #define fabsf fabs
@@ -21,6 +23,7 @@ typedef ulong uint64_t;
 #include <stdint.h>
 #include <string.h>
 
+#define GLOBAL
 #define UNROLLED
 
 static inline uint32_t float_bits(float value) {
@@ -44,7 +47,8 @@ static inline uint32_t float_bits(float value) {
 /* A float's bits, read as an integer, are a piecewise linear log2. Logarithms are kept as whole
  * steps of 1/1024 octave, so that their sum does not depend on the order of its terms. */
 #define LOG_STEP_SHIFT 13
-#define LOG_STEP (0.69314718F / 1024.0F)
+#define LOG_STEPS_PER_OCTAVE (1 << (23 - LOG_STEP_SHIFT))
+#define LOG_STEP (0.69314718F / LOG_STEPS_PER_OCTAVE)
 
 /* ln(larger / smaller) in steps, good to 0.06. */
 INLINE uint32_t log_steps(float larger, float smaller) {

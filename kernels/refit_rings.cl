@@ -1,8 +1,8 @@
 /* Step 6: refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
-INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r, const HitLight *lit,
-                         Floats light) {
+INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r,
+                         const HitLight *lit, Floats light) {
     const Floats per_density = 1.0F / (ring->background + light);
     const Floats share = lit->light * per_density;
     const Mask is_within = lit->distance < width;
@@ -47,13 +47,11 @@ INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *gri
     return refitted(method, ring, totals);
 }
 
-__kernel void refit_rings(EVENT_PARAMETERS) {
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
-    const Header header = *event.header;
+STEP void refit_rings(STEP_PARAMETERS) {
+    const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
     TEAM_FOR (ring, header.n_rings)
-        event.rings[ring] = refit_ring(&method, &event, &header.grid, event.rings[ring]);
-    renew_light(&method, &event, &header.grid, header.n_rings);
+        event->rings[ring] = refit_ring(method, event, &header.grid, event->rings[ring]);
+    renew_light(method, event, &header.grid, header.n_rings);
 }

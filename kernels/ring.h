@@ -38,11 +38,16 @@ typedef struct {
 } Shape;
 
 /* Bright rings come from fast, straight tracks, and are sharper than dim ones. From some 40 hits on
- * the width grows, since the ring's tails would otherwise hold enough hits to pass for another. */
+ * the width grows, since the ring's tails would otherwise hold enough hits to pass for another.
+ * These are shares of ring_width. */
+#define TAIL_WIDTH 0.4F
+#define TAIL_WIDTH_PER_PHOTON 0.006F
+#define MOST_TAIL_WIDTH 1.35F
+
 INLINE float light_width(const Method *method, float photons) {
     const float narrowed = 1.0F - method->narrowing * photons;
-    const float for_tails = 0.4F + 0.006F * photons;
-    return method->ring_width * GREATER(narrowed, LESSER(for_tails, 1.35F));
+    const float for_tails = TAIL_WIDTH + TAIL_WIDTH_PER_PHOTON * photons;
+    return method->ring_width * GREATER(narrowed, LESSER(for_tails, MOST_TAIL_WIDTH));
 }
 
 /* The integral of (1 - (d / width)^2)^3 over the plane, for each width and radius. */
@@ -87,12 +92,14 @@ INLINE float estimated_gain(const Method *method, const Candidate *candidate) {
                      candidate->r);
 }
 
-/* Candidates wait on levels, 16 to an octave of gain from 1 to 256, which makes selection linear
- * in their number. */
-#define GAIN_LEVELS 128
+/* Candidates wait on levels of gain, from 1 to 256, which makes selection linear in their number.
+ */
+#define LEVELS_PER_OCTAVE 16
+#define GAIN_LEVELS (8 * LEVELS_PER_OCTAVE)
 
 INLINE uint32_t gain_level(float gain) {
-    const uint32_t level = log_steps(GREATER(gain, 1.0F), 1.0F) / 64;
+    const uint32_t level =
+        log_steps(GREATER(gain, 1.0F), 1.0F) / (LOG_STEPS_PER_OCTAVE / LEVELS_PER_OCTAVE);
     return LESSER(level, GAIN_LEVELS - 1U);
 }
 
@@ -100,9 +107,16 @@ INLINE uint32_t gain_level(float gain) {
  * and the two stretches, and a hit at angle phi has the slopes cos phi, sin phi, 1, cos 2phi and
  * sin 2phi. The sums are the normal matrix's lower triangle, row by row, the right-hand side, and
  * the background's share of the hits on and inside the ring. */
-enum { REFIT_PARAMETERS = 5, SUM_GRADIENT = 15, SUM_BACKGROUND = 20, REFIT_SUMS = 21 };
-enum { SUM_COS = 3, SUM_SIN = 4, SUM_SHARE = 5 };
+enum { FIT_X, FIT_Y, FIT_R, FIT_STRETCH_COS, FIT_STRETCH_SIN, REFIT_PARAMETERS };
 #define NORMAL_ENTRY(row, column) ((row) * ((row) + 1) / 2 + (column))
+enum {
+    SUM_COS = NORMAL_ENTRY(FIT_R, FIT_X),
+    SUM_SIN = NORMAL_ENTRY(FIT_R, FIT_Y),
+    SUM_SHARE = NORMAL_ENTRY(FIT_R, FIT_R),
+    SUM_GRADIENT = NORMAL_ENTRY(REFIT_PARAMETERS, 0),
+    SUM_BACKGROUND = SUM_GRADIENT + REFIT_PARAMETERS,
+    REFIT_SUMS
+};
 
 /* Solves the normal equations in place, by elimination. The solution replaces the gradient. */
 INLINE void solve_refit(float *sums) {
@@ -136,6 +150,12 @@ INLINE float stepped(float value, float step, float low, float high) {
     return CLAMPED(moved, low, high);
 }
 
+/* A refit may leave the range of radii by these factors, and stretch a ring by this share of its
+ * radius. */
+#define LEAST_REFIT_RADIUS 0.5F
+#define MOST_REFIT_RADIUS 1.5F
+#define MOST_STRETCH 0.15F
+
 /* The ring after one Gauss-Newton step. The sums are used up. */
 INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
     const float width = light_width(method, ring.photons);
@@ -148,17 +168,18 @@ INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
 
     float *step = sums + SUM_GRADIENT;
     for (int k = 0; k < REFIT_PARAMETERS; k++)
-        sums[NORMAL_ENTRY(k, k)] += k < 3 ? method->refit_damping : method->stretch_stiffness;
-    step[3] -= method->stretch_stiffness * ring.stretch_cos;
-    step[4] -= method->stretch_stiffness * ring.stretch_sin;
+        sums[NORMAL_ENTRY(k, k)] += k <= FIT_R ? method->refit_damping : method->stretch_stiffness;
+    step[FIT_STRETCH_COS] -= method->stretch_stiffness * ring.stretch_cos;
+    step[FIT_STRETCH_SIN] -= method->stretch_stiffness * ring.stretch_sin;
     solve_refit(sums);
 
-    ring.x += CLAMPED(step[0], -width, width);
-    ring.y += CLAMPED(step[1], -width, width);
-    ring.r = stepped(ring.r, step[2], 0.5F * method->min_radius, 1.5F * method->max_radius);
-    const float most = 0.15F * ring.r;
-    ring.stretch_cos = stepped(ring.stretch_cos, step[3], -most, most);
-    ring.stretch_sin = stepped(ring.stretch_sin, step[4], -most, most);
+    ring.x += CLAMPED(step[FIT_X], -width, width);
+    ring.y += CLAMPED(step[FIT_Y], -width, width);
+    ring.r = stepped(ring.r, step[FIT_R], LEAST_REFIT_RADIUS * method->min_radius,
+                     MOST_REFIT_RADIUS * method->max_radius);
+    const float most = MOST_STRETCH * ring.r;
+    ring.stretch_cos = stepped(ring.stretch_cos, step[FIT_STRETCH_COS], -most, most);
+    ring.stretch_sin = stepped(ring.stretch_sin, step[FIT_STRETCH_SIN], -most, most);
     return ring;
 }
 
@@ -182,30 +203,6 @@ INLINE float ring_score(const Method *method, const Ring *ring, Tally tally) {
     const bool kept = members >= method->min_hits && score > method->min_score &&
                       ring->r >= method->min_radius && ring->r <= method->max_radius;
     return kept ? score : REJECTED;
-}
-
-/* A ring as it is reported, in the length unit of the hits. */
-typedef struct {
-    float x, y, r;
-} Circle;
-
-INLINE Circle reported_circle(const Method *method, Ring ring) {
-    const float sigma = method->hit_sigma;
-    const Circle circle = {ring.x * sigma, ring.y * sigma, ring.r * sigma};
-    return circle;
-}
-
-/* A hit's (d / sigma)^2 in fixed point, so that chi2 does not depend on the order of the hits. */
-INLINE uint64_t chi2_steps(const Method *method, Circle circle, float x, float y) {
-    const float dx = x - circle.x;
-    const float dy = y - circle.y;
-    const float pull = (sqrtf(fmaf(dx, dx, dy * dy)) - circle.r) * (1.0F / method->hit_sigma);
-    const float steps = pull * pull * 0x1p24F;
-    return (uint64_t)(long)LESSER(steps, 0x1p44F);
-}
-
-INLINE float chi2_per_freedom(uint64_t steps, uint32_t n_hits) {
-    return (float)(long)steps * 0x1p-24F / (float)(n_hits - 3);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Step 8: give each hit to the ring that has most of it, score the rings and rank them.
- * Writes the event's counts, from which the host sizes the results. */
+ */
 
 /* min_share is above a half, so no two rings claim one hit. */
 INLINE Tally claim_members(const Method *method, const Event *event, const Grid *grid,
@@ -16,8 +16,7 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Grid 
         gain_steps += lane_log_steps(density, ring->background + (light - own));
         n_members += is_member ? 1U : (Uints)0;
         share_steps += is_member ? WIDE(convert_uint)(share * SHARE_STEPS) : 0U;
-        if (SOLO || any_lane(is_member))
-            UINTS_AT(event->owner, tiles.at) = is_member ? index : UINTS_AT(event->owner, tiles.at);
+        store_where(is_member, UINTS_AT(event->owner, tiles.at), index);
     }
     const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps)};
     return tally;
@@ -45,43 +44,37 @@ INLINE void rank_rings(const Event *event, uint n_rings) {
     }
 }
 
-__kernel void score_rings(EVENT_PARAMETERS, __global uint *counts) {
-    SHARED uint shared[MAX_TEAM];
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
-    const Header header = *event.header;
+STEP void score_rings(STEP_PARAMETERS) {
+    const Header header = *event->header;
     uint n_kept = 0, n_members = 0;
     if (header.status == EVENT_GOOD) {
-        TEAM_FOR (slot, slot_count(event.n_hits))
-            event.owner[slot] = NO_INDEX;
+        TEAM_FOR (slot, slot_count(event->n_hits))
+            event->owner[slot] = NO_INDEX;
         team_sync();
         TEAM_FOR (index, header.n_rings) {
-            const Ring ring = event.rings[index];
-            const Tally tally = claim_members(&method, &event, &header.grid, &ring, index);
-            event.score[index] = ring_score(&method, &ring, tally);
-            event.ring_hits[index] = 0;
-            event.ranking[index] = index;
-            n_kept += event.score[index] != REJECTED;
+            const Ring ring = event->rings[index];
+            const Tally tally = claim_members(method, event, &header.grid, &ring, index);
+            event->score[index] = ring_score(method, &ring, tally);
+            event->ring_hits[index] = 0;
+            event->ranking[index] = index;
+            n_kept += event->score[index] != REJECTED;
         }
         team_sync();
         /* By input position, so that a repeated hit counts each time. */
-        TEAM_FOR (hit, event.n_hits) {
-            const uint owner = event.owner[event.slot_of[hit]];
+        TEAM_FOR (hit, event->n_hits) {
+            const uint owner = event->owner[event->slot_of[hit]];
             if (owner != NO_INDEX)
-                counter_next(&event.ring_hits[owner]);
+                counter_next(&event->ring_hits[owner]);
         }
         team_sync();
         TEAM_FOR (index, header.n_rings)
-            n_members += event.score[index] != REJECTED ? event.ring_hits[index] : 0;
-        rank_rings(&event, header.n_rings);
+            n_members += event->score[index] != REJECTED ? event->ring_hits[index] : 0;
+        rank_rings(event, header.n_rings);
     }
     n_kept = team_sum(shared, n_kept);
     n_members = team_sum(shared, n_members);
     if (IS_LEADER) {
-        __global uint *own = counts + TEAM_NUMBER * COUNT_WORDS;
-        event.header->n_kept = n_kept;
-        own[COUNT_STATUS] = header.status;
-        own[COUNT_RINGS] = n_kept;
-        own[COUNT_MEMBERS] = n_members;
+        event->header->n_kept = n_kept;
+        event->header->n_members = n_members;
     }
 }

@@ -1,29 +1,30 @@
 /* Step 5: accept candidates best first, by what they add to the rings already accepted.
- * The leader keeps the queue; the whole team weighs each candidate and spreads its light. */
+ * The leader keeps the waiting candidates; the whole team weighs each candidate and spreads its
+ * light. */
 
 typedef struct {
     SHARED uint *top; /* by level: the candidate that came last */
     uint level;       /* no candidate waits above it */
-} Queue;
+} Waiting;
 
-INLINE void enqueue(Queue *queue, const Event *event, uint candidate, float gain) {
+INLINE void put_on_level(Waiting *waiting, const Event *event, uint candidate, float gain) {
     const uint level = gain_level(gain);
     event->candidates[candidate].gain = gain;
-    event->candidates[candidate].next = queue->top[level];
-    queue->top[level] = candidate;
-    queue->level = max(queue->level, level);
+    event->candidates[candidate].next = waiting->top[level];
+    waiting->top[level] = candidate;
+    waiting->level = max(waiting->level, level);
 }
 
 /* The best candidate whose seed is still unexplained, or NO_INDEX. */
-INLINE uint dequeue(Queue *queue, const Method *method, const Event *event) {
+INLINE uint take_best(Waiting *waiting, const Method *method, const Event *event) {
     for (;;) {
-        const uint candidate = queue->top[queue->level];
+        const uint candidate = waiting->top[waiting->level];
         if (candidate != NO_INDEX) {
-            queue->top[queue->level] = event->candidates[candidate].next;
+            waiting->top[waiting->level] = event->candidates[candidate].next;
             if (event->light[event->candidates[candidate].seed] < method->explained_light)
                 return candidate;
-        } else if (queue->level > 0) {
-            queue->level--;
+        } else if (waiting->level > 0) {
+            waiting->level--;
         } else {
             return NO_INDEX;
         }
@@ -36,7 +37,7 @@ INLINE float added_gain(const Method *method, const Event *event, const Grid *gr
     Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
     while (next_tile(event, grid, &tiles)) {
         const uint slot = tiles.at + TEAM_RANK * LANES;
-        if (SOLO || slot < event->n_hits) {
+        if (in_columns(slot, event->n_hits)) {
             const Floats without = ring->background + FLOATS_AT(event->light, slot);
             steps += lane_log_steps(without + light_at(event, shape, slot).light, without);
         }
@@ -45,50 +46,47 @@ INLINE float added_gain(const Method *method, const Event *event, const Grid *gr
     return ring_gain(method, hit_gain, ring->photons, ring->r);
 }
 
-__kernel void select_rings(EVENT_PARAMETERS, uint round_number) {
-    SHARED uint shared[MAX_TEAM];
-    SHARED uint top[GAIN_LEVELS];
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
-    const Header header = *event.header;
+STEP void select_rings(STEP_PARAMETERS) {
+    SHARED uint *top = shared + MAX_TEAM;
+    const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    const float min_gain = round_plan(&method, round_number).min_gain;
+    const float min_gain = round_plan(method, pass).min_gain;
 
-    Queue queue = {top, 0};
+    Waiting waiting = {top, 0};
     TEAM_FOR (level, GAIN_LEVELS)
         top[level] = NO_INDEX;
     team_sync();
     if (IS_LEADER)
         for (uint seed = 0; seed < header.n_seeds; seed++)
-            if (event.candidates[seed].gain > min_gain)
-                enqueue(&queue, &event, seed, event.candidates[seed].gain);
+            if (event->candidates[seed].gain > min_gain)
+                put_on_level(&waiting, event, seed, event->candidates[seed].gain);
 
     uint n_rings = header.n_rings;
     for (;;) {
         team_sync();
         const uint best =
-            team_leader_value(shared, IS_LEADER ? dequeue(&queue, &method, &event) : 0);
+            team_leader_value(shared, IS_LEADER ? take_best(&waiting, method, event) : 0);
         if (best == NO_INDEX)
             break;
-        const Candidate candidate = event.candidates[best];
+        const Candidate candidate = event->candidates[best];
         const Ring ring = ring_of(candidate);
-        const Shape shape = shape_of(&method, &ring);
-        const float gain = added_gain(&method, &event, &header.grid, &ring, &shape, shared);
+        const Shape shape = shape_of(method, &ring);
+        const float gain = added_gain(method, event, &header.grid, &ring, &shape, shared);
         if (gain <= min_gain)
             continue;
         if (gain_level(gain) < gain_level(candidate.gain)) {
             if (IS_LEADER)
-                enqueue(&queue, &event, best, gain);
+                put_on_level(&waiting, event, best, gain);
             continue;
         }
-        if (IS_LEADER && n_rings < event.ring_capacity)
-            event.rings[n_rings] = ring;
+        if (IS_LEADER && n_rings < event->ring_capacity)
+            event->rings[n_rings] = ring;
         n_rings++;
-        add_light(&event, &header.grid, &shape);
+        add_light(event, &header.grid, &shape);
     }
     if (IS_LEADER) {
-        event.header->n_rings = n_rings;
-        event.header->status = n_rings > event.ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
+        event->header->n_rings = n_rings;
+        event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
     }
 }

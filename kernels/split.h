@@ -1,4 +1,4 @@
-/* The algebra of dividing the hits of a pair, two rings that nearly coincide. Lengths in sigma.
+/* The algebra of dividing the hits of a pair of rings that nearly coincide. Lengths in sigma.
  *
  * Such rings are often found as an inner and an outer one where the true ones cross, or the other
  * way round. Refits cannot leave that state, so the hits are divided anew from several starts. */
@@ -38,9 +38,9 @@ INLINE float partner_reach(const Method *method) {
 /* Two rings that are each other's nearest. */
 typedef struct {
     Shape first, second;
-    Shape band;   /* lights the hits that take part */
-    TrialCircle mean;  /* with half of the photons */
-    float offset; /* of each start from that mean */
+    Shape band;       /* lights the hits that take part */
+    TrialCircle mean; /* with half of the photons */
+    float offset;     /* of each start from that mean */
     float background;
     float peak_factor, per_width2; /* of a circle, whose peak is this factor times photons / r */
 } RingPair;
@@ -63,8 +63,8 @@ INLINE RingPair pair_of(const Method *method, const Ring *first, const Ring *sec
     pair.first = shape_of(method, first);
     pair.second = shape_of(method, second);
     pair.mean = (TrialCircle){first->x + toward * (second->x - first->x),
-                           first->y + toward * (second->y - first->y),
-                           first->r + toward * (second->r - first->r), 0.5F * photons};
+                              first->y + toward * (second->y - first->y),
+                              first->r + toward * (second->r - first->r), 0.5F * photons};
     pair.background = 0.5F * (first->background + second->background);
 
     const float width = light_width(method, pair.mean.photons);
@@ -77,15 +77,15 @@ INLINE RingPair pair_of(const Method *method, const Ring *first, const Ring *sec
     const float reach = GREATER(one, other) + width + 2.0F * SPLIT_OFFSET;
     const float r = pair.mean.r;
     pair.band = (Shape){pair.mean.x,
-                          pair.mean.y,
-                          0.5F / r,
-                          0.0F,
-                          0.5F / r,
-                          0.5F * r,
-                          1.0F,
-                          reach,
-                          1.0F / (reach * reach),
-                          sqrtf(r * (r + 2.0F * reach))};
+                        pair.mean.y,
+                        0.5F / r,
+                        0.0F,
+                        0.5F / r,
+                        0.5F * r,
+                        1.0F,
+                        reach,
+                        1.0F / (reach * reach),
+                        sqrtf(r * (r + 2.0F * reach))};
     return pair;
 }
 
@@ -99,7 +99,7 @@ INLINE TrialCircle start_circle(const RingPair *pair, uint32_t start, int side) 
     const TrialCircle *mean = &pair->mean;
     const float r = mean->r + offset * shift[start][2];
     return (TrialCircle){mean->x + offset * shift[start][0], mean->y + offset * shift[start][1],
-                    GREATER(r, 0.5F * mean->r), mean->photons};
+                         GREATER(r, 0.5F * mean->r), mean->photons};
 }
 
 /* Ranks the starts by their gain over the rings as they are; 0 for one that does not gain. The

@@ -1,17 +1,7 @@
 /* Step 7: divide the hits of each pair anew between two circles, and keep a better division.
  * One lane or member follows one start. */
 
-/* Scratch, in columns that are free between the last round and score_rings. */
-typedef struct {
-    __global uint *in_cell; /* by cell: the last ring whose centre is there */
-    __global uint *next;    /* by ring: the one before it in its cell */
-    __global uint *nearest; /* by ring: another within split_distance, or NO_INDEX */
-    __global uint *rank;    /* by ring: that of its best split, or 0 */
-    __global uint *pairs; /* the first ring of each, in any order */
-} Trials;
-
-INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *grid,
-                         const Trials *trials, uint index) {
+INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *grid, uint index) {
     const Ring ring = event->rings[index];
     const float reach = partner_reach(method);
     const Window window = window_around(grid, ring.x, ring.y, reach);
@@ -20,8 +10,8 @@ INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *g
     for (uint row = window.rows.first; row <= window.rows.last; row++)
         for (uint cell = first_cell(grid, &window, row); cell < end_cell(grid, &window, row);
              cell++)
-            for (uint other = trials->in_cell[cell]; other != NO_INDEX;
-                 other = trials->next[other]) {
+            for (uint other = event->last_in_cell[cell]; other != NO_INDEX;
+                 other = event->next_in_cell[other]) {
                 const Ring candidate = event->rings[other];
                 const float apart = separation2(&ring, &candidate);
                 const bool is_nearer = (other != index) & (apart < least);
@@ -33,26 +23,26 @@ INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *g
 
 /* Returns their number. */
 INLINE uint list_pairs(const Method *method, const Event *event, const Header *header,
-                         const Trials *trials, SHARED uint *shared) {
+                       SHARED uint *shared) {
     const Grid *grid = &header->grid;
     TEAM_FOR (cell, grid->x.size * grid->y.size)
-        trials->in_cell[cell] = NO_INDEX;
+        event->last_in_cell[cell] = NO_INDEX;
     team_post(shared, 0);
     if (IS_LEADER)
         for (uint index = 0; index < header->n_rings; index++) {
             const uint cell = cell_of(grid, event->rings[index].x, event->rings[index].y);
-            trials->next[index] = trials->in_cell[cell];
-            trials->in_cell[cell] = index;
+            event->next_in_cell[index] = event->last_in_cell[cell];
+            event->last_in_cell[cell] = index;
         }
     team_sync();
     TEAM_FOR (index, header->n_rings)
-        trials->nearest[index] = nearest_ring(method, event, grid, trials, index);
+        event->partner[index] = nearest_ring(method, event, grid, index);
     team_sync();
     TEAM_FOR (index, header->n_rings) {
-        const uint nearest = trials->nearest[index];
-        trials->rank[index] = 0;
-        if (nearest != NO_INDEX && nearest > index && trials->nearest[nearest] == index)
-            trials->pairs[counter_next(shared)] = index;
+        const uint nearest = event->partner[index];
+        event->best_rank[index] = 0;
+        if (nearest != NO_INDEX && nearest > index && event->partner[nearest] == index)
+            event->pairs[counter_next(shared)] = index;
     }
     team_sync();
     return shared[0];
@@ -73,8 +63,8 @@ INLINE bool gather_hits(const Event *event, const Grid *grid, const RingPair *pa
         Mask takes_part = light_at(event, &pair->band, slot).light > 0.0F;
         if (!any_lane(takes_part))
             continue;
-        const Floats own = light_at(event, &pair->first, slot).light +
-                           light_at(event, &pair->second, slot).light;
+        const Floats own =
+            light_at(event, &pair->first, slot).light + light_at(event, &pair->second, slot).light;
         const Floats others = FLOATS_AT(event->light, slot) - own;
         Floats rest = pair->background + GREATER(others, 0.0F);
         steps += takes_part ? lane_log_steps(rest + own, rest) : 0U;
@@ -157,7 +147,7 @@ INLINE void move_circle(const Method *method, TrialCircles *circle, const TrialS
     const Floats step_y = CLAMPED(free_y, -SPLIT_OFFSET, SPLIT_OFFSET);
     const Floats r = circle->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
     *circle = (TrialCircles){circle->x + step_x, circle->y + step_y,
-                        CLAMPED(r, method->min_radius, method->max_radius), sum->share};
+                             CLAMPED(r, method->min_radius, method->max_radius), sum->share};
 }
 
 /* Follows LANES starts. Returns the best one's rank, and its split if that is not 0. */
@@ -199,16 +189,12 @@ INLINE uint try_starts(const Method *method, const Event *event, const Grid *gri
     return best_rank;
 }
 
-__kernel void split_rings(EVENT_PARAMETERS) {
-    SHARED uint shared[MAX_TEAM];
-    const Method method = load_method(input);
-    const Event event = open_event(input, arena, ring_room);
-    const Header header = *event.header;
+STEP void split_rings(STEP_PARAMETERS) {
+    const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    const Trials trials = {(__global uint *)event.candidates, event.list_end, event.ranking,
-                           event.ring_hits, (__global uint *)event.score};
-    const uint n_starts = SPLIT_STARTS * list_pairs(&method, &event, &header, &trials, shared);
+
+    const uint n_starts = SPLIT_STARTS * list_pairs(method, event, &header, shared);
     if (n_starts == 0)
         return;
 
@@ -217,27 +203,27 @@ __kernel void split_rings(EVENT_PARAMETERS) {
         uint index = 0, rank = 0;
         Split split;
         if (start < n_starts) {
-            index = trials.pairs[start / SPLIT_STARTS];
-            const Ring one = event.rings[index], other = event.rings[trials.nearest[index]];
-            const RingPair pair = pair_of(&method, &one, &other);
-            rank = try_starts(&method, &event, &header.grid, &pair, start % SPLIT_STARTS, &split);
-            counter_raise(&trials.rank[index], rank);
+            index = event->pairs[start / SPLIT_STARTS];
+            const Ring one = event->rings[index], other = event->rings[event->partner[index]];
+            const RingPair pair = pair_of(method, &one, &other);
+            rank = try_starts(method, event, &header.grid, &pair, start % SPLIT_STARTS, &split);
+            counter_raise(&event->best_rank[index], rank);
         }
         team_sync();
-        if (rank > 0 && rank == trials.rank[index])
-            event.splits[index] = split;
+        if (rank > 0 && rank == event->best_rank[index])
+            event->best_split[index] = split;
         team_sync();
     }
 
     uint n_split = 0;
     TEAM_FOR (index, header.n_rings) {
-        if (trials.rank[index] == 0)
+        if (event->best_rank[index] == 0)
             continue;
         n_split++;
-        __global Ring *one = event.rings + index, *other = event.rings + trials.nearest[index];
-        *one = moved_to(*one, event.splits[index].circles[0]);
-        *other = moved_to(*other, event.splits[index].circles[1]);
+        __global Ring *one = event->rings + index, *other = event->rings + event->partner[index];
+        *one = moved_to(*one, event->best_split[index].circles[0]);
+        *other = moved_to(*other, event->best_split[index].circles[1]);
     }
     if (team_sum(shared, n_split) > 0)
-        renew_light(&method, &event, &header.grid, header.n_rings);
+        renew_light(method, event, &header.grid, header.n_rings);
 }

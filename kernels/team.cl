@@ -1,32 +1,11 @@
-/* A team is the work-group that works on one event: a single work-item on a CPU (SOLO), and a
- * power of two up to MAX_TEAM on a GPU. Every member must reach each team_ call. */
-
-#if SOLO
-#define SHARED __private
-/* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
- * group, put barriers of its own into it, and then make wrong code or never finish. */
-#define TEAM_NUMBER get_global_id(0)
-#define TEAM_SIZE 1U
-#define TEAM_RANK 0U
-#define team_sync()
-#define counter_next(counter) ((*(counter))++)
-#define counter_raise(counter, value) (*(counter) = max(*(counter), value))
-#else
-#define SHARED __local
-#define TEAM_NUMBER get_group_id(0)
-#define TEAM_SIZE ((uint)get_local_size(0))
-#define TEAM_RANK ((uint)get_local_id(0))
-#define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define counter_next(counter) atomic_inc(counter)
-#define counter_raise(counter, value) atomic_max(counter, value)
-#endif
+/* What the members of a team do together. Every member must reach each team_ call. */
 
 #define IS_LEADER (TEAM_RANK == 0)
 
 /* Shares out 0 to count - 1 among the members. */
 #define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
 
-/* `shared` is MAX_TEAM words of shared memory, on which each member posts a value for the others. */
+/* In the first MAX_TEAM words of `shared`, each member posts a value for the others. */
 INLINE void team_post(SHARED uint *shared, uint value) {
     team_sync();
     shared[TEAM_RANK] = value;
@@ -40,14 +19,10 @@ INLINE uint team_leader_value(SHARED uint *shared, uint value) {
 
 INLINE uint team_sum(SHARED uint *shared, uint value) {
     team_post(shared, 0);
-#if SOLO
-    return value;
-#else
     if (value)
-        atomic_add(shared, value);
+        counter_add(shared, value);
     team_sync();
     return shared[0];
-#endif
 }
 
 INLINE float team_max(SHARED uint *shared, float value) {

@@ -1,8 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-foreach(unit engine fit grid library)
+foreach(unit engine fit grid library process streams)
   add_executable(test_${unit} unit/${unit}.c)
-  target_link_libraries(test_${unit} PRIVATE ennring_core PkgConfig::CMOCKA)
+  target_link_libraries(test_${unit} PRIVATE ennring_insides PkgConfig::CMOCKA)
   add_test(NAME ${unit} COMMAND test_${unit})
 endforeach()
 
@@ -21,7 +21,7 @@ endforeach()
 # Only clang links these; in other builds they are there for clang-tidy.
 foreach(target finder hdf5 legacy preset standalone table)
   add_executable(fuzz_${target} EXCLUDE_FROM_ALL fuzz/${target}.c fuzz/fuzz.c)
-  target_link_libraries(fuzz_${target} PRIVATE ennring_io)
+  target_link_libraries(fuzz_${target} PRIVATE ennring_insides)
   target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
   list(APPEND fuzz_targets fuzz_${target})
 endforeach()

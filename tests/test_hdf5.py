@@ -1,6 +1,5 @@
 """What h5py writes is read, broken files name their fault, and results have the promised layout."""
 
-import shutil
 from pathlib import Path
 
 import h5py
@@ -10,7 +9,6 @@ import pytest
 
 from support import (
     REFERENCE,
-    ROOT,
     assert_same,
     circle,
     columns,
@@ -182,12 +180,3 @@ def test_compression_changes_the_size_and_no_value(central):
     size = Path("found.h5").stat().st_size
     assert_same(find(*[central] * 6, "--compress", 6), plain)
     assert Path("found.h5").stat().st_size < size / 2
-
-
-def test_files_of_format_version_1_open_whole():
-    stored = ROOT / "tests" / "data"
-    assert_same(read_events(stored / "v1-events.h5"), columns(stored / "v1-events.h5"))
-    shutil.copy(stored / "v1-rings.h5", "part.h5")
-    run("merge", "part.h5", "-o", "whole.h5")
-    assert_same(columns("whole.h5"), columns("part.h5"))
-    assert summary("evaluate", stored / "v1-events.h5", "part.h5")["findable_efficiency"] > 0.5

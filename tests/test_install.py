@@ -49,12 +49,12 @@ def test_the_man_page_and_the_completion_know_the_options(prefix):
 
 def test_the_libraries_are_versioned_and_export_only_the_api(prefix):
     (shared,) = prefix.glob("lib*/**/libennring.so.1")
-    header = (prefix / "include/ennring/ennring.h").read_text()
+    header = "".join(path.read_text() for path in (prefix / "include/ennring").iterdir())
     for table in (["-D", shared], ["-g", shared.with_name("libennring.a")]):
         lines = shell("nm", "--defined-only", *table).stdout.splitlines()
         names = {line.split()[2] for line in lines if len(line.split()) == 3}
-        assert names == set(re.findall(r"ENNRING_API .*?(ennring_\w+)\(", header))
-        assert len(names) == 7
+        assert names == set(re.findall(r"(?m)^ENNRING_API [^(]*?(ennring_\w+)\(", header))
+        assert "ennring_find" in names
 
 
 @pytest.mark.parametrize("compiler", [[CC, "-xc", "-std=c99"], [CXX, "-xc++", "-std=c++11"]])

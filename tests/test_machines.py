@@ -49,9 +49,30 @@ def test_all_platforms_are_searched(small):
     assert finds_the_same(small, program=FAULTY, env={"DRIVER": "empty_first"}) == ""
 
 
-def test_a_device_short_of_memory_gets_smaller_batches(central):
+def test_a_platform_that_fails_is_left_out_with_a_warning(small):
+    said = finds_the_same(small, program=FAULTY, env={"DRIVER": "broken_first"})
+    assert "left out" in said and "CL_OUT_OF_HOST_MEMORY" in said
+
+
+@pytest.mark.parametrize("driver", ["small_memory", "few_resources"])
+def test_a_device_short_of_memory_gets_smaller_batches(central, driver):
     write_events("many.h5", events_of(central) * 5)
-    assert finds_the_same("many.h5", program=FAULTY, env={"DRIVER": "small_memory"}) == ""
+    assert finds_the_same("many.h5", program=FAULTY, env={"DRIVER": driver}) == ""
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("megabytes", [150, 300, 400, 500, 600])
+def test_under_a_memory_cap_a_cold_cache_gives_rings_or_names_the_cap(small, megabytes):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+
+    how = {"env": {"POCL_CACHE_DIR": Path.cwd() / "cache"}, "preexec_fn": cap, "status": None}
+    done = run("find", small, "-o", "a.h5", **how)
+    assert done.returncode in (0, 1) and "install a driver" not in done.stderr
+    if done.returncode == 1 or "reference finder" in done.stdout:
+        assert "memory" in done.stderr
+    if done.returncode == 0:
+        assert_same(columns("a.h5"), find(small, *REFERENCE))
 
 
 def test_a_failed_build_shows_its_log(small):
@@ -163,10 +184,10 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
 @pytest.mark.unsanitized
 def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
-    heads = re.findall(r"__kernel void \w+\((.*?)\)|#define EVENT_PARAMETERS (.*?)\n", source, re.S)
-    parameters = [word.strip() for head in heads for word in "".join(head).split(",")]
-    assert len(heads) == 9
-    for parameter in parameters:
-        assert re.fullmatch(r"EVENT_PARAMETERS|(__global (const )?)?uint \*?\w+", parameter)
+    heads = set(re.findall(r"__kernel void [\w#]+\((.*?)\)", source))
+    assert heads == {"KERNEL_PARAMETERS"}
+    parameters = re.search(r"#define KERNEL_PARAMETERS[\s\\]+(.*)", source)[1]
+    for parameter in parameters.split(", "):
+        assert re.fullmatch(r"(__global )?uint \*?\w+", parameter)
     versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
     assert versions and max(versions) <= "1.2"

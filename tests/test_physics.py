@@ -90,6 +90,24 @@ def test_hits_spread_past_the_time_window_form_no_ring_and_a_bad_time_is_flagged
     assert (len(found["rings/x"]), found["events/status"].tolist()) == (0, [0, 5])
 
 
+def test_a_ring_among_noise_on_a_clock_s_ticks_is_not_cut_in_two():
+    random = np.random.default_rng(0)
+    noise = at_time(random.uniform(20, 900, (200, 2)), np.arange(200.0) // 2)
+    ring = circle(0, 0, count=30)
+    ticks = np.arange(30) % 6
+    events = [np.vstack([at_time(ring, start + ticks), noise]) for start in range(10, 80)]
+    found = find(write_events("a.h5", events))
+    assert found["rings/n_hits"].tolist() == [30] * 70
+
+
+@pytest.mark.unsanitized
+def test_gaps_that_shrink_steadily_take_no_quadratic_time():
+    """A quadratic cut would take some 10^11 steps."""
+    times = 40 * np.sqrt(np.linspace(0, 1, 1_000_000))
+    hits = at_time(np.indices((1000, 1000)).reshape(2, -1).T * 99.0, times)
+    assert not find(write_events("a.h5", [hits]), timeout=60)["events/status"].any()
+
+
 def test_a_time_slice_gives_the_efficiency_of_its_separate_events():
     separate = figures(simulate("events.h5", 100))
     sliced = simulate("slice.h5", 1, "--slice", 100, "--spacing", 200, "--start-time", 1e12)

@@ -1,5 +1,6 @@
 """--shard, --events and merge."""
 
+import os
 import random
 import shutil
 
@@ -74,3 +75,34 @@ def test_a_missing_doubled_or_foreign_part_is_named(small):
         ([first, small], "not a result file"),
     ]:
         refused("merge", *parts, "-o", "a.h5", saying=saying)
+
+
+def make_shards_around_a_change(central, filler):
+    """The change lies between the samples that a fingerprint takes."""
+    run("convert", *[central] * 9, "-o", "a.h5")
+    os.truncate("a.h5", os.path.getsize("a.h5") + filler)
+    job = (*REFERENCE, "--set", "rounds=1", "--shard")
+    run("find", "a.h5", *job, "0/5", "-o", "part0.h5")
+    shutil.copy("a.h5", "copy.h5")
+    run("find", "copy.h5", *job, "1/5", "-o", "copied.h5")
+    with h5py.File("a.h5") as file:
+        place = file["hits/x"].id.get_chunk_info(1).byte_offset
+    for shard in range(1, 5):
+        run("find", "a.h5", *job, f"{shard}/5", "-o", f"part{shard}.h5")
+    with open("a.h5", "r+b") as file:
+        file.seek(place + 50_000)
+        file.write(b"\1\2")
+    run("find", "a.h5", *job, "1/5", "-o", "changed.h5")
+    attributes = [h5py.File(f"{name}.h5").attrs for name in ("part0", "changed")]
+    assert len({made["input_fingerprints"][0] for made in attributes}) == 1
+    return [f"part{shard}.h5" for shard in (0, 2, 3, 4)]
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("filler", [0, 2**28])
+def test_a_shard_of_changed_data_is_refused_and_one_of_a_copy_is_not(central, filler):
+    """Large inputs are not summed whole, so their copies get a warning."""
+    others = make_shards_around_a_change(central, filler)
+    refused("merge", *others, "changed.h5", "-o", "b.h5", saying=["changed.h5", "a changed one"])
+    assert run("merge", *others, "part1.h5", "-o", "b.h5").stderr == ""
+    assert ("copies" in run("merge", *others, "copied.h5", "-o", "c.h5").stderr) == (filler > 0)

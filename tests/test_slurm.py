@@ -2,11 +2,13 @@
 
 import os
 import pwd
+import shutil
 import socket
 import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 ReturnToService=2
+MaxArraySize=4
 NodeName={host} NodeAddr=127.0.0.1 CPUs={cores}
 PartitionName=main Nodes={host} Default=YES State=UP
 """
@@ -91,19 +94,21 @@ def slurm(monkeypatch):
         yield
 
 
+def submit(shards, *options, job, env=None, **how):
+    words = (ROOT / "config" / "ennring-slurm", shards, "my run.h5", *options, "--", *job)
+    return shell(*words, env={"ENNRING": PROGRAM} | (env or {}), **how)
+
+
 def queue():
     return shell("squeue", "-ho", "%F").stdout.split()
 
 
 @pytest.mark.usefixtures("slurm")
 def test_a_cancelled_task_is_submitted_again_and_the_merge_equals_a_single_run(central, small):
-    def submit(*options, job=(central, small, "--compress", 1), **how):
-        words = (ROOT / "config" / "ennring-slurm", 4, "my run.h5", *options, "--", *job)
-        return shell(*words, env={"ENNRING": PROGRAM}, **how)
-
+    submit_four = partial(submit, 4, job=(central, small, "--compress", 1))
     parts = Path("my run.h5.parts")
-    assert "submitted 4 of 4" in submit("--hold", "-p", "main").stdout
-    assert "submitted 0 of 4" in submit().stdout
+    assert "submitted 4 of 4" in submit_four("--hold", "-p", "main").stdout
+    assert "submitted 0 of 4" in submit_four().stdout
     array = min(queue(), key=int)
     shell("scancel", f"{array}_2")
     shell("scontrol", "release", array, status=None)
@@ -113,10 +118,64 @@ def test_a_cancelled_task_is_submitted_again_and_the_merge_equals_a_single_run(c
     assert "cores               1" in (parts / "0.log").read_text()
     made = (parts / "0.h5").stat().st_mtime_ns
 
-    assert "another command" in submit(job=[central], status=2).stderr
-    assert "submitted 1 of 4" in submit(f"--cpus-per-task={CORES}").stdout
+    assert "another command" in submit_four(job=[central], status=2).stderr
+    assert "submitted 1 of 4" in submit_four(f"--cpus-per-task={CORES}").stdout
     wait_until(lambda: not queue())
     assert f"cores               {CORES}" in (parts / "2.log").read_text()
     assert (parts / "0.h5").stat().st_mtime_ns == made
     assert_same(columns("my run.h5"), find(central, small))
-    assert "exists already" in submit(status=1).stderr
+    assert "exists already" in submit_four(status=1).stderr
+
+
+@pytest.mark.usefixtures("slurm")
+def test_more_shards_than_an_array_holds_throttled_and_with_no_environment(small):
+    job = (small, "--device", "reference")
+    submit(6, "--export=NONE", "--throttle", 1, "--exclusive", "--chdir=/", "--hold", job=job)
+    assert set(shell("squeue", "-ho", "%K").stdout.split()) == {"0-3%1", "0-1%1", "N/A"}
+    assert "submitted 0 of 6" in submit(6, job=job).stdout
+    for array in queue():
+        shell("scontrol", "release", array)
+    wait_until(lambda: not queue())
+    assert_same(columns("my run.h5"), find(small))
+    assert f"cores               {CORES}" in Path("my run.h5.parts/4+1.log").read_text()
+
+
+@pytest.mark.usefixtures("slurm")
+def test_nothing_is_queued_for_a_bad_job_or_over_stale_parts(small):
+    for options, job, cause in [
+        ([], [small, "--validate", "some"], "--validate"),
+        ([], [small, "--device", "tpu"], "tpu"),
+        ([], [small, "--set", "rounds=0"], "rounds"),
+        ([], ["absent.h5"], "No such file"),
+        (["--partition=absent"], [small], "partition"),
+        (["--throttle=0"], [small], "--throttle"),
+    ]:
+        done = submit(2, *options, job=job, status=None)
+        assert done.returncode != 0 and cause in done.stderr
+        assert not queue() and not os.listdir()
+    Path("mine.ini").write_text("min_hits = 6")
+    job = (shutil.copy(small, "in.h5"), "--config", "mine.ini")
+    submit(2, "--hold", job=job)
+    before = queue()
+    Path("mine.ini").write_text("min_hits = 7")
+    assert "configuration" in submit(2, job=job, status=2).stderr
+    Path("mine.ini").write_text("min_hits = 6")
+    shutil.copy(small, "in.h5")
+    assert "inputs have changed" in submit(2, job=job, status=2).stderr
+    assert queue() == before
+
+
+def test_the_chosen_cluster_reaches_every_command_and_no_core_count_is_forced(small):
+    """Several clusters and GPUs need more than one node can give, so these commands are mocks."""
+    os.mkdir("bin")
+    answers = {"sbatch": "7;west", "squeue": "CLUSTER: west", "scontrol": "MaxArraySize = 9"}
+    for name in ("sbatch", "squeue", "scancel", "scontrol"):
+        script = f'#!/bin/sh\necho {name} "$@" >>calls\necho "{answers.get(name, "")}"\n'
+        Path("bin", name).write_text(script)
+        Path("bin", name).chmod(0o755)
+    path = {"PATH": f"{Path.cwd()}/bin:{os.environ['PATH']}"}
+    submit(3, "-M", "east,west", "--gpus=1", "--cpus-per-gpu=4", job=[small], env=path)
+    calls = Path("calls").read_text().splitlines()
+    assert all("--clusters=" in call and "--cpus-per-task" not in call for call in calls)
+    assert calls[-2].startswith("scancel --clusters=west ")
+    assert calls[-1].startswith("sbatch --clusters=west --dependency=afterany:7 ")

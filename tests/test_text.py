@@ -1,6 +1,8 @@
 """Text as people really save it gives the clean file's events; broken text names its fault."""
 
+import bz2
 import gzip
+import lzma
 import re
 from pathlib import Path
 
@@ -46,6 +48,7 @@ HABITS = {
     "no_final_newline": str.rstrip,
     "exponents": lambda text: text.replace("15", "+1.5e+01").replace("0.125", ".125"),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip_padded": lambda text: gzip.compress(text.encode()) + bytes(70_000),
     "gzip_members": lambda text: b"".join(gzip.compress(p.encode()) for p in (text[:7], text[7:])),
 }
 
@@ -71,6 +74,16 @@ TABLES = {
     "empty_rows": TABLE.replace(",", ";").replace("\n", "\n;;\n"),
     "extra_columns": TABLE.replace("\n", ',"a ""b"", c"\n'),
     "pandas_index": ",event,x,y\n0,2.0,15,-2.25\n1,2.0,0.125,1004.5\n2,9.0,,\n3,10.0,-3,7.5\n",
+    "r": '"event" "x" "y"\n"1" 2 15 -2.25\n"2" 2 0.125 1004.5\n"3" 9 NA NA\n"4" 10 -3 7.5\n',
+    "r_commas": '"event","x","y"\n"1",2,15,-2.25\n"2",2,0.125,1004.5\n"3",9,NA,NA\n"4",10,-3,7.5\n',
+    "pandas_spaces": " event x y\n0 2 15 -2.25\n1 2 0.125 1004.5\n2 9  \n3 10 -3 7.5\n",
+    "pandas_spaces_no_index": TABLE.replace(",", " "),
+    "tree_scan": "*****\n*  Row * Instance * event * x * y *\n*****\n"
+    + "".join(f"* 0 * 0 * {row.replace(',', ' * ')} *\n" for row in TABLE.split()[1:])
+    + "*****\n==> 4 selected entries\n(long long) 4\n",
+    "row_put_out_of_use": TABLE.replace("9,,", "#3,1,1\n9,,"),
+    "error_in_an_unused_column": re.sub(r"(?m)^(?=\d)", "#N/A,", "note," + TABLE),
+    "label_with_a_hash": re.sub(r"(?m)^(?=\d)", "#a1,", "note," + TABLE),
     "numpy_header": "# " + TABLE,
     "excel_separator_line": "sep=;\n" + TABLE.replace(",", ";"),
 }
@@ -143,6 +156,15 @@ BROKEN = {
     "fractional_id": ("ENNHitsDataEvent_1", "1 2 3.5\n", ["line 1", "whole number"]),
     "results": ("a.csv", "event,x,y,r,n_own\n0,1,2,3,4\n", ["result file"]),
     "empty": ("a.txt", "", ["empty"]),
+    "error_value": ("a.csv", TABLE.replace("10,", "#N/A,"), ["line 5", "'#N/A'"]),
+    "error_value_first": ("a.csv", TABLE.replace("2,15", "#REF!,15"), ["line 2", "'#REF!'"]),
+    "narrow_cell": ("a.csv", TABLE.replace("10,", "###,"), ["line 5", "'###'"]),
+    "legacy_error_value": ("ENNHitsDataEvent_1", "1 2\n#N/A 4\n", ["line 2", "'#N/A'"]),
+    "label_or_comment": ("a.csv", "note,event,x,y\n#1,0,1,2\n", ["line 2", "a row or a comment"]),
+    "unnamed_last_column": ("a.txt", "event x y\n0 1 2 3\n0 4 5 6\n", ["line 3", "one cell more"]),
+    "bzip2": ("a.csv.bz2", bz2.compress(TABLE.encode()), ["bzip2"]),
+    "xz": ("a.csv.xz", lzma.compress(TABLE.encode()), ["with xz"]),
+    "zip": ("a.zip", b"PK\3\4\x14\0\0\0", ["zip archive"]),
     "root_file": ("a.root", b"root\0\0\xf3\x9e", ["ennring-import-root"]),
 }
 
@@ -177,3 +199,11 @@ def test_truth_survives_a_legacy_folder_and_times_and_ids_a_table(small):
     run("convert", "a.h5", "-o", "b.csv")
     assert Path("b.csv").read_text() == text
     assert "times" in run("convert", "a.h5", "-o", "b.txt").stderr
+
+
+def test_whatever_is_written_can_be_read(small):
+    refused("convert", small, small, "-o", "a.csv", saying=["two events have the id 0", ".h5"])
+    refused("convert", small, "--events", "0:0", "-o", "a/", saying="no event")
+    for name in ("a.h5", "a.txt", "a.csv"):
+        run("convert", small, "--events", "0:0", "-o", name)
+        assert read_events(name)["hits/offsets"].tolist() == [0]

@@ -1,14 +1,14 @@
 #include "app/bench/study.h"
 #include "app/console.h"
-#include "app/drivers.h"
-#include "app/setup.h"
+
 #include "app/signals.h"
 #include "core/base/clock.h"
-#include "core/run/replay.h"
+#include "core/base/folders.h"
 
 #include <errno.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -25,116 +25,103 @@ static uint64_t mixed(uint64_t sum, const void *values, size_t size) {
     return sum;
 }
 
-/* Event by event, so that the size of batches does not enter. */
-static bool add_to_checksum(void *context, const Batch *batch, Error *error) {
+/* Event by event, so that the size of batches does not enter. Fits are no part of the promise. */
+static int add_to_checksum(void *context, const ennring_batch *batch) {
     uint64_t *sum = context;
-    (void)error;
-    for (size_t event = 0; event < batch->count[EVENTS]; event++) {
-        size_t begin[LEVEL_COUNT];
-        size_t end[LEVEL_COUNT];
-        batch_event_start(batch, event, begin);
-        batch_event_start(batch, event + 1, end);
-        *sum = mixed(*sum, &batch->status[event], sizeof *batch->status);
-        for (const Column *column = COLUMNS; column < COLUMNS + COLUMN_COUNT; column++)
-            if ((column->part & batch->parts & (PART_RINGS | PART_RING_TIMES)) &&
-                column->into == VALUES)
-                *sum = mixed(*sum,
-                             batch_values(batch, (size_t)(column - COLUMNS), begin[column->level]),
-                             (end[column->level] - begin[column->level]) * column->size);
+    const ennring_rings *rings = ennring_batch_rings(batch);
+    for (size_t event = 0; event < rings->n_events; event++) {
+        const ENNOutput own = ennring_event_rings(rings, event);
+        const float *const columns[] = {own.x, own.y, own.r, own.chi2, own.score};
+        *sum = mixed(*sum, &own.status, sizeof own.status);
+        for (size_t i = 0; i < LENGTH_OF(columns); i++)
+            *sum = mixed(*sum, columns[i], own.n_rings * sizeof(float));
+        *sum = mixed(*sum, own.n_hits, own.n_rings * sizeof *own.n_hits);
+        if (rings->t)
+            *sum = mixed(*sum, rings->t + own.first_ring, own.n_rings * sizeof *rings->t);
+        *sum = mixed(*sum, own.hit_index + own.hit_offsets[0],
+                     (size_t)(own.hit_offsets[own.n_rings] - own.hit_offsets[0]) *
+                         sizeof *own.hit_index);
     }
-    return true;
+    return 0;
 }
 
-typedef struct {
-    Point *point;
-    Output *output; /* or NULL */
-} Counter;
-
-static bool count_batch(void *context, const Batch *batch, Error *error) {
-    const Counter *counter = context;
-    counter->point->n_events += (int64_t)batch->count[EVENTS];
-    counter->point->n_hits += (int64_t)batch->count[HITS];
-    return !counter->output || output_sink(counter->output).write(counter->output, batch, error);
-}
-
-static bool drain(void *context, Error *error) {
-    const Counter *counter = context;
-    return output_sink(counter->output).drain(counter->output, error);
-}
-
-static bool replay_events(const Study *study, Finder *finder, size_t count, Sink sink,
-                          Error *error) {
-    Replay replay = replay_of(&study->events, count);
-    Job job = study->job;
-    job.source = replay_source(&replay);
-    job.sink = sink;
-    return pipeline_run(finder, &job, error);
+static bool replay_events(const Study *study, ennring_finder *finder, size_t count,
+                          ennring_writer *writer, ennring_totals *totals, Error *error) {
+    ennring_reader *reader;
+    const bool ok = !ennring_reader_of_batch(study->events, count, &reader, error) &&
+                    !ennring_find_stream(finder, reader, writer, totals, error);
+    ennring_reader_free(reader);
+    return ok;
 }
 
 /* All that `find` does once its finder is open. */
-static bool run_files(const Study *study, Finder *finder, Point *point, Error *error) {
-    Inputs inputs = {0};
-    Output output = {0};
-    Provenance provenance = {0};
-    Counter counter = {point, &output};
-    Job job = study->job;
-    job.source = inputs_source(&inputs);
-    job.sink = (Sink){&counter, count_batch, drain};
+static bool run_files(const Study *study, ennring_finder *finder, ennring_totals *totals,
+                      Error *error) {
+    Context job = {study->options, .config = study->context->config};
     char path[PATH_MAX];
     int64_t level = 0;
     snprintf(path, sizeof path, "%s/ennring-bench-%ld.h5", scratch_folder(), (long)getpid());
     const bool ok =
         option_integer(study->options, OPT_COMPRESS, 0, 9, &level, error) &&
-        setup_inputs(study->options, FINDER_PARTS, study->unit, &inputs, error) &&
-        output_open(&output, (Target){path, result_parts(&inputs, job.validation), (int)level},
-                    false, error) &&
-        pipeline_run(finder, &job, error) && inputs_describe(&inputs, &provenance, error) &&
-        output_commit(&output, &provenance, error);
+        setup_events(&job, study->options->n_paths, ENNRING_EVENTS_WITHOUT_TRUTH, error) &&
+        !ennring_writer_open(
+            path, &(ennring_writing){sizeof(ennring_writing), .compression = (uint32_t)level},
+            &job.writer, error) &&
+        !ennring_find_stream(finder, job.events, job.writer, totals, error) &&
+        !ennring_writer_commit(job.writer, error);
     if (ok)
         remove(path);
-    provenance_free(&provenance);
-    output_close(&output);
-    inputs_close(&inputs);
+    job.config = NULL;
+    context_close(&job);
     return ok;
 }
 
 static size_t events_in_a_run(const Study *study, const Point *point) {
-    const size_t scale = study->is_weak && !point->has_gpu ? point->cores : 1;
+    const bool has_gpu = point->hardware.has_gpu;
     if (study->count > 0)
-        return (size_t)study->count * scale;
+        return (size_t)study->count * (study->is_weak && !has_gpu ? point->cores : 1);
     const size_t cores = study->is_weak ? point->cores : study->most_cores;
     const size_t hits =
-        point->has_gpu ? HITS_FOR_A_GPU : HITS_PER_CORE * cores / (point->is_reference ? 4 : 1);
-    const Batch *events = &study->events;
-    return 1 + hits * events->count[EVENTS] / (events->count[HITS] + events->count[EVENTS]);
+        has_gpu ? HITS_FOR_A_GPU : HITS_PER_CORE * cores / (point->is_reference ? 4 : 1);
+    const size_t n_events = ennring_batch_events(study->events);
+    return 1 + hits * n_events / (ennring_batch_column(study->events, "hits/x").length + n_events);
 }
 
-static bool run_once(const Study *study, Finder *finder, Point *point, double *rate, Error *error) {
-    Counter counter = {point, NULL};
-    point->n_events = point->n_hits = 0;
+static bool run_once(const Study *study, ennring_finder *finder, Point *point, double *rate,
+                     Error *error) {
+    ennring_totals totals = {.size = sizeof totals};
     const double start = seconds_now();
-    const bool ok = study->is_file_to_file
-                        ? run_files(study, finder, point, error)
-                        : replay_events(study, finder, events_in_a_run(study, point),
-                                        (Sink){&counter, count_batch, NULL}, error);
-    *rate = (double)point->n_events / (seconds_now() - start);
+    const bool ok =
+        study->is_file_to_file
+            ? run_files(study, finder, &totals, error)
+            : replay_events(study, finder, events_in_a_run(study, point), NULL, &totals, error);
+    *rate = (double)totals.events / (seconds_now() - start);
+    point->n_events = totals.events;
+    point->n_hits = totals.hits;
     return ok;
 }
 
-/* The warm-up makes the machine code, and grows the buffers of every thread. */
-static bool warm_up(const Study *study, Finder *finder, Point *point, Error *error) {
-    Counter counter = {point, NULL};
+/* The warm-up makes the machine code, and grows the buffers of every thread. Only it gives
+ * warnings. */
+static bool warm_up(const Study *study, ennring_finder *finder, Point *point, Error *error) {
+    ennring_writer *summer;
     point->checksum = 1;
-    return replay_events(study, finder, study->n_loaded,
-                         (Sink){&point->checksum, add_to_checksum, NULL}, error) &&
-           replay_events(study, finder, 1 + events_in_a_run(study, point) / 4,
-                         (Sink){&counter, count_batch, NULL}, error);
+    const bool ok =
+        !ennring_writer_of_function(add_to_checksum, &point->checksum, &summer, error) &&
+        replay_events(study, finder, study->n_loaded, summer, NULL, error);
+    ennring_writer_free(summer);
+    end_progress();
+    ennring_listen(NULL);
+    return ok &&
+           replay_events(study, finder, 1 + events_in_a_run(study, point) / 4, NULL, NULL, error);
 }
 
-static bool time_runs(const Study *study, Finder *finder, Point *point, Error *error) {
+/* The stages are timed in the very runs that give the rate. */
+static bool time_runs(const Study *study, ennring_finder *finder, Point *point, Error *error) {
     const size_t repeats = (size_t)study->repeats;
     double *rates = memory_new(repeats, sizeof *rates, error);
     bool ok = rates && warm_up(study, finder, point, error);
+    ennring_finder_take_times(finder, point->stage_seconds, MOST_STAGES);
     for (size_t i = 0; ok && i < repeats; i++)
         ok = run_once(study, finder, point, &rates[i], error);
     if (ok) {
@@ -142,45 +129,28 @@ static bool time_runs(const Study *study, Finder *finder, Point *point, Error *e
         point->rate = gsl_stats_median_from_sorted_data(rates, 1, repeats);
         point->lowest_rate = rates[0];
         point->highest_rate = rates[repeats - 1];
+        ennring_finder_take_times(finder, point->stage_seconds, MOST_STAGES);
+        for (size_t stage = 0; stage < MOST_STAGES; stage++)
+            point->stage_seconds[stage] /= (double)point->n_events * (double)repeats;
     }
     free(rates);
     return ok;
 }
 
-/* A run of its own, since a CPU launches its stages one by one only when they are timed. */
-static bool time_stages(const Study *study, Point *point, Error *error) {
-    Finder finder;
-    Point timed = *point;
-    double rate;
-    const FinderOptions choice = {point->device, point->cores, point->sub_devices, true};
-    bool ok = finder_open(&finder, &study->params, study->unit, &choice, error) &&
-              warm_up(study, &finder, &timed, error);
-    finder_take_times(&finder, point->stage_seconds);
-    ok = ok && run_once(study, &finder, &timed, &rate, error);
-    finder_take_times(&finder, point->stage_seconds);
-    finder_close(&finder);
-    for (size_t stage = 0; ok && stage < STAGE_COUNT; stage++)
-        point->stage_seconds[stage] /= (double)timed.n_events;
-    return ok && (timed.checksum == point->checksum ||
-                  FAIL(error, ENNRING_ERROR_DEVICE, "%s gave other bits with its stages timed",
-                       point->device_name));
-}
-
 static bool measure_here(const Study *study, Point *point, Error *error) {
-    Finder finder;
-    const FinderOptions choice = {point->device, point->cores, point->sub_devices, false};
-    bool ok = finder_open(&finder, &study->params, study->unit, &choice, error);
-    if (ok) {
-        if (*finder.warning)
-            WARN("%s", finder.warning);
-        memcpy(point->device_name, finder.device, sizeof finder.device);
-        memcpy(point->driver, finder.driver, sizeof finder.driver);
-        point->has_gpu = finder.has_gpu;
-        point->is_reference = finder.workers.count == 0;
-        ok = time_runs(study, &finder, point, error);
-    }
-    finder_close(&finder);
-    return ok && (point->is_reference || time_stages(study, point, error));
+    ennring_finder *finder;
+    ennring_options wanted = study->finding;
+    wanted.device = point->device;
+    wanted.cores = point->cores;
+    wanted.sub_devices = point->sub_devices;
+    wanted.timed = true;
+    if (ennring_finder_create(&wanted, &finder, error))
+        return false;
+    point->hardware = *ennring_finder_hardware(finder);
+    point->is_reference = !point->hardware.has_cpu && !point->hardware.has_gpu;
+    const bool ok = time_runs(study, finder, point, error);
+    ennring_finder_free(finder);
+    return ok;
 }
 
 /* What the child leaves for its parent. */
@@ -190,7 +160,7 @@ typedef struct {
     bool ok;
 } Outcome;
 
-static void measure_in_child(const Study *study, Outcome *outcome, bool limits_threads) {
+static void measure_in_child(const Study *study, Outcome *outcome) {
     outcome->ok = FAIL(&outcome->error, ENNRING_ERROR_DEVICE, "the measuring process died");
     fflush(NULL);
     const pid_t child = fork();
@@ -200,10 +170,10 @@ static void measure_in_child(const Study *study, Outcome *outcome, bool limits_t
         waitpid(child, NULL, 0);
     } else {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        if (limits_threads)
-            drivers_limit_threads(outcome->point.cores);
+
         outcome->ok =
             signals_watch(&outcome->error) && measure_here(study, &outcome->point, &outcome->error);
+        ennring_abandon();
         _exit(0);
     }
 }
@@ -214,11 +184,7 @@ bool measure_point(const Study *study, Point *point, Error *error) {
     if (outcome == MAP_FAILED)
         return FAIL_MEMORY(error);
     outcome->point = *point;
-    measure_in_child(study, outcome, false);
-    if (!outcome->ok && outcome->error.code == ENNRING_ERROR_NO_SUB_DEVICES) {
-        drivers_warn_of_limit(point->cores);
-        measure_in_child(study, outcome, true);
-    }
+    measure_in_child(study, outcome);
     const bool ok = outcome->ok;
     *point = outcome->point;
     *error = outcome->error;

@@ -34,22 +34,20 @@ static json_t *point_json(const Point *point) {
     snprintf(checksum, sizeof checksum, "%016" PRIx64, point->checksum);
     json_t *entry = json_pack(
         "{so so so si si sI sI so so so so so so so so ss}", "device", text_value(point->device),
-        "device_name", text_value(point->device_name), "driver", text_value(point->driver), "cores",
-        (int)point->cores, "sub_devices", (int)point->sub_devices, "events", point->n_events,
-        "hits", point->n_hits, "events_per_second", number_value(point->rate),
-        "lowest_events_per_second", number_value(point->lowest_rate), "highest_events_per_second",
+        "device_name", text_value(point->hardware.device), "driver",
+        text_value(point->hardware.driver), "cores", (int)point->cores, "sub_devices",
+        (int)point->sub_devices, "events", point->n_events, "hits", point->n_hits,
+        "events_per_second", number_value(point->rate), "lowest_events_per_second",
+        number_value(point->lowest_rate), "highest_events_per_second",
         number_value(point->highest_rate), "spread", number_value(spread(point)), "hits_per_second",
         number_value(hit_rate(point)), "us_per_event", number_value(1e6 / point->rate), "speed_up",
         number_value(speed_up(point)), "efficiency", number_value(efficiency(point)), "checksum",
         checksum);
-    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+    for (size_t stage = 0; ennring_stage_name(stage); stage++) {
         char key[32];
-        snprintf(key, sizeof key, "%s_us", STAGE_NAMES[stage]);
-        const double time = point->is_reference ? NAN : 1e6 * point->stage_seconds[stage];
-        if (json_object_set_new(entry, key, number_value(time)) != 0) {
-            json_decref(entry);
-            return NULL;
-        }
+        snprintf(key, sizeof key, "%s_us", ennring_stage_name(stage));
+        entry = with_fields(
+            entry, json_pack("{so}", key, number_value(1e6 * point->stage_seconds[stage])));
     }
     return entry;
 }
@@ -58,21 +56,21 @@ json_t *study_json(const Study *study) {
     json_t *points = json_array();
     char *configuration = NULL;
     Error error;
-    bool ok = configuration_text(&study->params, &configuration, &error);
+    bool ok = !ennring_config_text(study->context->config, &configuration, &error);
     for (size_t i = 0; ok && i < study->points.count; i++)
         ok = json_array_append_new(points, point_json(&study->points.items[i])) == 0;
     json_t *all =
         !ok ? NULL
             : json_pack("{sO sb ss so si so ss ss sI sI sb so}", "points", points, "same_bits",
                         has_same_bits(study), "program_version", ennring_version(), "processor",
-                        text_value(study->processor), "allowed_cores", (int)allowed_cores(),
+                        text_value(study->processor), "allowed_cores", (int)ennring_allowed_cores(),
                         "input", text_value(study->options->paths[0]), "scaling",
                         study->is_weak ? "weak" : "strong", "timing",
                         study->is_file_to_file ? "file" : "memory", "repeats", study->repeats,
-                        "validate", study->job.validation.every, "ellipse",
-                        study->job.validation.ellipse, "configuration", text_value(configuration));
+                        "validate", (json_int_t)study->finding.validate_every, "ellipse",
+                        study->finding.ellipse, "configuration", text_value(configuration));
     json_decref(points);
-    free(configuration);
+    ennring_text_free(configuration);
     return all;
 }
 
@@ -120,16 +118,18 @@ static void print_conditions(const Study *study) {
     const char *config = option_text(study->options, OPT_CONFIG);
     const Words *overrides = &study->options->values[OPT_SET];
     printf("ennring %s on %s; %u cores allowed\nconfiguration: %s", ennring_version(),
-           study->processor, allowed_cores(), config ? config : "cbm");
+           study->processor, ennring_allowed_cores(), config ? config : "cbm");
     for (size_t i = 0; i < overrides->count; i++)
         printf(", %s", overrides->items[i]);
     printf("; %s validation; %s scaling, %s; medians of %d runs\n",
-           study->job.validation.every ? "with" : "no", study->is_weak ? "weak" : "strong",
+           (json_int_t)study->finding.validate_every ? "with" : "no",
+           study->is_weak ? "weak" : "strong",
            study->is_file_to_file ? "file to file" : "memory to memory", (int)study->repeats);
     for (const Point *point = study->points.items;
          point < study->points.items + study->points.count; point++)
         if (point == study->points.items || point->device != point[-1].device)
-            printf("%s: %s (driver: %s)\n", point->device, point->device_name, point->driver);
+            printf("%s: %s (driver: %s)\n", point->device, point->hardware.device,
+                   point->hardware.driver);
 }
 
 void print_study(const Study *study) {
@@ -143,14 +143,15 @@ void print_study(const Study *study) {
                100 * spread(point), hit_rate(point), 1e6 / point->rate, speed_up(point),
                100 * efficiency(point));
     printf("\nDevice time in us per event, summed over the queues\ndevice     cores  parts");
-    for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-        printf(" %s", STAGE_NAMES[stage]);
+    for (size_t stage = 0; ennring_stage_name(stage); stage++)
+        printf(" %s", ennring_stage_name(stage));
     for (const Point *point = study->points.items; point < end; point++) {
         if (point->is_reference)
             continue;
         printf("\n%-10s %5u %6u", point->device, point->cores, point->sub_devices);
-        for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-            printf(" %*.3f", (int)strlen(STAGE_NAMES[stage]), 1e6 * point->stage_seconds[stage]);
+        for (size_t stage = 0; ennring_stage_name(stage); stage++)
+            printf(" %*.3f", (int)strlen(ennring_stage_name(stage)),
+                   1e6 * point->stage_seconds[stage]);
     }
     puts(has_same_bits(study) ? "\n\nEvery point gave the same bits." : "");
 }

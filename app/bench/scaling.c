@@ -34,7 +34,7 @@ static void draw_panel(FILE *stream, const Study *study, bool is_speed_up) {
         const double x[] = {0, cores.high, before->cores, point->cores};
         const double y[] = {0, rate * cores.high / point->cores,
                             measure(before, is_speed_up, before->rate), rate};
-        if (point == point->base && !point->has_gpu)
+        if (point == point->base && !point->hardware.has_gpu)
             frame_line(&frame, x, y, 2, "#888", true);
         frame_line(&frame, x + 2, y + 2, 2, colour(series), false);
         frame_point(&frame, point->cores, rate,
@@ -71,8 +71,8 @@ void write_scaling_plot(FILE *stream, const Study *study, const char *record) {
             continue;
         char style[32];
         snprintf(style, sizeof style, "fill=\"%s\"", colour(series));
-        snprintf(text, sizeof text, "● %s%s%s%s", point->device_name,
-                 point->is_reference ? "" : "; ", point->is_reference ? "" : point->driver,
+        snprintf(text, sizeof text, "● %s%s%s%s", point->hardware.device,
+                 point->is_reference ? "" : "; ", point->is_reference ? "" : point->hardware.driver,
                  point->is_split_each ? "; a sub-device per core" : "");
         svg_text(stream, MARGIN_LEFT, line + LEGEND_LINE * (double)series++, style, text);
     }

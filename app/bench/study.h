@@ -2,7 +2,9 @@
 #ifndef ENNRING_APP_BENCH_STUDY_H
 #define ENNRING_APP_BENCH_STUDY_H
 
-#include "app/options.h"
+#include "app/setup.h"
+
+enum { MOST_STAGES = 32 };
 
 typedef struct Point {
     const char *device; /* as for --device */
@@ -10,24 +12,23 @@ typedef struct Point {
     bool is_split_each;
     const struct Point *base; /* the first of its series, which differs only in cores */
 
-    char device_name[sizeof((Finder *)0)->device], driver[sizeof((Finder *)0)->driver];
-    bool has_gpu, is_reference;
+    ennring_hardware hardware;
+    bool is_reference;
     int64_t n_events, n_hits;               /* of one run */
     double rate, lowest_rate, highest_rate; /* in events per second; `rate` is the median */
-    double stage_seconds[STAGE_COUNT];      /* per event, summed over the queues */
+    double stage_seconds[MOST_STAGES];      /* per event, summed over the queues */
     uint64_t checksum;                      /* of the rings and hit lists of the loaded events */
 } Point;
 
 typedef struct {
     const Options *options;
-    Params params;
-    Unit unit;
-    Job job; /* without source and sink */
+    const Context *context;
+    ennring_options finding; /* without the hardware */
     bool is_weak, is_file_to_file;
     int64_t repeats, count; /* count is 0 unless --count gives it */
     uint32_t most_cores;
     char processor[256];
-    Batch events; /* those that were loaded, repeated if they are few */
+    ennring_batch *events; /* those that were loaded, repeated if they are few */
     size_t n_loaded;
     ARRAY(Point) points;
 } Study;

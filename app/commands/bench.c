@@ -1,7 +1,7 @@
 #include "app/bench/report.h"
 #include "app/commands/commands.h"
 #include "app/console.h"
-#include "app/document.h"
+
 #include "app/bench/scaling.h"
 #include "app/setup.h"
 #include "core/base/words.h"
@@ -21,7 +21,7 @@ typedef ARRAY(uint32_t) CoreCounts;
 
 /* By default, the powers of two and all the cores. */
 static bool take_cores(const Options *options, CoreCounts *counts, Error *error) {
-    const uint32_t allowed = allowed_cores();
+    const uint32_t allowed = ennring_allowed_cores();
     Texts parts = {0};
     bool ok = option_list(options, OPT_CORES, ",", &parts, error);
     for (size_t i = 0; ok && i < parts.count; i++) {
@@ -103,7 +103,7 @@ static void name_processor(Study *study) {
 static bool take_options(Study *study, Error *error) {
     const Options *options = study->options;
     size_t scaling = 0;
-    if (!setup_params(options, &study->params, error) || !setup_job(options, &study->job, error) ||
+    if (!setup_finder_options(study->context, &study->finding, error) ||
         !option_choice(options, OPT_SCALING, SCALINGS, LENGTH_OF(SCALINGS), &scaling, error) ||
         !option_integer(options, OPT_REPEATS, 1, 10000, &study->repeats, error) ||
         !option_integer(options, OPT_COUNT, 1, INT32_MAX, &study->count, error))
@@ -118,25 +118,21 @@ static bool take_options(Study *study, Error *error) {
 }
 
 static bool load_events(Study *study, Error *error) {
-    Inputs inputs = {0};
-    Batch batch = {0};
-    Batch *events = &study->events;
-    bool ok =
-        setup_inputs(study->options, FINDER_PARTS, study->params.length_unit, &inputs, error) &&
-        batch_reset(events, inputs.parts & (PART_HITS | PART_TIMES), error);
-    while (ok && !batch_is_full(events, (BatchLimit){MOST_EVENTS, MOST_HITS}) &&
-           (ok = inputs_read(&inputs, &batch, COPY_LIMIT, error)) && batch.count[EVENTS] > 0)
-        ok = batch_append(events, &batch, 0, batch.count[EVENTS], error);
-    study->unit = inputs.unit;
-    study->n_loaded = events->count[EVENTS];
-    ok = ok && (study->n_loaded > 0 ||
-                FAIL_FILE(error, "%s: there is no event to time", study->options->paths[0]));
-    ok = ok && batch_reset(&batch, events->parts, error) &&
-         batch_append(&batch, events, 0, study->n_loaded, error);
-    while (ok && !batch_is_full(events, (BatchLimit){MOST_EVENTS, FEWEST_HITS}))
-        ok = batch_append(events, &batch, 0, study->n_loaded, error);
-    batch_free(&batch);
-    inputs_close(&inputs);
+    ennring_batch *loaded;
+    ennring_reader *again = NULL;
+    if (ennring_reader_read(study->context->events, MOST_EVENTS, MOST_HITS, &loaded, error))
+        return false;
+    study->n_loaded = ennring_batch_events(loaded);
+    const size_t n_hits = ennring_batch_column(loaded, "hits/x").length;
+    const size_t copies =
+        1 + LESSER(FEWEST_HITS / (n_hits + 1), MOST_EVENTS / (study->n_loaded + 1));
+    const bool ok = (study->n_loaded > 0 ||
+                     FAIL_FILE(error, "%s: there is no event to time", study->options->paths[0])) &&
+                    !ennring_reader_of_batch(loaded, copies * study->n_loaded, &again, error) &&
+                    !ennring_reader_read(again, 0, 0, &study->events, error);
+    ennring_reader_free(again);
+    ennring_batch_free(loaded);
+    end_progress();
     return ok;
 }
 
@@ -159,20 +155,22 @@ static bool write_file(const Study *study, const char *path, json_t *record, Err
         kind++;
     if (kind == LENGTH_OF(SUFFIXES))
         return FAIL_CONFIG(error, "%s: the name must end in .csv, .json or .svg", path);
-    Document document = {0};
-    bool ok = document_open(&document, study->options, path, SUFFIXES[kind], error);
-    if (ok && record) {
-        char *text = json_dumps(record, JSON_REAL_PRECISION(6));
-        if (has_suffix(path, ".csv"))
-            write_study_csv(document.stream, record);
-        else if (has_suffix(path, ".json"))
-            print_json(record, document.stream);
-        else
-            write_scaling_plot(document.stream, study, text);
-        ok = (text || FAIL_MEMORY(error)) && document_commit(&document, error);
-        free(text);
-    }
-    document_close(&document);
+    if (!record)
+        return save_document(study->context, path, SUFFIXES[kind], NULL, error);
+    TextStream printed;
+    char *text = NULL;
+    char *json = json_dumps(record, JSON_REAL_PRECISION(6));
+    bool ok = (json || FAIL_MEMORY(error)) && text_begin(&printed, error);
+    if (ok && has_suffix(path, ".csv"))
+        write_study_csv(printed.stream, record);
+    else if (ok && has_suffix(path, ".json"))
+        print_json(record, printed.stream);
+    else if (ok)
+        write_scaling_plot(printed.stream, study, json);
+    ok = ok && text_end(&printed, true, &text, error) &&
+         save_document(study->context, path, SUFFIXES[kind], text, error);
+    free(text);
+    free(json);
     return ok;
 }
 
@@ -199,13 +197,16 @@ static bool report(const Study *study, Error *error) {
                                                "`ennring compare` names the events that differ"));
 }
 
-bool run_bench(const Options *options, Error *error) {
-    Study study = {.options = options, .repeats = 5};
+bool run_bench(Context *context, Error *error) {
+    Study study = {.options = context->options, .context = context, .repeats = 5};
     Texts devices = {0};
-    const bool ok = take_options(&study, error) && plan_points(&study, &devices, error) &&
-                    write_files(&study, NULL, error) && load_events(&study, error) &&
-                    measure_all(&study, error) && report(&study, error);
-    batch_free(&study.events);
+    const bool ok =
+        setup_config(context, error) && take_options(&study, error) &&
+        plan_points(&study, &devices, error) &&
+        setup_events(context, context->options->n_paths, ENNRING_EVENTS_WITHOUT_TRUTH, error) &&
+        write_files(&study, NULL, error) && load_events(&study, error) &&
+        measure_all(&study, error) && report(&study, error);
+    ennring_batch_free(study.events);
     free(study.points.items);
     texts_free(&devices);
     return ok;

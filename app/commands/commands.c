@@ -3,7 +3,7 @@
 #define SUMMARY (TAKES(JSON) | TAKES(QUIET) | TAKES(HELP))
 #define PRESET (TAKES(CONFIG) | TAKES(SET))
 #define HARDWARE (TAKES(DEVICE) | TAKES(CORES) | TAKES(SUB_DEVICES) | TAKES(BATCH_SIZE))
-#define TEXT (TAKES(FORMAT) | TAKES(COLUMNS))
+#define TEXT (TAKES(FORMAT) | TAKES(COLUMNS) | TAKES(TIME_UNIT))
 #define SELECTION (TAKES(EVENTS) | TAKES(SHARD))
 #define FITS (TAKES(VALIDATE) | TAKES(ELLIPSE))
 #define WRITES (TAKES(OUTPUT) | TAKES(FORCE))
@@ -14,7 +14,8 @@ const Command COMMANDS[] = {
      "An INPUT is HDF5, CbmRoot's standalone text, a table, or legacy files or their folder.\n"
      "OUT ends in .h5, .csv or .tsv. Every ring is validated unless --validate says otherwise.",
      run_find, 1, SIZE_MAX,
-     SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | FITS | WRITES_DATA | TAKES(STRICT),
+     SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | FITS | WRITES_DATA | TAKES(STRICT) |
+         TAKES(DRY_RUN) | TAKES(LENGTH_UNIT),
      TAKES(OUTPUT)},
     {"compare", "INPUT | A.h5 B.h5", "compare a device with the reference finder, or two results",
      "Rings and hit lists must agree bit for bit, or within --tolerance. If not, the exit status "

@@ -2,12 +2,12 @@
 #ifndef ENNRING_APP_COMMANDS_H
 #define ENNRING_APP_COMMANDS_H
 
-#include "app/options.h"
+#include "app/setup.h"
 
 /* Not an error of the library's: what `compare` fails with when it finds a difference. */
 enum { ERROR_DIFFERENCE = -1 };
 
-typedef bool Run(const Options *options, Error *error);
+typedef bool Run(Context *context, Error *error);
 
 typedef struct {
     const char *name, *usage, *summary;

@@ -18,7 +18,7 @@ static bool values_agree(RingAt one, RingAt other, size_t column, double toleran
         return memcmp(batch_values(one.batch, column, one.ring),
                       batch_values(other.batch, column, other.ring), COLUMNS[column].size) == 0;
     const double value = batch_number(one.batch, column, one.ring);
-    const bool is_relative = column == COLUMN_chi2 || column == COLUMN_score;
+    const bool is_relative = COLUMNS[column].quantity == QUANTITY_NUMBER;
     return fabs(value - batch_number(other.batch, column, other.ring)) <=
            tolerance * (is_relative ? fmax(fabs(value), 1) : 1);
 }
@@ -35,7 +35,7 @@ static bool lists_agree(RingAt one, RingAt other, size_t column) {
 static bool rings_agree(RingAt one, RingAt other, size_t number, double tolerance, char *difference,
                         size_t size) {
     const unsigned parts =
-        one.batch->parts & other.batch->parts & (PART_RINGS | PART_RING_TIMES | PART_RING_REF_IDS);
+        one.batch->parts & other.batch->parts & (FOUND_PARTS | PART_RING_TIMES | PART_RING_REF_IDS);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         if (!(COLUMNS[i].part & parts) || COLUMNS[i].into != VALUES)
             continue;

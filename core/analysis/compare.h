@@ -5,11 +5,6 @@
 
 #include "core/data/batch.h"
 
-typedef struct {
-    const Batch *batch;
-    size_t event;
-} EventAt;
-
 /* With a tolerance of 0, every bit must agree. Otherwise hit lists must still be equal, but rings
  * may change places, centres, radii and times may differ by the tolerance, and chi2 and scores by
  * that share. If the events differ, `difference` gets the first way in which. */

@@ -8,40 +8,6 @@
 #define COMPLETENESS 0.5
 enum { FEWEST_MATCHED_HITS = 4, FINDABLE_HITS = 7, REFERENCE_HITS = 15 };
 
-bool check_result_fits(const Batch *sample, size_t sample_event, const Batch *results,
-                       size_t result_event, Error *error) {
-    const int64_t id = sample->id[sample_event];
-    if (results->id[result_event] != id)
-        return FAIL_FILE(
-            error, "results of other events: id %" PRId64 " stands where the sample has %" PRId64,
-            results->id[result_event], id);
-    const ENNInput hits = batch_event_hits(sample, sample_event);
-    size_t n_far = 0;
-    size_t n_listed = 0;
-    const int64_t end = results->ring_offsets[result_event + 1];
-    for (int64_t ring = results->ring_offsets[result_event]; ring < end; ring++) {
-        for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1];
-             i++) {
-            const uint32_t hit = results->member[i];
-            if (hit >= hits.n_hits)
-                return FAIL_FILE(error,
-                                 "results of other events: a ring lists hit %u of event %" PRId64
-                                 ", which has %zu",
-                                 hit, id, hits.n_hits);
-            const float dx = hits.x[hit] - results->ring_x[ring];
-            const float dy = hits.y[hit] - results->ring_y[ring];
-            n_far += dx * dx + dy * dy > 9 * results->ring_r[ring] * results->ring_r[ring];
-            n_listed++;
-        }
-    }
-    if (2 * n_far > n_listed)
-        return FAIL_FILE(error,
-                         "results of other events: the rings of event %" PRId64
-                         " lie far from the hits they list",
-                         id);
-    return true;
-}
-
 static bool count_true_hits(Evaluation *evaluation, const Batch *sample, size_t event,
                             Error *error) {
     const size_t n_true = (size_t)(sample->truth_offsets[event + 1] - sample->truth_offsets[event]);
@@ -99,8 +65,7 @@ static void add_residuals(TrueRing *truth, const Batch *results, int64_t ring) {
 
 bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_event,
                     const Batch *results, size_t result_event, Error *error) {
-    if (!check_result_fits(sample, sample_event, results, result_event, error) ||
-        !count_true_hits(evaluation, sample, sample_event, error))
+    if (!count_true_hits(evaluation, sample, sample_event, error))
         return false;
     evaluation->n_events++;
     const int32_t *label = sample->label + sample->hit_offsets[sample_event];
@@ -182,4 +147,5 @@ void evaluation_free(Evaluation *evaluation) {
     free(evaluation->findable.items);
     free(evaluation->found.items);
     free(evaluation->matching.items);
+    texts_free(&evaluation->names);
 }

@@ -2,8 +2,9 @@
 #ifndef ENNRING_EVALUATE_H
 #define ENNRING_EVALUATE_H
 
+#include "core/base/texts.h"
+#include "core/base/units.h"
 #include "core/data/batch.h"
-#include "core/base/memory.h"
 
 /* A findable ring. Residuals are NaN unless it is found, and pulls unless it has a fit too. */
 typedef struct {
@@ -25,8 +26,10 @@ typedef struct {
 } Matching;
 
 /* Set min_radius and zero the rest at first. */
-typedef struct {
+typedef struct ennring_evaluation {
     double min_radius; /* a findable ring is larger */
+    Unit unit;
+    Texts names; /* of the sample and the results */
     size_t n_events;
     bool has_unknown_hits;
     ARRAY(TrueRing) findable;
@@ -50,7 +53,7 @@ typedef struct {
     FIGURES(FIGURE_FIELD)
 } Figures;
 
-/* Fails if the result cannot be that of the sample's event: see check_result_fits. */
+/* The result must be that of the sample's event. */
 MUST_USE bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_event,
                              const Batch *results, size_t result_event, Error *error);
 
@@ -58,9 +61,5 @@ MUST_USE bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t
 Figures evaluation_figures(const Evaluation *evaluation, double min_score);
 
 void evaluation_free(Evaluation *evaluation);
-
-/* Fails unless the ids agree, and each ring lists hits that the event has and that lie near it. */
-MUST_USE bool check_result_fits(const Batch *sample, size_t sample_event, const Batch *results,
-                                size_t result_event, Error *error);
 
 #endif

@@ -131,7 +131,7 @@ static bool algebraic_circle(const FitHits *hits, double *circle) {
     return isfinite(circle[2]);
 }
 
-int32_t fit_circle(const FitHits *hits, CircleFit *fit) {
+int32_t fit_circle(const FitHits *hits, RingFit *fit) {
     if (hits->count <= CIRCLE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
     Minimum best = {{0}, {0}, 0};
@@ -143,9 +143,14 @@ int32_t fit_circle(const FitHits *hits, CircleFit *fit) {
     if (!(best.errors[2] < best.shape[2]))
         return ENNRING_FIT_DEGENERATE;
     const double freedom = (double)(hits->count - CIRCLE_PARAMETERS);
-    *fit = (CircleFit){
-        best.shape[0],  best.shape[1],  best.shape[2],       best.errors[0],
-        best.errors[1], best.errors[2], best.chi2 / freedom, gsl_cdf_chisq_Q(best.chi2, freedom)};
+    fit->fit_x = best.shape[0];
+    fit->fit_y = best.shape[1];
+    fit->fit_r = best.shape[2];
+    fit->fit_x_err = best.errors[0];
+    fit->fit_y_err = best.errors[1];
+    fit->fit_r_err = best.errors[2];
+    fit->fit_chi2 = best.chi2 / freedom;
+    fit->fit_prob = gsl_cdf_chisq_Q(best.chi2, freedom);
     return ENNRING_FIT_GOOD;
 }
 
@@ -189,10 +194,10 @@ static double ellipse_distance(const double *shape, double x, double y, double *
     }
 }
 
-int32_t fit_ellipse(const FitHits *hits, const CircleFit *start, EllipseFit *fit) {
+int32_t fit_ellipse(const FitHits *hits, RingFit *fit) {
     if (hits->count <= ELLIPSE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
-    Minimum best = {{start->x, start->y, start->r, 0, 0}, {0}, 0};
+    Minimum best = {{fit->fit_x, fit->fit_y, fit->fit_r, 0, 0}, {0}, 0};
     const int32_t status = minimise(hits, ellipse_distance, ELLIPSE_PARAMETERS, &best);
     if (status != ENNRING_FIT_GOOD)
         return status;
@@ -202,11 +207,11 @@ int32_t fit_ellipse(const FitHits *hits, const CircleFit *start, EllipseFit *fit
      * be known to half the short one, and the short one be half the long one, as in any mirror. */
     if (!(best.errors[2] < (r - stretch) / 2 && stretch < r / 3))
         return ENNRING_FIT_DEGENERATE;
-    *fit = (EllipseFit){best.shape[0],
-                        best.shape[1],
-                        r + stretch,
-                        r - stretch,
-                        atan2(best.shape[4], best.shape[3]) / 2,
-                        best.chi2 / (double)(hits->count - ELLIPSE_PARAMETERS)};
+    fit->ellipse_x = best.shape[0];
+    fit->ellipse_y = best.shape[1];
+    fit->ellipse_a = r + stretch;
+    fit->ellipse_b = r - stretch;
+    fit->ellipse_phi = atan2(best.shape[4], best.shape[3]) / 2;
+    fit->ellipse_chi2 = best.chi2 / (double)(hits->count - ELLIPSE_PARAMETERS);
     return ENNRING_FIT_GOOD;
 }

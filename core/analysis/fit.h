@@ -3,7 +3,7 @@
 #ifndef ENNRING_FIT_H
 #define ENNRING_FIT_H
 
-#include "core/base/error.h"
+#include "core/data/columns.h"
 
 typedef struct {
     const float *x, *y;    /* the event's */
@@ -12,18 +12,16 @@ typedef struct {
     double sigma; /* of a hit's distance from the ring */
 } FitHits;
 
-/* chi2 is per degree of freedom. */
+/* The columns of the fits, which docs/formats.md explains. */
+#define FIT_FIELD(field, type, level, into, part, path, quantity) double field;
 typedef struct {
-    double x, y, r, x_err, y_err, r_err, chi2, prob;
-} CircleFit;
+    FIT_COLUMNS(FIT_FIELD)
+    ELLIPSE_COLUMNS(FIT_FIELD)
+} RingFit;
 
-/* a >= b are the semi-axes; phi, from -pi/2 to pi/2, is the angle of a from the x axis. */
-typedef struct {
-    double x, y, a, b, phi, chi2;
-} EllipseFit;
-
-/* These return an ENNRING_FIT_ status, and write the fit only if it is good. */
-int32_t fit_circle(const FitHits *hits, CircleFit *fit);
-int32_t fit_ellipse(const FitHits *hits, const CircleFit *start, EllipseFit *fit);
+/* These return an ENNRING_FIT_ status, and write their values only if it is good. The ellipse
+ * starts from the circle. */
+int32_t fit_circle(const FitHits *hits, RingFit *fit);
+int32_t fit_ellipse(const FitHits *hits, RingFit *fit);
 
 #endif

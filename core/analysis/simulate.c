@@ -16,13 +16,14 @@ typedef struct {
     double x, y;
 } Point;
 
-struct Simulator {
-    Params params;
-    Beam beam;
+typedef struct {
+    Source source;
+    SimulationKeys keys;
+    ennring_beam beam;
     gsl_rng *random, *clock;
     int64_t n_events, n_collisions;
     ARRAY(Photon) photons;
-};
+} Simulator;
 
 typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
 
@@ -33,46 +34,13 @@ typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
 #define DIMMEST 0.15
 #define MOST_BLUR 2.3
 
-Simulator *simulator_new(const Params *params, Beam beam, Error *error) {
-    Simulator *simulator = memory_new(1, sizeof *simulator, error);
-    if (!simulator)
-        return NULL;
-    gsl_set_error_handler_off();
-    *simulator = (Simulator){.params = *params, .beam = beam};
-    simulator->random = gsl_rng_alloc(gsl_rng_mt19937);
-    simulator->clock = gsl_rng_alloc(gsl_rng_taus2);
-    if (!simulator->random || !simulator->clock) {
-        FAIL_MEMORY(error);
-        simulator_free(simulator);
-        return NULL;
-    }
-    /* GSL takes 0 for "the default seed", which is also another number's. */
-    gsl_rng_set(simulator->random, beam.seed + 1UL);
-    gsl_rng_set(simulator->clock, beam.seed + 1UL);
-    return simulator;
-}
-
-void simulator_free(Simulator *simulator) {
-    if (!simulator)
-        return;
-    gsl_rng_free(simulator->random);
-    gsl_rng_free(simulator->clock);
-    free(simulator->photons.items);
-    free(simulator);
-}
-
-unsigned simulator_parts(const Simulator *simulator) {
-    return PART_ID | PART_ORIGIN | PART_HITS | PART_LABELS | PART_TRUTH |
-           (simulator->beam.collisions ? PART_TIMES : 0);
-}
-
 /* Moves a coordinate to its pixel's centre; false in the gap between tubes. */
-static bool snap_to_tube(const Params *params, double edge, double *position) {
-    const double tube_pitch = params->tube_pixels * params->pixel_pitch + params->tube_gap;
+static bool snap_to_tube(const SimulationKeys *keys, double edge, double *position) {
+    const double tube_pitch = keys->tube_pixels * keys->pixel_pitch + keys->tube_gap;
     const double tube = edge + floor((*position - edge) / tube_pitch) * tube_pitch;
-    const double pixel = floor((*position - tube) / params->pixel_pitch);
-    *position = tube + (pixel + 0.5) * params->pixel_pitch;
-    return pixel < params->tube_pixels;
+    const double pixel = floor((*position - tube) / keys->pixel_pitch);
+    *position = tube + (pixel + 0.5) * keys->pixel_pitch;
+    return pixel < keys->tube_pixels;
 }
 
 /* A hexagonal lattice is two rectangular ones, half a cell apart. */
@@ -90,17 +58,17 @@ static Point nearest_hexagon(double pitch, Point middle, Point point) {
 /* `point` is on the first camera; `side` is -1 for the second. */
 static bool add_photon(Simulator *simulator, Point point, double side, int32_t label,
                        Error *error) {
-    const Params *params = &simulator->params;
-    const Point middle = {(params->camera_min_x + params->camera_max_x) / 2,
-                          (params->camera_min_y + params->camera_max_y) / 2};
-    if (params->hexagonal != 0)
-        point = nearest_hexagon(params->pixel_pitch, middle, point);
-    else if (!snap_to_tube(params, params->camera_min_x, &point.x) ||
-             !snap_to_tube(params, params->camera_min_y, &point.y))
+    const SimulationKeys *keys = &simulator->keys;
+    const Point middle = {(keys->camera_min_x + keys->camera_max_x) / 2,
+                          (keys->camera_min_y + keys->camera_max_y) / 2};
+    if (keys->hexagonal != 0)
+        point = nearest_hexagon(keys->pixel_pitch, middle, point);
+    else if (!snap_to_tube(keys, keys->camera_min_x, &point.x) ||
+             !snap_to_tube(keys, keys->camera_min_y, &point.y))
         return true;
-    const double across = fabs(point.x - middle.x) / (params->camera_max_x - middle.x);
-    const double up = fabs(point.y - middle.y) / (params->camera_max_y - middle.y);
-    if (!((params->round_camera != 0 ? hypot(across, up) : fmax(across, up)) < 1))
+    const double across = fabs(point.x - middle.x) / (keys->camera_max_x - middle.x);
+    const double up = fabs(point.y - middle.y) / (keys->camera_max_y - middle.y);
+    if (!((keys->round_camera != 0 ? hypot(across, up) : fmax(across, up)) < 1))
         return true;
     const Photon photon = {(float)point.x, (float)(side * point.y), label,
                            (uint32_t)gsl_rng_get(simulator->random)};
@@ -108,8 +76,7 @@ static bool add_photon(Simulator *simulator, Point point, double side, int32_t l
 }
 
 static double pick_side(Simulator *simulator) {
-    return gsl_rng_uniform_int(simulator->random, (unsigned long)simulator->params.cameras) ? -1
-                                                                                            : 1;
+    return gsl_rng_uniform_int(simulator->random, (unsigned long)simulator->keys.cameras) ? -1 : 1;
 }
 
 static Point near(Simulator *simulator, Point centre, double spread_x, double spread_y) {
@@ -118,22 +85,21 @@ static Point near(Simulator *simulator, Point centre, double spread_x, double sp
 }
 
 static Point anywhere(Simulator *simulator) {
-    const Params *params = &simulator->params;
-    const double x = gsl_ran_flat(simulator->random, params->camera_min_x, params->camera_max_x);
-    return (Point){x, gsl_ran_flat(simulator->random, params->camera_min_y, params->camera_max_y)};
+    const SimulationKeys *keys = &simulator->keys;
+    const double x = gsl_ran_flat(simulator->random, keys->camera_min_x, keys->camera_max_x);
+    return (Point){x, gsl_ran_flat(simulator->random, keys->camera_min_y, keys->camera_max_y)};
 }
 
 static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point centre, double side,
                      Error *error) {
-    const Params *params = &simulator->params;
+    const SimulationKeys *keys = &simulator->keys;
     gsl_rng *random = simulator->random;
-    const double r = origin == SLOW
-                         ? params->smallest_ring * gsl_ran_flat(random, 0.4, 1)
-                         : gsl_ran_flat(random, params->smallest_ring, params->largest_ring);
+    const double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
+                                    : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
     const double light = origin == SECONDARY ? fmin(gsl_ran_flat(random, DIMMEST, 1.5), 1) : 1;
     const double blur =
-        params->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
-    const double flattening = (1 - params->axis_ratio) * gsl_ran_flat(random, 0.25, 1.75);
+        keys->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
+    const double flattening = (1 - keys->axis_ratio) * gsl_ran_flat(random, 0.25, 1.75);
     const double a = 2 * r / (2 - flattening);
     const double tilt = gsl_ran_flat(random, 0, M_PI);
 
@@ -146,7 +112,7 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
     batch->primary[row] = origin == PRIMARY;
     const int32_t label = (int32_t)((int64_t)row - batch->truth_offsets[batch->count[EVENTS]]);
 
-    const double mean = params->photons * light * pow(r / params->largest_ring, 2);
+    const double mean = keys->photons * light * pow(r / keys->largest_ring, 2);
     for (unsigned left = gsl_ran_poisson(random, mean); left > 0; left--) {
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
         const double u = a * cos(angle);
@@ -161,18 +127,18 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
 
 static bool add_rings(Simulator *simulator, Batch *batch, Origin origin, double count,
                       Error *error) {
-    const Params *params = &simulator->params;
+    const SimulationKeys *keys = &simulator->keys;
     const double spread = origin == PRIMARY ? 1 : SECONDARY_SPREAD;
-    const Point middle = {params->centre_x, params->centre_y};
+    const Point middle = {keys->centre_x, keys->centre_y};
     Point centre = middle;
     double side = 1;
     for (unsigned i = 0; i < (unsigned)count; i++) {
         if (origin == SECONDARY && i > 0 && gsl_rng_uniform(simulator->random) < PAIR_SHARE) {
-            centre = near(simulator, centre, params->largest_ring / 2, params->largest_ring / 2);
+            centre = near(simulator, centre, keys->largest_ring / 2, keys->largest_ring / 2);
         } else {
             side = pick_side(simulator);
-            centre = near(simulator, middle, spread * params->centre_spread_x,
-                          spread * params->centre_spread_y);
+            centre = near(simulator, middle, spread * keys->centre_spread_x,
+                          spread * keys->centre_spread_y);
         }
         if (!add_ring(simulator, batch, origin, centre, side, error))
             return false;
@@ -182,12 +148,12 @@ static bool add_rings(Simulator *simulator, Batch *batch, Origin origin, double 
 
 /* A cluster is a charged particle's flash on the pixels around it; a noise hit is one of size 0. */
 static bool add_flashes(Simulator *simulator, double mean_count, bool are_clusters, Error *error) {
-    const double size = are_clusters ? simulator->params.pixel_pitch : 0;
+    const double size = are_clusters ? simulator->keys.pixel_pitch : 0;
     for (unsigned left = gsl_ran_poisson(simulator->random, mean_count); left > 0; left--) {
         const double side = pick_side(simulator);
         const Point centre = anywhere(simulator);
         unsigned photons =
-            are_clusters ? gsl_ran_poisson(simulator->random, simulator->params.cluster_hits) : 1;
+            are_clusters ? gsl_ran_poisson(simulator->random, simulator->keys.cluster_hits) : 1;
         for (; photons > 0; photons--)
             if (!add_photon(simulator, near(simulator, centre, size, size), side, LABEL_NOISE,
                             error))
@@ -229,31 +195,78 @@ static bool read_out(Simulator *simulator, Batch *batch, Error *error) {
         batch->label[first + i] = photons[i].label;
         if (batch->parts & PART_TIMES)
             batch->t[first + i] =
-                time + gsl_ran_gaussian(simulator->clock, simulator->params.time_spread);
+                time + gsl_ran_gaussian(simulator->clock, simulator->keys.time_spread);
     }
     return true;
 }
 
 static bool add_collision(Simulator *simulator, Batch *batch, Error *error) {
-    const Params *params = &simulator->params;
+    const SimulationKeys *keys = &simulator->keys;
     gsl_rng *random = simulator->random;
     const double primaries =
-        fmin(fmax(gsl_ran_poisson(random, params->primary_rings), params->fewest_primaries),
-             params->most_primaries);
+        fmin(fmax(gsl_ran_poisson(random, keys->primary_rings), keys->fewest_primaries),
+             keys->most_primaries);
     simulator->photons.count = 0;
     return ARRAY_RESERVE(simulator->photons, 1, error) &&
            add_rings(simulator, batch, PRIMARY, primaries, error) &&
-           add_rings(simulator, batch, SECONDARY, gsl_ran_poisson(random, params->secondary_rings),
+           add_rings(simulator, batch, SECONDARY, gsl_ran_poisson(random, keys->secondary_rings),
                      error) &&
-           add_rings(simulator, batch, SLOW, gsl_ran_poisson(random, params->slow_rings), error) &&
-           add_flashes(simulator, params->noise_hits, false, error) &&
-           add_flashes(simulator, params->clusters, true, error) &&
-           read_out(simulator, batch, error);
+           add_rings(simulator, batch, SLOW, gsl_ran_poisson(random, keys->slow_rings), error) &&
+           add_flashes(simulator, keys->noise_hits, false, error) &&
+           add_flashes(simulator, keys->clusters, true, error) && read_out(simulator, batch, error);
 }
 
-bool simulator_add_event(Simulator *simulator, Batch *batch, Error *error) {
-    for (size_t i = 0; i < GREATER(simulator->beam.collisions, 1); i++)
+static bool add_event(Simulator *simulator, Batch *batch, Error *error) {
+    for (size_t i = 0; i < GREATER(simulator->beam.slice, 1); i++)
         if (!add_collision(simulator, batch, error))
             return false;
     return batch_close_event(batch, simulator->n_events++, error);
+}
+
+static bool read_simulator(Source *source, Batch *batch, BatchLimit limit, Error *error) {
+    Simulator *simulator = (Simulator *)source;
+    bool ok = batch_reset(batch, source->parts, error);
+    batch->first_position = simulator->n_events;
+    while (ok && simulator->n_events < simulator->beam.n_events && !batch_is_full(batch, limit))
+        ok = add_event(simulator, batch, error);
+    source->progress = (double)simulator->n_events / (double)GREATER(simulator->beam.n_events, 1);
+    return ok;
+}
+
+static void close_simulator(Source *source) {
+    Simulator *simulator = (Simulator *)source;
+    gsl_rng_free(simulator->random);
+    gsl_rng_free(simulator->clock);
+    free(simulator->photons.items);
+}
+
+Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
+    Simulator *simulator = memory_new(1, sizeof *simulator, error);
+    if (!simulator)
+        return NULL;
+    gsl_set_error_handler_off();
+    *simulator = (Simulator){{.read = read_simulator,
+                              .close = close_simulator,
+                              .name = "the simulation",
+                              .provenance.unit = config->length_unit,
+                              .parts = PART_ID | PART_ORIGIN | PART_HITS | PART_LABELS |
+                                       PART_TRUTH | (beam.slice ? PART_TIMES : 0)},
+                             config->simulation,
+                             .beam = beam};
+    simulator->random = gsl_rng_alloc(gsl_rng_mt19937);
+    simulator->clock = gsl_rng_alloc(gsl_rng_taus2);
+    Provenance *provenance = &simulator->source.provenance;
+    char options[160];
+    snprintf(options, sizeof options, "seed=%u slice=%u spacing=%.15g start_time=%.15g", beam.seed,
+             beam.slice, beam.spacing, beam.start_time);
+    if (!((simulator->random && simulator->clock) || FAIL_MEMORY(error)) ||
+        !config_text(config, &provenance->configuration, error) ||
+        !text_copy(&provenance->options, options, error)) {
+        source_free(&simulator->source);
+        return NULL;
+    }
+    /* GSL takes 0 for "the default seed", which is also another number's. */
+    gsl_rng_set(simulator->random, beam.seed + 1UL);
+    gsl_rng_set(simulator->clock, beam.seed + 1UL);
+    return &simulator->source;
 }

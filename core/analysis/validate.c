@@ -6,6 +6,11 @@
 #include <math.h>
 #include <pthread.h>
 
+Validation validation_of(const ennring_options *options) {
+    const bool is_on = options->validate || options->ellipse || options->validate_every;
+    return (Validation){is_on ? GREATER(options->validate_every, 1) : 0, options->ellipse != 0};
+}
+
 unsigned validation_parts(Validation validation) {
     return (validation.every > 0 ? PART_FIT : 0) | (validation.ellipse ? PART_ELLIPSE : 0);
 }
@@ -20,39 +25,18 @@ void validation_prepare(Validation validation) {
         pthread_once(&once, silence_gsl);
 }
 
-static void store_circle(Batch *batch, size_t ring, int32_t status, const CircleFit *fit) {
-    batch->fit_x[ring] = (float)fit->x;
-    batch->fit_y[ring] = (float)fit->y;
-    batch->fit_r[ring] = (float)fit->r;
-    batch->fit_x_err[ring] = (float)fit->x_err;
-    batch->fit_y_err[ring] = (float)fit->y_err;
-    batch->fit_r_err[ring] = (float)fit->r_err;
-    batch->fit_chi2[ring] = (float)fit->chi2;
-    batch->fit_prob[ring] = (float)fit->prob;
-    batch->fit_status[ring] = status;
-}
-
-static void store_ellipse(Batch *batch, size_t ring, int32_t status, const EllipseFit *fit) {
-    batch->ellipse_x[ring] = (float)fit->x;
-    batch->ellipse_y[ring] = (float)fit->y;
-    batch->ellipse_a[ring] = (float)fit->a;
-    batch->ellipse_b[ring] = (float)fit->b;
-    batch->ellipse_phi[ring] = (float)fit->phi;
-    batch->ellipse_chi2[ring] = (float)fit->chi2;
-    batch->ellipse_status[ring] = status;
-}
+#define NOT_KNOWN(field, type, level, into, part, path, quantity) .field = NAN,
+#define STORE(field, type, level, into, part, path, quantity)                                      \
+    if (batch->parts & (part))                                                                     \
+        batch->field[ring] = (type)fit.field;
 
 static void validate_ring(Batch *batch, size_t ring, const FitHits *hits, bool is_chosen) {
-    CircleFit circle = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
-    EllipseFit ellipse = {NAN, NAN, NAN, NAN, NAN, NAN};
-    int32_t status = is_chosen ? fit_circle(hits, &circle) : ENNRING_FIT_SKIPPED;
-    if (batch->parts & PART_FIT)
-        store_circle(batch, ring, status, &circle);
-    if (batch->parts & PART_ELLIPSE) {
-        if (status == ENNRING_FIT_GOOD)
-            status = fit_ellipse(hits, &circle, &ellipse);
-        store_ellipse(batch, ring, status, &ellipse);
-    }
+    RingFit fit = {FIT_COLUMNS(NOT_KNOWN) ELLIPSE_COLUMNS(NOT_KNOWN)};
+    fit.ellipse_status = fit.fit_status = is_chosen ? fit_circle(hits, &fit) : ENNRING_FIT_SKIPPED;
+    if ((batch->parts & PART_ELLIPSE) && fit.fit_status == ENNRING_FIT_GOOD)
+        fit.ellipse_status = fit_ellipse(hits, &fit);
+    FIT_COLUMNS(STORE)
+    ELLIPSE_COLUMNS(STORE)
 }
 
 bool validate_batch(Validation validation, double hit_sigma, Batch *batch, Error *error) {

@@ -4,10 +4,14 @@
 
 #include "core/data/batch.h"
 
+#include <ennring/finder.h>
+
 typedef struct {
     int64_t every; /* events whose position is a multiple of this are validated; 0: none */
     bool ellipse;
 } Validation;
+
+Validation validation_of(const ennring_options *options);
 
 /* The result columns that a validation adds. */
 unsigned validation_parts(Validation validation);

@@ -1,75 +1,61 @@
-/* The public API, as a thin layer over the pipeline that the executable runs. */
+#include "core/analysis/validate.h"
+#include "core/api/batch.h"
+#include "core/api/stream.h"
+#include "core/backends/opencl/devices.h"
+#include "core/backends/opencl/drivers.h"
+#include "core/base/call.h"
+#include "core/base/listener.h"
+#include "core/base/pending.h"
 #include "core/method/preset.h"
-#include "core/run/replay.h"
+#include "core/run/choice.h"
 
 #include <stdlib.h>
 
-/* The sizes of the first release's structs, below which no caller's can be. */
-#define FIRST_OPTIONS_SIZE (offsetof(ennring_options, ellipse) + sizeof(uint32_t))
-#define FIRST_HITS_SIZE (offsetof(ennring_hits, t) + sizeof(double *))
-
-#define FAIL_ARGUMENT(error, ...) FAIL(error, ENNRING_ERROR_ARGUMENT, __VA_ARGS__)
-
-struct ennring_finder {
-    Finder finder;
-    Validation validation;
-    Batch results;
-    ennring_rings rings;
-};
-
-static int finish(bool ok, const Error *cause, ennring_error *error) {
-    if (error) {
-        error->code = ok ? ENNRING_OK : cause->code;
-        snprintf(error->message, sizeof error->message, "%s", ok ? "" : cause->message);
-    }
-    return ok ? ENNRING_OK : cause->code;
-}
-
-/* Copies as much of a caller's struct as both sides know; the rest of `ours` stays zero. */
-static bool adopt(void *ours, size_t our_size, const size_t *theirs, size_t first_size,
-                  const char *name, Error *error) {
-    if (*theirs < first_size)
-        return FAIL_ARGUMENT(error, "%s.size is %zu: start from the _INIT macro", name, *theirs);
-    memcpy(ours, theirs, LESSER(*theirs, our_size));
+static bool configure(Finder *finder, const Config *config, const char *const *settings,
+                      size_t n_settings, Error *error) {
+    Config changed = config ? *config : finder->config;
+    if (!preset_override(&changed, settings, n_settings, error))
+        return false;
+    finder->config = changed;
+    finder->has_judged_hits = false;
     return true;
 }
 
-static bool create(const ennring_options *given, ennring_finder **result, Error *error) {
-    if (!result)
-        return FAIL_ARGUMENT(error, "the place for the finder is a null pointer");
-    *result = NULL;
-    ennring_options options = {0};
-    if (given &&
-        !adopt(&options, sizeof options, &given->size, FIRST_OPTIONS_SIZE, "options", error))
+static bool set_up(Finder *finder, const ennring_options *given, Error *error) {
+    const ennring_options *options = &finder->options;
+    if (!struct_adopt(&finder->options, sizeof *options, given,
+                      SIZE_UP_TO(ennring_options, ellipse), error) ||
+        !(options->configuration ? configure(finder, options->configuration, options->settings,
+                                             options->n_settings, error)
+                                 : preset_load(&finder->config, options->config, options->settings,
+                                               options->n_settings, error)) ||
+        (options->length_unit && !unit_parse(options->length_unit, &finder->unit, error)))
         return false;
-    for (size_t i = 0; i < options.n_settings; i++)
-        if (!options.settings || !options.settings[i])
-            return FAIL_ARGUMENT(error, "setting %zu is a null pointer", i);
-    Params params;
-    if (!preset_load(&params, options.config, options.settings, options.n_settings, error))
-        return false;
-    Unit unit = params.length_unit;
-    if (options.length_unit && !unit_parse(options.length_unit, &unit, error))
-        return false;
+    validation_prepare(validation_of(options));
+    return choose_devices(finder, options->device, error);
+}
 
-    ennring_finder *finder = memory_new(1, sizeof *finder, error);
-    if (!finder)
-        return false;
-    finder->validation = (Validation){options.validate || options.ellipse, options.ellipse != 0};
-    validation_prepare(finder->validation);
-    const FinderOptions choice = {options.device, options.cores, options.sub_devices, false};
-    if (!finder_open(&finder->finder, &params, unit, &choice, error)) {
+static bool create(const ennring_options *options, Finder **place, Error *error) {
+    Finder *finder = memory_new(1, sizeof *finder, error);
+    if (finder && set_up(finder, options, error))
+        *place = finder;
+    else
         ennring_finder_free(finder);
-        return false;
-    }
-    *result = finder;
-    return true;
+    return *place;
 }
 
 int ennring_finder_create(const ennring_options *options, ennring_finder **finder,
                           ennring_error *error) {
-    Error cause;
-    return finish(create(options, finder, &cause), &cause, error);
+    RETURN_CALL(CLEARED(finder, cause) && create(options, finder, cause));
+}
+
+int ennring_finder_configure(ennring_finder *finder, const ennring_config *config,
+                             const char *const *settings, size_t n_settings, ennring_error *error) {
+    RETURN_CALL(GIVEN(finder, cause) && configure(finder, config, settings, n_settings, cause));
+}
+
+const ennring_config *ennring_finder_config(const ennring_finder *finder) {
+    return finder ? &finder->config : NULL;
 }
 
 static bool check_hits(const ennring_hits *hits, Error *error) {
@@ -87,45 +73,21 @@ static bool check_hits(const ennring_hits *hits, Error *error) {
     return true;
 }
 
-static bool collect(void *results, const Batch *batch, Error *error) {
-    return batch_append(results, batch, 0, batch->count[EVENTS], error);
-}
-
-#define SHOWN(field) (COLUMNS[COLUMN_##field].part & batch->parts ? batch->field : NULL)
-
-static ennring_rings rings_of(const Batch *batch) {
-    return (ennring_rings){
-        batch->count[EVENTS],  batch->count[RINGS],  batch->status,     batch->ring_offsets,
-        batch->ring_x,         batch->ring_y,        batch->ring_r,     batch->chi2,
-        batch->score,          batch->n_hits,        batch->n_own,      SHOWN(ring_t),
-        batch->member_offsets, batch->member,        SHOWN(fit_x),      SHOWN(fit_y),
-        SHOWN(fit_r),          SHOWN(fit_x_err),     SHOWN(fit_y_err),  SHOWN(fit_r_err),
-        SHOWN(fit_chi2),       SHOWN(fit_prob),      SHOWN(fit_status), SHOWN(ellipse_x),
-        SHOWN(ellipse_y),      SHOWN(ellipse_a),     SHOWN(ellipse_b),  SHOWN(ellipse_phi),
-        SHOWN(ellipse_chi2),   SHOWN(ellipse_status)};
-}
-
-static bool find(ennring_finder *finder, const ennring_hits *given, const ennring_rings **rings,
+static bool find(Finder *finder, const ennring_hits *given, const ennring_rings **rings,
                  Error *error) {
-    if (!rings)
-        return FAIL_ARGUMENT(error, "the place for the rings is a null pointer");
-    *rings = NULL;
-    if (!finder || !given)
-        return FAIL_ARGUMENT(error, "%s is a null pointer", finder ? "hits" : "finder");
-    Replay replay = {0};
-    const ennring_hits *hits = &replay.hits;
-    if (!adopt(&replay.hits, sizeof *hits, &given->size, FIRST_HITS_SIZE, "hits", error) ||
-        !check_hits(hits, error))
+    static const float NO_HITS[1];
+    ennring_hits hits = {0};
+    if (!struct_adopt(&hits, sizeof hits, given, SIZE_UP_TO(ennring_hits, t), error) ||
+        !check_hits(&hits, error))
         return false;
-    replay.n_events = hits->n_events;
-    const int64_t n_hits = hits->n_events ? hits->offsets[hits->n_events] - hits->offsets[0] : 0;
-    const Job job = {.source = replay_source(&replay),
-                     .sink = {&finder->results, collect, NULL},
-                     .validation = finder->validation,
-                     .is_small = (size_t)n_hits <= finder->finder.stations.items[0].batch_hits};
-    const unsigned parts = PART_ORIGIN | PART_RINGS | (hits->t ? PART_RING_TIMES : 0) |
-                           validation_parts(finder->validation);
-    if (!batch_reset(&finder->results, parts, error) || !pipeline_run(&finder->finder, &job, error))
+    Batch events = {.parts = PART_HITS | (hits.t ? PART_TIMES : 0), .count[EVENTS] = hits.n_events};
+    events.count[HITS] =
+        hits.n_events ? (size_t)(hits.offsets[hits.n_events] - hits.offsets[0]) : 0;
+    batch_borrow(&events, COLUMN_hit_offsets, hits.offsets);
+    batch_borrow(&events, COLUMN_x, hits.x ? hits.x : NO_HITS);
+    batch_borrow(&events, COLUMN_y, hits.y ? hits.y : NO_HITS);
+    batch_borrow(&events, COLUMN_t, hits.t);
+    if (!pipeline_find(finder, &events, UNIT_UNKNOWN, false, &finder->results, error))
         return false;
     finder->rings = rings_of(&finder->results);
     *rings = &finder->rings;
@@ -134,40 +96,91 @@ static bool find(ennring_finder *finder, const ennring_hits *given, const ennrin
 
 int ennring_find(ennring_finder *finder, const ennring_hits *hits, const ennring_rings **rings,
                  ennring_error *error) {
-    Error cause;
-    return finish(find(finder, hits, rings, &cause), &cause, error);
+    RETURN_CALL(CLEARED(rings, cause) && GIVEN(finder, cause) && GIVEN(hits, cause) &&
+                find(finder, hits, rings, cause));
+}
+
+static bool find_batch(Finder *finder, const ennring_batch *events, ennring_batch **place,
+                       Error *error) {
+    ennring_batch *results = memory_new(1, sizeof *results, error);
+    const bool ok = results &&
+                    pipeline_find(finder, &events->columns, events->provenance.unit, false,
+                                  &results->columns, error) &&
+                    provenance_copy(&results->provenance, &events->provenance, error) &&
+                    describe_finder(finder, &results->provenance, error);
+    return batch_hand_over(results, ok, place);
+}
+
+int ennring_find_batch(ennring_finder *finder, const ennring_batch *events, ennring_batch **results,
+                       ennring_error *error) {
+    RETURN_CALL(CLEARED(results, cause) && GIVEN(finder, cause) && GIVEN(events, cause) &&
+                find_batch(finder, events, results, cause));
+}
+
+int ennring_find_stream(ennring_finder *finder, ennring_reader *events, ennring_writer *writer,
+                        ennring_totals *totals, ennring_error *error) {
+    RETURN_CALL(GIVEN(finder, cause) && GIVEN(events, cause) &&
+                stream_run(finder, events, writer, totals, cause));
 }
 
 const char *ennring_finder_device(const ennring_finder *finder) {
-    return finder ? finder->finder.device : "";
+    return finder ? finder->hardware.device : "";
+}
+
+const ennring_hardware *ennring_finder_hardware(const ennring_finder *finder) {
+    return finder ? &finder->hardware : NULL;
+}
+
+const char *ennring_stage_name(size_t stage) {
+    return stage < STAGE_COUNT ? stage_name(stage) : NULL;
+}
+
+void ennring_finder_take_times(ennring_finder *finder, double *seconds, size_t n_stages) {
+    Call call;
+    call_begin(&call);
+    double taken[STAGE_COUNT] = {0};
+    const bool is_timed = finder && finder->options.timed && finder->backends.count > 0;
+    for (size_t i = 0; is_timed && i < finder->backends.count; i++)
+        finder->backends.items[i]->take_times(finder->backends.items[i], taken);
+    for (size_t stage = 0; stage < n_stages; stage++)
+        seconds[stage] = is_timed && stage < STAGE_COUNT ? taken[stage] : NAN;
+    call_end(&call, true, NULL);
 }
 
 void ennring_finder_free(ennring_finder *finder) {
-    if (!finder)
-        return;
-    finder_close(&finder->finder);
-    batch_free(&finder->results);
+    if (finder)
+        finder_close(finder);
     free(finder);
 }
 
-ENNOutput ennring_event_rings(const ennring_rings *rings, size_t event) {
-    if (!rings || event >= rings->n_events)
-        return (ENNOutput){0};
-    const size_t first = (size_t)rings->offsets[event];
-    return (ENNOutput){.n_rings = (size_t)rings->offsets[event + 1] - first,
-                       .first_ring = first,
-                       .status = rings->status[event],
-                       .x = rings->x + first,
-                       .y = rings->y + first,
-                       .r = rings->r + first,
-                       .chi2 = rings->chi2 + first,
-                       .score = rings->score + first,
-                       .n_hits = rings->n_hits + first,
-                       .n_own = rings->n_own + first,
-                       .hit_offsets = rings->hit_offsets + first,
-                       .hit_index = rings->hit_index};
+static bool list_devices(ennring_device *devices, size_t room, size_t *count, Error *error) {
+    DeviceList list = {0};
+    if (!drivers_enter(ennring_allowed_cores(), error))
+        return false;
+    bool ok = devices_list(&list, error);
+    drivers_leave();
+    if (ok && list.count == 0) {
+        char reason[256];
+        drivers_explain_absence(reason, sizeof reason);
+        warn("no OpenCL device was found; %s", reason);
+    }
+    *count = list.count;
+    for (size_t i = 0; ok && i < LESSER(room, list.count); i++) {
+        size_t *place = (size_t *)((char *)devices + i * devices->size);
+        *place = devices->size;
+        ok = struct_deliver(place, &list.items[i].facts, sizeof *devices, error);
+    }
+    free(list.items);
+    return ok;
 }
 
-const char *ennring_version(void) {
-    return ENNRING_VERSION;
+int ennring_list_devices(ennring_device *devices, size_t room, size_t *count,
+                         ennring_error *error) {
+    RETURN_CALL(GIVEN(count, cause) && (room == 0 || GIVEN(devices, cause)) &&
+                list_devices(devices, room, count, cause));
+}
+
+void ennring_abandon(void) {
+    pending_abandon_all();
+    drivers_clean_up();
 }

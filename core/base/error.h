@@ -2,8 +2,10 @@
 #ifndef ENNRING_ERROR_H
 #define ENNRING_ERROR_H
 
-#include <ennring/ennring.h>
+#include <ennring/common.h>
 #include <stdbool.h>
+
+#include "kernels/portable.h"
 
 typedef ennring_error Error;
 
@@ -25,6 +27,7 @@ static inline bool failure(void) {
 #define FAIL_IN(error, ...) (error_prefix(error, __VA_ARGS__), failure())
 #define FAIL_FILE(error, ...) FAIL(error, ENNRING_ERROR_FILE, __VA_ARGS__)
 #define FAIL_CONFIG(error, ...) FAIL(error, ENNRING_ERROR_CONFIG, __VA_ARGS__)
+#define FAIL_ARGUMENT(error, ...) FAIL(error, ENNRING_ERROR_ARGUMENT, __VA_ARGS__)
 #define FAIL_MEMORY(error) FAIL(error, ENNRING_ERROR_MEMORY, "out of memory")
 
 #endif

@@ -32,3 +32,19 @@ const char *unit_symbol(Unit unit) {
 double unit_convert(double length, Unit from, Unit to) {
     return from == to ? length : length * UNITS[from].micrometres / UNITS[to].micrometres;
 }
+
+double time_unit_named(const char *text) {
+    static const struct {
+        double picoseconds;
+        const char *names[4];
+    } TIMES[] = {{1, {"ps", "picosecond", "picoseconds"}},
+                 {1e3, {"ns", "nanosecond", "nanoseconds"}},
+                 {1e6, {"us", "µs", "microsecond", "microseconds"}},
+                 {1e9, {"ms", "millisecond", "milliseconds"}},
+                 {1e12, {"s", "sec", "second", "seconds"}}};
+    for (size_t unit = 0; unit < LENGTH_OF(TIMES); unit++)
+        for (size_t i = 0; i < LENGTH_OF(TIMES[unit].names) && TIMES[unit].names[i]; i++)
+            if (strcasecmp(text, TIMES[unit].names[i]) == 0)
+                return TIMES[unit].picoseconds;
+    return 0;
+}

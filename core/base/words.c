@@ -1,10 +1,11 @@
 #include "core/base/words.h"
 
 #include <errno.h>
-#include <locale.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static bool is_space(char letter) {
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
@@ -20,14 +21,9 @@ char *trimmed(char *text) {
     return text;
 }
 
-/* The program around the library may have chosen a locale with decimal commas. */
 bool parse_double(const char *text, double *value) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
     char *end;
-    *value = strtod_l(text, &end, plain);
-    freelocale(plain);
+    *value = strtod(text, &end);
     return end != text && *end == '\0';
 }
 
@@ -76,4 +72,9 @@ void suggestion_offer(Suggestion *suggestion, const char *name) {
         suggestion->best = name;
         suggestion->distance = distance;
     }
+}
+
+bool has_suffix(const char *path, const char *suffix) {
+    const size_t length = strlen(path);
+    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
 }

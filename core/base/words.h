@@ -7,11 +7,14 @@
 /* Cuts white space from both ends, in place. */
 char *trimmed(char *text);
 
-/* Whether the whole text is a number, read as in the C locale. */
+/* Whether the whole text is a number. */
 MUST_USE bool parse_double(const char *text, double *value);
 
 /* Whether the whole text is a whole number that fits; "3.0" and "1e3" are. */
 MUST_USE bool parse_integer(const char *text, int64_t *value);
+
+/* Whether a path ends so, in any case. */
+bool has_suffix(const char *path, const char *suffix);
 
 /* Finds what a mistyped word was meant to be. Set `typed`, zero the rest, and offer each name. */
 typedef struct {

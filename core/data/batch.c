@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COLUMN_ENTRY(field, type, level, into, part, path)                                         \
-    {path, sizeof(type), offsetof(Batch, field), TYPE_##type, level, into, part},
-const Column COLUMNS[COLUMN_COUNT] = {BATCH_COLUMNS(COLUMN_ENTRY)};
-
 void *batch_values(const Batch *batch, size_t column, size_t row) {
     char *values;
     memcpy(&values, (const char *)batch + COLUMNS[column].field_offset, sizeof values);
@@ -41,7 +37,7 @@ size_t events_that_fit(const int64_t *offsets, size_t most, size_t most_hits) {
     return count;
 }
 
-static bool reserve_column(Batch *batch, size_t index, size_t count, Error *error) {
+bool batch_reserve_column(Batch *batch, size_t index, size_t count, Error *error) {
     const Column *column = &COLUMNS[index];
     return memory_reserve((char *)batch + column->field_offset, &batch->capacity[index],
                           count + (column->into != VALUES), column->size, error);
@@ -51,7 +47,7 @@ bool batch_add_parts(Batch *batch, unsigned parts, Error *error) {
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         if (!(COLUMNS[i].part & parts & ~batch->parts))
             continue;
-        if (!reserve_column(batch, i, batch->count[COLUMNS[i].level], error))
+        if (!batch_reserve_column(batch, i, batch->count[COLUMNS[i].level], error))
             return false;
         if (COLUMNS[i].into != VALUES)
             *(int64_t *)batch_values(batch, i, 0) = 0;
@@ -69,7 +65,7 @@ bool batch_reset(Batch *batch, unsigned parts, Error *error) {
 bool batch_reserve(Batch *batch, Level level, size_t count, Error *error) {
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         if (COLUMNS[i].level == level && (COLUMNS[i].part & batch->parts) &&
-            !reserve_column(batch, i, count, error))
+            !batch_reserve_column(batch, i, count, error))
             return false;
     return true;
 }
@@ -88,9 +84,11 @@ bool batch_close_event(Batch *batch, int64_t entry, Error *error) {
     batch->id[event] = batch->entry[event] = entry;
     batch->source[event] = 0;
     batch->status[event] = ENNRING_EVENT_GOOD;
-    batch->hit_offsets[event + 1] = (int64_t)batch->count[HITS];
-    if (batch->parts & PART_TRUTH)
-        batch->truth_offsets[event + 1] = (int64_t)batch->count[TRUE_RINGS];
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].level == EVENTS && COLUMNS[i].into != VALUES &&
+            (COLUMNS[i].part & batch->parts))
+            *(int64_t *)batch_values(batch, i, event + 1) = (int64_t)batch->count[COLUMNS[i].into];
+
     return true;
 }
 
@@ -100,23 +98,56 @@ static void free_column(Batch *batch, size_t column) {
     batch->capacity[column] = 0;
 }
 
-void batch_borrow_hits(Batch *batch, const ENNInput *hits) {
-    free_column(batch, COLUMN_x);
-    free_column(batch, COLUMN_y);
-    free_column(batch, COLUMN_t);
-    batch->x = (float *)hits->x;
-    batch->y = (float *)hits->y;
-    batch->t = (double *)hits->t;
-    batch->count[HITS] = hits->n_hits;
+void batch_borrow(Batch *batch, size_t column, const void *values) {
+    free_column(batch, column);
+    memcpy((char *)batch + COLUMNS[column].field_offset, &values, sizeof values);
+}
+
+void batch_fill_default(Batch *batch, size_t column, int64_t first_entry) {
+    const size_t count = batch->count[COLUMNS[column].level];
+    void *values = batch_values(batch, column, 0);
+    memset(values, column == COLUMN_primary, count * COLUMNS[column].size);
+    for (size_t row = 0; (column == COLUMN_id || column == COLUMN_entry) && row < count; row++)
+        ((int64_t *)values)[row] = first_entry + (int64_t)row;
 }
 
 void batch_event_start(const Batch *batch, size_t event, size_t start[LEVEL_COUNT]) {
-    const bool has_rings = batch->parts & PART_RINGS;
+    memset(start, 0, LEVEL_COUNT * sizeof *start);
     start[EVENTS] = event;
-    start[HITS] = batch->parts & PART_HITS ? (size_t)batch->hit_offsets[event] : 0;
-    start[TRUE_RINGS] = batch->parts & PART_TRUTH ? (size_t)batch->truth_offsets[event] : 0;
-    start[RINGS] = has_rings ? (size_t)batch->ring_offsets[event] : 0;
-    start[MEMBERS] = has_rings ? (size_t)batch->member_offsets[start[RINGS]] : 0;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].into != VALUES && (COLUMNS[i].part & batch->parts))
+            start[COLUMNS[i].into] =
+                (size_t) * (int64_t *)batch_values(batch, i, start[COLUMNS[i].level]);
+}
+
+bool batch_view(Batch *to, const Batch *from, size_t first, size_t count, Error *error) {
+    size_t begin[LEVEL_COUNT];
+    size_t end[LEVEL_COUNT];
+    batch_event_start(from, first, begin);
+    batch_event_start(from, first + count, end);
+    to->parts = from->parts;
+    for (size_t level = 0; level < LEVEL_COUNT; level++)
+        to->count[level] = end[level] - begin[level];
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const Column *column = &COLUMNS[i];
+        if (!(column->part & to->parts))
+            continue;
+        const void *source = batch_values(from, i, begin[column->level]);
+        const size_t rows = to->count[column->level];
+        if (column->level != EVENTS && column->into == VALUES) {
+            batch_borrow(to, i, source);
+            continue;
+        }
+        if (!batch_reserve_column(to, i, rows, error))
+            return false;
+        void *target = batch_values(to, i, 0);
+        if (column->into == VALUES)
+            memcpy(target, source, rows * column->size);
+        for (size_t row = 0; column->into != VALUES && row <= rows; row++)
+            ((int64_t *)target)[row] =
+                ((const int64_t *)source)[row] - (int64_t)begin[column->into];
+    }
+    return true;
 }
 
 bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Error *error) {
@@ -132,7 +163,7 @@ bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Erro
         const size_t rows = end[level] - begin[level];
         if (!(column->part & to->parts) || rows == 0)
             continue;
-        if (!reserve_column(to, i, at[level] + rows, error))
+        if (!batch_reserve_column(to, i, at[level] + rows, error))
             return false;
         to->count[level] = at[level] + rows;
         void *target = batch_values(to, i, at[level]);

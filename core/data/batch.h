@@ -1,107 +1,15 @@
 /* A batch of events as flat columns with offset tables: the one form in which hits and rings
- * travel. The table of columns also drives reading, writing, merging and comparing files. */
+ * travel. */
 #ifndef ENNRING_BATCH_H
 #define ENNRING_BATCH_H
 
-#include "core/base/error.h"
+#include "core/data/columns.h"
 
 #define MAX_EVENT_HITS ((size_t)1 << 23)
 
-/* What a column has one value for. A level comes after the one whose offsets point into it. */
-typedef enum { EVENTS, HITS, TRUE_RINGS, RINGS, MEMBERS, LEVEL_COUNT, VALUES = LEVEL_COUNT } Level;
-
-/* Groups of columns that are present or absent together. */
-enum {
-    PART_ID = 1U << 0U,
-    PART_ORIGIN = 1U << 1U,
-    PART_HITS = 1U << 2U,
-    PART_TIMES = 1U << 3U,
-    PART_REF_IDS = 1U << 4U,
-    PART_LABELS = 1U << 5U,
-    PART_TRUTH = 1U << 6U,
-    PART_RINGS = 1U << 7U,
-    PART_RING_TIMES = 1U << 8U,
-    PART_RING_REF_IDS = 1U << 9U,
-    PART_FIT = 1U << 10U,
-    PART_ELLIPSE = 1U << 11U,
-    EVENT_PARTS = PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS | PART_LABELS | PART_TRUTH,
-    RESULT_PARTS = PART_ID | PART_ORIGIN | PART_RINGS | PART_RING_TIMES | PART_RING_REF_IDS |
-                   PART_FIT | PART_ELLIPSE
-};
-
-enum { LABEL_NOISE = -1, LABEL_UNKNOWN = -2 };
-
-typedef enum {
-    TYPE_uint8_t,
-    TYPE_int32_t,
-    TYPE_uint32_t,
-    TYPE_int64_t,
-    TYPE_float,
-    TYPE_double
-} Type;
-
-/* field, type, level, the level that it holds offsets into or VALUES, part, dataset */
-#define BATCH_COLUMNS(X)                                                                           \
-    X(id, int64_t, EVENTS, VALUES, PART_ID, "/events/id")                                          \
-    X(source, int32_t, EVENTS, VALUES, PART_ORIGIN, "/events/source")                              \
-    X(entry, int64_t, EVENTS, VALUES, PART_ORIGIN, "/events/entry")                                \
-    X(status, int32_t, EVENTS, VALUES, PART_ORIGIN, "/events/status")                              \
-    X(hit_offsets, int64_t, EVENTS, HITS, PART_HITS, "/hits/offsets")                              \
-    X(x, float, HITS, VALUES, PART_HITS, "/hits/x")                                                \
-    X(y, float, HITS, VALUES, PART_HITS, "/hits/y")                                                \
-    X(t, double, HITS, VALUES, PART_TIMES, "/hits/t")                                              \
-    X(ref_id, int64_t, HITS, VALUES, PART_REF_IDS, "/hits/ref_id")                                 \
-    X(label, int32_t, HITS, VALUES, PART_LABELS, "/hits/truth")                                    \
-    X(truth_offsets, int64_t, EVENTS, TRUE_RINGS, PART_TRUTH, "/truth/offsets")                    \
-    X(true_x, float, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/x")                                   \
-    X(true_y, float, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/y")                                   \
-    X(true_r, float, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/r")                                   \
-    X(primary, uint8_t, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/primary")                          \
-    X(ring_offsets, int64_t, EVENTS, RINGS, PART_RINGS, "/rings/offsets")                          \
-    X(ring_x, float, RINGS, VALUES, PART_RINGS, "/rings/x")                                        \
-    X(ring_y, float, RINGS, VALUES, PART_RINGS, "/rings/y")                                        \
-    X(ring_r, float, RINGS, VALUES, PART_RINGS, "/rings/r")                                        \
-    X(chi2, float, RINGS, VALUES, PART_RINGS, "/rings/chi2")                                       \
-    X(score, float, RINGS, VALUES, PART_RINGS, "/rings/score")                                     \
-    X(n_hits, int32_t, RINGS, VALUES, PART_RINGS, "/rings/n_hits")                                 \
-    X(n_own, int32_t, RINGS, VALUES, PART_RINGS, "/rings/n_own")                                   \
-    X(ring_t, double, RINGS, VALUES, PART_RING_TIMES, "/rings/t")                                  \
-    X(member_offsets, int64_t, RINGS, MEMBERS, PART_RINGS, "/rings/hit_offsets")                   \
-    X(member, uint32_t, MEMBERS, VALUES, PART_RINGS, "/rings/hit_index")                           \
-    X(member_ref_id, int64_t, MEMBERS, VALUES, PART_RING_REF_IDS, "/rings/hit_ref_id")             \
-    X(fit_x, float, RINGS, VALUES, PART_FIT, "/rings/fit/x")                                       \
-    X(fit_y, float, RINGS, VALUES, PART_FIT, "/rings/fit/y")                                       \
-    X(fit_r, float, RINGS, VALUES, PART_FIT, "/rings/fit/r")                                       \
-    X(fit_x_err, float, RINGS, VALUES, PART_FIT, "/rings/fit/x_err")                               \
-    X(fit_y_err, float, RINGS, VALUES, PART_FIT, "/rings/fit/y_err")                               \
-    X(fit_r_err, float, RINGS, VALUES, PART_FIT, "/rings/fit/r_err")                               \
-    X(fit_chi2, float, RINGS, VALUES, PART_FIT, "/rings/fit/chi2")                                 \
-    X(fit_prob, float, RINGS, VALUES, PART_FIT, "/rings/fit/prob")                                 \
-    X(fit_status, int32_t, RINGS, VALUES, PART_FIT, "/rings/fit/status")                           \
-    X(ellipse_x, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/x")                           \
-    X(ellipse_y, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/y")                           \
-    X(ellipse_a, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/a")                           \
-    X(ellipse_b, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/b")                           \
-    X(ellipse_phi, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/phi")                       \
-    X(ellipse_chi2, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/chi2")                     \
-    X(ellipse_status, int32_t, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/status")
-
-#define COLUMN_INDEX(field, type, level, into, part, path) COLUMN_##field,
-enum { BATCH_COLUMNS(COLUMN_INDEX) COLUMN_COUNT };
-
-typedef struct {
-    const char *path;
-    size_t size, field_offset;
-    Type type;
-    Level level, into;
-    unsigned part;
-} Column;
-
-extern const Column COLUMNS[COLUMN_COUNT];
-
 /* Zero it at first. Only the columns of `parts` may be used. An offsets column has one entry more
  * than its level and starts at 0. A column whose capacity is 0 is borrowed. */
-#define COLUMN_FIELD(field, type, level, into, part, path) type *field;
+#define COLUMN_FIELD(field, type, level, into, part, path, quantity) type *field;
 typedef struct {
     unsigned parts;
     size_t count[LEVEL_COUNT];
@@ -131,13 +39,20 @@ MUST_USE bool batch_add_parts(Batch *batch, unsigned parts, Error *error);
 
 /* Makes room in a level's columns; batch_resize sets its count too. Values are kept. */
 MUST_USE bool batch_reserve(Batch *batch, Level level, size_t count, Error *error);
+MUST_USE bool batch_reserve_column(Batch *batch, size_t index, size_t count, Error *error);
 MUST_USE bool batch_resize(Batch *batch, Level level, size_t count, Error *error);
 
 /* Adds an event, with id = entry and a good status. It ends at the present hits and true rings. */
 MUST_USE bool batch_close_event(Batch *batch, int64_t entry, Error *error);
 
-/* Points the hits at someone else's columns, which must outlast their use. `t` may be NULL. */
-void batch_borrow_hits(Batch *batch, const ENNInput *hits);
+/* Points a column at someone else's values, which must outlast their use. */
+void batch_borrow(Batch *batch, size_t column, const void *values);
+
+/* Fills a column that column_has_default, for events whose first has this entry. */
+void batch_fill_default(Batch *batch, size_t column, int64_t first_entry);
+
+/* Makes `to` some events of `from`. It borrows all but their offsets and their values by event. */
+MUST_USE bool batch_view(Batch *to, const Batch *from, size_t first, size_t count, Error *error);
 
 /* Appends events first to first + count - 1 of `from`, which has all the parts of `to`. */
 MUST_USE bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Error *error);
@@ -150,6 +65,14 @@ void *batch_values(const Batch *batch, size_t column, size_t row);
 
 /* A value of any column, as a double. */
 double batch_number(const Batch *batch, size_t column, size_t row);
+
+/* A good size for a batch that is only passed on. */
+#define COPY_LIMIT ((BatchLimit){1 << 12, 1 << 18})
+
+typedef struct {
+    const Batch *batch;
+    size_t event;
+} EventAt;
 
 ennring_hits batch_hits(const Batch *batch);
 ENNInput batch_event_hits(const Batch *batch, size_t event);

@@ -3,25 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool text_copy(char **field, const char *text, Error *error) {
-    char *copy = strdup(text);
-    if (!copy)
-        return FAIL_MEMORY(error);
-    free(*field);
-    *field = copy;
-    return true;
-}
+#define COPY_TEXT(name) (!from->name || text_copy(&to->name, from->name, error)) &&
 
-bool texts_add(Texts *texts, const char *text, Error *error) {
-    return ARRAY_PUSH(*texts, NULL, error) &&
-           text_copy(&texts->items[texts->count - 1], text, error);
-}
-
-void texts_free(Texts *texts) {
-    for (size_t i = 0; i < texts->count; i++)
-        free(texts->items[i]);
-    free(texts->items);
-    *texts = (Texts){0};
+bool provenance_copy(Provenance *to, const Provenance *from, Error *error) {
+    provenance_free(to);
+    memcpy(to->held, from->held, sizeof to->held);
+    memcpy(to->divided, from->divided, sizeof to->divided);
+    memcpy(to->shard, from->shard, sizeof to->shard);
+    to->unit = from->unit;
+    bool ok = PROVENANCE_TEXTS(COPY_TEXT) true;
+    for (size_t i = 0; ok && i < from->inputs.count; i++)
+        ok = texts_add(&to->inputs, from->inputs.items[i], error);
+    for (size_t i = 0; ok && i < from->identities.count; i++)
+        ok = ARRAY_PUSH(to->identities, from->identities.items[i], error);
+    return ok;
 }
 
 #define FREE_TEXT(name) free(provenance->name);
@@ -29,6 +24,6 @@ void texts_free(Texts *texts) {
 void provenance_free(Provenance *provenance) {
     PROVENANCE_TEXTS(FREE_TEXT)
     texts_free(&provenance->inputs);
-    free(provenance->fingerprints.items);
+    free(provenance->identities.items);
     *provenance = (Provenance){0};
 }

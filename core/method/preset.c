@@ -4,54 +4,45 @@
 #include "core/base/memory.h"
 #include "core/base/words.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { LARGEST_FILE = 1 << 20, LONGEST_OVERRIDE = 200 };
+enum { LARGEST_FILE = 1 << 20 };
 
 typedef struct {
-    const char *next, *end;
+    const char *next;
     int line, failed_line;
     Settings settings;
     Error *error;
 } Parse;
 
-/* Hands inih one line without its indent, which inih takes for a continuation, and without its
- * comment, which may start with # or ; and be of any length. */
+/* inih would take an indented line for a continuation, and a long comment for several lines. So it
+ * gets each line without those two. */
 static char *next_line(char *line, int room, void *context) {
     Parse *parse = context;
-    if (parse->next == parse->end || parse->failed_line)
+    if (!*parse->next || parse->failed_line)
         return NULL;
-    const char *start = parse->next;
-    const char *stop = start;
-    while (stop < parse->end && *stop != '\n' && *stop != '\r')
-        stop++;
-    parse->next = stop + (stop < parse->end);
-    if (parse->next < parse->end && *stop == '\r' && *parse->next == '\n')
-        parse->next++;
-    if (++parse->line == 1 && stop - start >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0)
-        start += 3;
-    while (start < stop && (*start == ' ' || *start == '\t'))
-        start++;
-    int length = 0;
-    while (start + length < stop && start[length] != '#' && start[length] != ';')
-        length++;
-    while (length > 0 && (start[length - 1] == ' ' || start[length - 1] == '\t'))
+    const char *start = parse->next + strspn(parse->next, " \t");
+    const char *stop = start + strcspn(start, "\r\n");
+    parse->next = stop + (*stop == '\r');
+    parse->next += *parse->next == '\n';
+    parse->line++;
+    int length = (int)strcspn(start, "#;\r\n");
+    while (length > 0 && isblank((unsigned char)start[length - 1]))
         length--;
-    if (length + 2 > room) {
-        FAIL_CONFIG(parse->error, "longer than the limit of %d characters", room - 2);
-        parse->failed_line = parse->line;
-        return NULL;
-    }
-    snprintf(line, (size_t)room, "%.*s\n", length, start);
-    return line;
+    if (snprintf(line, (size_t)room, "%.*s\n", length, start) < room)
+        return line;
+    FAIL_CONFIG(parse->error, "longer than the limit of %d characters", room - 2);
+    parse->failed_line = parse->line;
+    return NULL;
 }
 
 static bool give_once(Settings *settings, const char *name, const char *value, Error *error) {
     size_t key;
-    if (!params_find_key(name, &key, error))
+    if (!config_find_key(name, &key, error))
         return false;
     if (settings->is_given[key])
         return FAIL_CONFIG(error, "%s is given twice", name);
@@ -67,11 +58,11 @@ static int take_pair(void *context, const char *section, const char *name, const
     return 1;
 }
 
-static bool apply_text(Params *params, const char *text, size_t length, Error *error) {
+static bool apply_text(Config *config, const char *text, size_t length, Error *error) {
     if (memchr(text, '\0', length))
         return FAIL_CONFIG(error,
                            "it holds zero bytes, so it is UTF-16 or not text: save it as UTF-8");
-    Parse parse = {.next = text, .end = text + length, .error = error};
+    Parse parse = {.next = text, .error = error};
     const int bad_line = ini_parse_stream(next_line, &parse, take_pair, &parse);
     if (bad_line < 0)
         return FAIL_MEMORY(error);
@@ -79,11 +70,11 @@ static bool apply_text(Params *params, const char *text, size_t length, Error *e
         return FAIL_CONFIG(error, "line %d: expected 'key = value' or '[section]'", bad_line);
     if (parse.failed_line)
         return FAIL_IN(error, "line %d", parse.failed_line);
-    params_apply(params, &parse.settings);
+    config_apply(config, &parse.settings);
     return true;
 }
 
-static bool apply_file(Params *params, const char *path, Error *error) {
+static bool apply_file(Config *config, const char *path, Error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return FAIL_CONFIG(error, "not a preset (cbm, mrich, na62), and as a file: %s",
@@ -97,51 +88,67 @@ static bool apply_file(Params *params, const char *path, Error *error) {
         ok = FAIL_CONFIG(error, "it is empty");
     if (ok && length == LARGEST_FILE)
         ok = FAIL_CONFIG(error, "larger than the limit of 1 MiB for a preset");
-    ok = ok && apply_text(params, text, length, error);
+    ok = ok && apply_text(config, text, length, error);
     free(text);
     fclose(file);
     return ok;
 }
 
-static bool apply_config(Params *params, const char *config, Error *error) {
+static bool apply_config(Config *config, const char *source, Error *error) {
     static const char *const PRESETS[][2] = {
         {"cbm", ""}, {"mrich", EMBEDDED_MRICH}, {"na62", EMBEDDED_NA62}};
     for (size_t i = 0; i < LENGTH_OF(PRESETS); i++)
-        if (strcasecmp(config, PRESETS[i][0]) == 0)
-            return apply_text(params, PRESETS[i][1], strlen(PRESETS[i][1]), error);
-    return apply_file(params, config, error) || FAIL_IN(error, "%s", config);
+        if (strcasecmp(source, PRESETS[i][0]) == 0)
+            return apply_text(config, PRESETS[i][1], strlen(PRESETS[i][1]), error);
+    return apply_file(config, source, error) || FAIL_IN(error, "%s", source);
 }
 
-static bool give_override(Settings *settings, const char *override, Error *error) {
-    char copy[LONGEST_OVERRIDE];
-    const size_t length = (size_t)snprintf(copy, sizeof copy, "%s", override);
-    char *equals = strchr(copy, '=');
-    if (!equals || length >= sizeof copy)
-        return FAIL_CONFIG(error, "the setting '%s' is not of the form key=value", copy);
-    *equals = '\0';
+/* A later override of a key replaces an earlier one. */
+static int take_override(void *context, const char *section, const char *name, const char *value) {
+    (void)section;
+    Parse *parse = context;
     size_t key;
-    return params_find_key(trimmed(copy), &key, error) &&
-           settings_give(settings, key, trimmed(equals + 1), error);
+    parse->line++;
+    parse->failed_line = !config_find_key(name, &key, parse->error) ||
+                         !settings_give(&parse->settings, key, value ? value : "", parse->error);
+    return 1;
 }
 
-static bool load_defaults(Params *params, Error *error) {
-    *params = (Params){0};
-    return apply_text(params, EMBEDDED_CBM, strlen(EMBEDDED_CBM), error);
-}
-
-bool preset_load(Params *params, const char *config, const char *const *overrides,
-                 size_t n_overrides, Error *error) {
-    if (!load_defaults(params, error) || (config && !apply_config(params, config, error)))
-        return false;
-    Settings settings = {0};
+bool preset_override(Config *config, const char *const *overrides, size_t n_overrides,
+                     Error *error) {
+    Parse parse = {.error = error};
     for (size_t i = 0; i < n_overrides; i++)
-        if (!give_override(&settings, overrides[i], error))
+        if (!overrides || !overrides[i])
+            return FAIL_ARGUMENT(error, "setting %zu is a null pointer", i);
+    for (size_t i = 0; i < n_overrides; i++) {
+
+        parse.line = 0;
+        if (ini_parse_string(overrides[i], take_override, &parse) != 0 || parse.line != 1)
+            return FAIL_CONFIG(error, "the setting '%s' is not of the form key=value",
+                               overrides[i]);
+        if (parse.failed_line)
             return false;
-    params_apply(params, &settings);
-    return params_check(params, error);
+    }
+    Config changed = *config;
+    config_apply(&changed, &parse.settings);
+    if (!config_check(&changed, error))
+        return false;
+    *config = changed;
+    return true;
 }
 
-bool preset_from_text(Params *params, const char *text, size_t length, Error *error) {
-    return load_defaults(params, error) && apply_text(params, text, length, error) &&
-           params_check(params, error);
+static bool load_defaults(Config *config, Error *error) {
+    *config = (Config){0};
+    return apply_text(config, EMBEDDED_CBM, strlen(EMBEDDED_CBM), error);
+}
+
+bool preset_load(Config *config, const char *source, const char *const *overrides,
+                 size_t n_overrides, Error *error) {
+    return load_defaults(config, error) && (!source || apply_config(config, source, error)) &&
+           preset_override(config, overrides, n_overrides, error);
+}
+
+bool preset_from_text(Config *config, const char *text, size_t length, Error *error) {
+    return load_defaults(config, error) && apply_text(config, text, length, error) &&
+           config_check(config, error);
 }

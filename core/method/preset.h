@@ -2,14 +2,18 @@
 #ifndef ENNRING_PRESET_H
 #define ENNRING_PRESET_H
 
-#include "core/method/params.h"
+#include "core/method/config.h"
 
-/* `config` is a preset's name, a file's path, or NULL. Keys that it leaves out are those of `cbm`.
+/* `source` is a preset's name, a file's path, or NULL. Keys that it leaves out are those of `cbm`.
  * Each override is "key=value". */
-MUST_USE bool preset_load(Params *params, const char *config, const char *const *overrides,
+MUST_USE bool preset_load(Config *config, const char *source, const char *const *overrides,
                           size_t n_overrides, Error *error);
 
-/* The same for INI text of `length` bytes, without overrides. */
-MUST_USE bool preset_from_text(Params *params, const char *text, size_t length, Error *error);
+/* After a failure, the configuration is as it was. */
+MUST_USE bool preset_override(Config *config, const char *const *overrides, size_t n_overrides,
+                              Error *error);
+
+/* As preset_load, for INI text of `length` bytes and a final zero, without overrides. */
+MUST_USE bool preset_from_text(Config *config, const char *text, size_t length, Error *error);
 
 #endif

@@ -12,11 +12,11 @@ static uint64_t rising_key(double time) {
 
 /* A radix sort over the bytes in which the keys differ; qsort would cost half as much as the
  * search. `hits` has room for twice the count, and the result is in one of its halves. */
-static const TimedHit *sort_by_time(TimedHit *hits, const double *t, size_t count) {
+static TimedHit *sort_by_time(TimedHit *hits, const double *t, size_t count) {
     TimedHit *spare = hits + count;
     uint64_t differing = 0;
     for (uint32_t i = 0; i < count; i++) {
-        hits[i] = (TimedHit){rising_key(t[i]), i};
+        hits[i] = (TimedHit){.key = rising_key(t[i]), .hit = i};
         differing |= hits[i].key ^ hits[0].key;
     }
     for (unsigned shift = 0; shift < 64; shift += 8) {
@@ -33,36 +33,75 @@ static const TimedHit *sort_by_time(TimedHit *hits, const double *t, size_t coun
         spare = hits;
         hits = sorted;
     }
+    for (size_t i = 0; i < count; i++)
+        hits[i].t = t[hits[i].hit];
     return hits;
 }
 
-/* Where the burst that starts at `begin` ends. If hits go on past the window, that is at the widest
- * gap, which lies among the noise and not among the close hits of a collision. */
-static size_t burst_end(const TimedHit *hits, const double *t, size_t begin, size_t count,
-                        double window) {
-    size_t cut = count;
-    double widest = 0;
-    for (size_t next = begin + 1; next < count; next++) {
-        const double gap = t[hits[next].hit] - t[hits[next - 1].hit];
-        if (gap >= widest) {
-            widest = gap;
-            cut = next;
+/* The cost of a cut before each hit: the pairs of hits, close in time, that it would part. That is
+ * least among the noise, whether or not times fall on a clock's ticks. Pairs within a quarter of
+ * the window, as a ring's are, count far more than those within all of it. */
+static void price_cuts(TimedHit *hits, size_t count, double window) {
+    static const struct {
+        double share;
+        int64_t weight;
+    } SCALES[] = {{0.25, 16}, {1, 1}};
+    for (size_t scale = 0; scale < LENGTH_OF(SCALES); scale++) {
+        const double span = SCALES[scale].share * window;
+        int64_t pairs = 0;
+        for (size_t i = 0, first = 0, end = 0; i < count; i++) {
+            hits[i].cost += SCALES[scale].weight * pairs;
+            while (hits[i].t - hits[first].t > span)
+                first++;
+            while (end < count && hits[end].t - hits[i].t <= span)
+                end++;
+            pairs += (int64_t)(end - 1 - i) - (int64_t)(i - first);
         }
-        if (t[hits[next].hit] - t[hits[begin].hit] > window)
-            return cut;
     }
-    return count;
+}
+
+/* Of equal cuts the one at the wider gap is better, and then the later. */
+static bool is_no_worse(const TimedHit *later, const TimedHit *earlier) {
+    if (later->cost != earlier->cost)
+        return later->cost < earlier->cost;
+    return later->t - later[-1].t >= earlier->t - earlier[-1].t;
+}
+
+/* The cuts that may yet be a window's best, each better than those after it. */
+typedef struct {
+    uint32_t *cuts;
+    size_t first, end;
+    size_t next; /* the hit to be looked at */
+} CutList;
+
+/* Where the burst that starts at `begin` ends: at the best cut, if hits go on past the window. */
+static size_t burst_end(const TimedHit *hits, size_t begin, size_t count, double window,
+                        CutList *list) {
+    if (hits[count - 1].t - hits[begin].t <= window)
+        return count;
+    for (; hits[list->next - 1].t - hits[begin].t <= window; list->next++) {
+        const TimedHit *hit = &hits[list->next];
+        if (hit->t == hit[-1].t)
+            continue;
+        while (list->end > list->first && is_no_worse(hit, &hits[list->cuts[list->end - 1]]))
+            list->end--;
+        list->cuts[list->end++] = (uint32_t)list->next;
+    }
+    return list->cuts[list->first++];
 }
 
 static bool split_event(Bursts *bursts, ENNInput event, size_t entry, double window, Error *error) {
     Batch *batch = &bursts->batch;
     if (!ARRAY_RESERVE(bursts->by_time, 2 * event.n_hits, error) ||
+        !ARRAY_RESERVE(bursts->cuts, event.n_hits, error) ||
         !ARRAY_RESERVE(bursts->burst_of, event.n_hits, error))
         return false;
-    const TimedHit *hits = sort_by_time(bursts->by_time.items, event.t, event.n_hits);
+    TimedHit *hits = sort_by_time(bursts->by_time.items, event.t, event.n_hits);
+    price_cuts(hits, event.n_hits, window);
+    CutList list = {bursts->cuts.items, 0, 0, 1};
     const size_t first_burst = batch->count[EVENTS];
     for (size_t begin = 0; begin < event.n_hits;) {
-        const size_t end = burst_end(hits, event.t, begin, event.n_hits, window);
+        const size_t end = burst_end(hits, begin, event.n_hits, window, &list);
         batch->count[HITS] += end - begin;
         for (; begin < end; begin++)
             bursts->burst_of.items[hits[begin].hit] = batch->count[EVENTS];
@@ -113,6 +152,9 @@ static double mean_time(const double *t, const uint32_t *hits, size_t count) {
     return earliest + step * ((double)steps / (double)count);
 }
 
+#define COPY_FIELD(field, type, level, into, part, path, quantity)                                 \
+    events->field[row] = from->field[found.ring];
+
 static void append_ring(const Bursts *bursts, BurstRing found, Batch *events, size_t entry) {
     const Batch *from = &bursts->batch;
     const size_t row = events->count[RINGS]++;
@@ -124,13 +166,7 @@ static void append_ring(const Bursts *bursts, BurstRing found, Batch *events, si
         list[i] = position[members[i]];
     events->count[MEMBERS] += length;
     events->member_offsets[row + 1] = (int64_t)events->count[MEMBERS];
-    events->ring_x[row] = from->ring_x[found.ring];
-    events->ring_y[row] = from->ring_y[found.ring];
-    events->ring_r[row] = from->ring_r[found.ring];
-    events->chi2[row] = from->chi2[found.ring];
-    events->score[row] = found.score;
-    events->n_hits[row] = from->n_hits[found.ring];
-    events->n_own[row] = from->n_own[found.ring];
+    RING_COLUMNS(COPY_FIELD)
     events->ring_t[row] = mean_time(events->t + events->hit_offsets[entry], list, length);
 }
 
@@ -144,7 +180,7 @@ static int best_then_earliest(const void *first, const void *second) {
 
 bool bursts_join(Bursts *bursts, Batch *events, Error *error) {
     const Batch *found = &bursts->batch;
-    if (!batch_add_parts(events, PART_RINGS | PART_RING_TIMES, error) ||
+    if (!batch_add_parts(events, FOUND_PARTS | PART_RING_TIMES, error) ||
         !batch_reserve(events, RINGS, found->count[RINGS], error) ||
         !batch_reserve(events, MEMBERS, found->count[MEMBERS], error) ||
         !ARRAY_RESERVE(bursts->ranking, found->count[RINGS], error))
@@ -171,6 +207,7 @@ void bursts_free(Bursts *bursts) {
     batch_free(&bursts->batch);
     free(bursts->position.items);
     free(bursts->by_time.items);
+    free(bursts->cuts.items);
     free(bursts->burst_of.items);
     free(bursts->ranking.items);
 }

@@ -3,11 +3,15 @@
 #ifndef ENNRING_BURSTS_H
 #define ENNRING_BURSTS_H
 
-#include "core/data/batch.h"
 #include "core/base/memory.h"
+#include "core/data/batch.h"
 
 typedef struct {
-    uint64_t key; /* rises with the time */
+    union {
+        uint64_t key; /* while they are sorted: it rises with the time */
+        double t;
+    };
+    int64_t cost; /* of a cut before it */
     uint32_t hit;
 } TimedHit;
 
@@ -21,6 +25,7 @@ typedef struct {
     Batch batch;              /* an event for each burst; its entry is the event it is part of */
     ARRAY(uint32_t) position; /* of each of those hits in that event */
     ARRAY(TimedHit) by_time;
+    ARRAY(uint32_t) cuts;
     ARRAY(size_t) burst_of;
     ARRAY(BurstRing) ranking;
 } Bursts;

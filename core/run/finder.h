@@ -1,52 +1,42 @@
-/* A finder: the devices that a job uses, and the host threads that feed them. */
-#ifndef ENNRING_FINDER_H
-#define ENNRING_FINDER_H
+/* A finder: the back ends that a job uses, and the host threads that feed them. */
+#ifndef ENNRING_RUN_FINDER_H
+#define ENNRING_RUN_FINDER_H
 
+#include "core/backends/backend.h"
+#include "core/method/constants.h"
 #include "core/run/bursts.h"
-#include "core/backends/opencl/engine.h"
-#include "core/method/params.h"
 
-typedef struct {
-    const char *device;   /* as --device; NULL is "auto" */
-    uint32_t cores;       /* 0: all that the process may use */
-    uint32_t sub_devices; /* 0: one */
-    bool is_timed;
-} FinderOptions;
+#include <ennring/finder.h>
 
 /* What one host thread works with. */
 typedef struct {
-    Worker *worker; /* NULL: the reference finder */
-    size_t batch_hits;
+    Backend *backend;
+    size_t queue, batch_hits;
     bool is_helper; /* a CPU beside GPUs: its batches shrink, so that it never holds them up */
     Batch batch;
     Bursts bursts;
-} Station;
+} Worker;
 
-typedef struct {
-    Method method;
-    double time_window;
-    char device[1024]; /* in words */
-    char driver[512];
-    char warning[512]; /* what a user should hear about the choice of device, or "" */
-    uint32_t cores;
-    bool has_gpu;
-    ARRAY(Program *) programs;
-    ARRAY(Worker *) workers;
-    ARRAY(Station) stations;
+typedef struct ennring_finder {
+    Config config;
+    Unit unit;               /* of hits that name none; if unknown, the configuration's */
+    ennring_options options; /* without its texts */
+    Method method;           /* for the present job */
+    bool has_judged_hits;    /* whether they suit this configuration */
+    ennring_hardware hardware;
+    ARRAY(Backend *) backends;
+    ARRAY(Worker) workers;
+    Batch results; /* of the last ennring_find */
+    ennring_rings rings;
 } Finder;
 
-/* The number of CPUs that this process may run on. */
-uint32_t allowed_cores(void);
+/* The unit in which the finder takes hits that name `stated`. */
+Unit finder_unit(const Finder *finder, Unit stated);
 
-/* For hits in `unit`. After a failure too, the finder is ended by finder_close. */
-MUST_USE bool finder_open(Finder *finder, const Params *params, Unit unit,
-                          const FinderOptions *options, Error *error);
+/* Adds the rings to the worker's batch, which holds hits. */
+MUST_USE bool finder_find(const Finder *finder, Worker *worker, Error *error);
+
+/* Gives up the back ends and the workers. */
 void finder_close(Finder *finder);
-
-/* Adds the rings to the station's batch, which holds hits. */
-MUST_USE bool finder_find(const Finder *finder, Station *station, Error *error);
-
-/* The device time of each stage since the last call, summed over the queues. */
-void finder_take_times(Finder *finder, double seconds[STAGE_COUNT]);
 
 #endif

@@ -1,6 +1,11 @@
 #include "core/run/pipeline.h"
 
+#include "core/analysis/validate.h"
+#include "core/base/call.h"
 #include "core/base/clock.h"
+#include "core/base/listener.h"
+#include "core/data/replay.h"
+#include "core/run/tally.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -10,8 +15,9 @@ enum { LEAST_HELPER_HITS = 2048 };
 
 typedef struct {
     const Finder *finder;
-    const Job *job;
-    _Atomic double leading_seconds; /* the last search of a station that is no helper */
+    Job *job;
+    ennring_listener listener;
+    _Atomic double leading_seconds; /* the last search of a worker that is no helper */
 
     pthread_mutex_t reading; /* guards the source and the next two */
     uint64_t next_ticket;
@@ -20,15 +26,16 @@ typedef struct {
     pthread_mutex_t writing; /* guards the rest */
     pthread_cond_t changed;
     uint64_t next_to_write;
+    JobTally tally;
     bool has_failed;
     Error error; /* the first */
 } Pipeline;
 
 typedef struct {
     Pipeline *pipeline;
-    Station *station;
-    pthread_t thread;
-} Carrier;
+    Worker *worker;
+    pthread_t handle;
+} WorkerThread;
 
 static void give_up(Pipeline *pipeline, const Error *error) {
     pthread_mutex_lock(&pipeline->writing);
@@ -40,19 +47,19 @@ static void give_up(Pipeline *pipeline, const Error *error) {
 }
 
 /* Whether there was a batch to take. */
-static bool take_batch(Pipeline *pipeline, Station *station, size_t hits, uint64_t *ticket) {
+static bool take_batch(Pipeline *pipeline, Worker *worker, size_t hits, uint64_t *ticket) {
     const Job *job = pipeline->job;
     /* Empty events have no hits to fill a batch with. */
     BatchLimit limit = {hits / 16, hits};
-    if (job->batch_events > 0)
-        limit.events = LESSER(limit.events, job->batch_events);
+    if (pipeline->finder->options.batch_size > 0)
+        limit.events = LESSER(limit.events, pipeline->finder->options.batch_size);
     Error error;
     pthread_mutex_lock(&pipeline->reading);
     if (!pipeline->is_at_end) {
-        const bool ok = job->source.read(job->source.context, &station->batch, limit, &error);
+        const bool ok = job->source->read(job->source, &worker->batch, limit, &error);
         if (!ok)
             give_up(pipeline, &error);
-        pipeline->is_at_end = !ok || station->batch.count[EVENTS] == 0;
+        pipeline->is_at_end = !ok || worker->batch.count[EVENTS] == 0;
         *ticket = pipeline->next_ticket++;
     }
     const bool has_batch = !pipeline->is_at_end;
@@ -77,78 +84,127 @@ static void pass_turn(Pipeline *pipeline) {
     pthread_mutex_unlock(&pipeline->writing);
 }
 
-/* The hits of a station's next batch, after a search that took `seconds`. Writes go in order, so a
+/* The hits of a worker's next batch, after a search that took `seconds`. Writes go in order, so a
  * helper that is slower than the others would hold them all up: it aims at half their time. */
-static size_t next_hits(Pipeline *pipeline, const Station *station, size_t hits, double seconds) {
-    if (!station->is_helper) {
+static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, double seconds) {
+    if (!worker->is_helper) {
         pipeline->leading_seconds = seconds;
         return hits;
     }
     const double ratio = 0.5 * pipeline->leading_seconds / seconds;
     const double wanted = (double)hits * LESSER(ratio, 2);
-    return (size_t)CLAMPED(wanted, LEAST_HELPER_HITS, (double)station->batch_hits);
+    return (size_t)CLAMPED(wanted, LEAST_HELPER_HITS, (double)worker->batch_hits);
 }
 
-static bool carry_batches(Pipeline *pipeline, Station *station, Error *error) {
+static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
-    const Sink *sink = &pipeline->job->sink;
+    Sink *sink = pipeline->job->sink;
     uint64_t ticket = 0;
-    size_t hits = station->is_helper ? LEAST_HELPER_HITS : station->batch_hits;
-    while (take_batch(pipeline, station, hits, &ticket)) {
+    size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
+    while (take_batch(pipeline, worker, hits, &ticket)) {
         const double start = seconds_now();
-        if (!finder_find(finder, station, error))
+        if (!finder_find(finder, worker, error))
             return false;
-        hits = next_hits(pipeline, station, hits, seconds_now() - start);
-        if (!validate_batch(pipeline->job->validation, finder->method.hit_sigma, &station->batch,
-                            error))
+        hits = next_hits(pipeline, worker, hits, seconds_now() - start);
+        if (!validate_batch(validation_of(&finder->options), finder->method.hit_sigma,
+                            &worker->batch, error))
             return false;
         if (!wait_for_turn(pipeline, ticket))
             break;
-        if (!sink->write(sink->context, &station->batch, error))
+        if (!tally_batch(&pipeline->tally, &worker->batch, error) ||
+            (sink && !sink->write(sink, &worker->batch, error)))
             return false;
         pass_turn(pipeline);
-        if (sink->drain && !sink->drain(sink->context, error))
+        if (sink && sink->drain && !sink->drain(sink, error))
             return false;
     }
     return true;
 }
 
-static void *carry(void *context) {
-    Carrier *carrier = context;
-    Error error;
-    if (!carry_batches(carrier->pipeline, carrier->station, &error))
-        give_up(carrier->pipeline, &error);
+static void *run_thread(void *context) {
+    WorkerThread *thread = context;
+    Call call;
+    call_begin(&call);
+    ennring_listen(&thread->pipeline->listener);
+    if (!work(thread->pipeline, thread->worker, &call.error))
+        give_up(thread->pipeline, &call.error);
+    call_end(&call, true, NULL);
     return NULL;
 }
 
-bool pipeline_run(Finder *finder, const Job *job, Error *error) {
-    const size_t n_threads = job->is_small ? 1 : finder->stations.count;
-    Carrier *carriers = memory_new(n_threads, sizeof *carriers, error);
-    if (!carriers)
+unsigned result_parts(const Finder *finder, const Source *source) {
+    return PART_ID | PART_ORIGIN | FOUND_PARTS | validation_parts(validation_of(&finder->options)) |
+           (source->parts & PART_TIMES ? PART_RING_TIMES : 0) |
+           (source->parts & PART_REF_IDS ? PART_RING_REF_IDS : 0);
+}
+
+bool pipeline_run(Finder *finder, Job *job, Error *error) {
+    if (!(job->source->parts & PART_HITS) || (job->source->parts & PART_RINGS))
+        return FAIL_ARGUMENT(error, "%s holds results, not events", job->source->name);
+    finder->method =
+        method_constants(&finder->config, finder_unit(finder, job->source->provenance.unit));
+    const size_t n_threads = job->is_small ? 1 : finder->workers.count;
+    WorkerThread *threads = memory_new(n_threads, sizeof *threads, error);
+    if (!threads)
         return false;
-    validation_prepare(job->validation);
+
+    Suitability suitability = {0};
+    const bool judges = listener_now().warn && !job->is_quiet && !finder->has_judged_hits;
     Pipeline pipeline = {.finder = finder,
                          .job = job,
+                         .listener = listener_now(),
+                         .tally = {job, finder, judges ? &suitability : NULL},
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .writing = PTHREAD_MUTEX_INITIALIZER,
                          .changed = PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < n_threads; i++)
-        carriers[i] = (Carrier){.pipeline = &pipeline, .station = &finder->stations.items[i]};
+        threads[i] = (WorkerThread){.pipeline = &pipeline, .worker = &finder->workers.items[i]};
     size_t started = 1;
     for (; started < n_threads; started++) {
         const int cause =
-            pthread_create(&carriers[started].thread, NULL, carry, &carriers[started]);
+            pthread_create(&threads[started].handle, NULL, run_thread, &threads[started]);
         if (cause != 0) {
             FAIL(error, ENNRING_ERROR_MEMORY, "cannot start a thread: %s", strerror(cause));
             give_up(&pipeline, error);
             break;
         }
     }
-    carry(&carriers[0]);
+    run_thread(&threads[0]);
     for (size_t i = 1; i < started; i++)
-        pthread_join(carriers[i].thread, NULL);
-    free(carriers);
+        pthread_join(threads[i].handle, NULL);
+    free(threads);
     if (pipeline.has_failed)
         *error = pipeline.error;
-    return !pipeline.has_failed;
+    finder->has_judged_hits |= suitability.n_searchable > 0;
+    const bool ok =
+        !pipeline.has_failed &&
+        suitability_judge(&suitability, finder, finder_unit(finder, job->source->provenance.unit),
+                          job->source->name, error);
+    batch_free(&suitability.sample);
+    return ok;
+}
+
+bool pipeline_find(Finder *finder, const Batch *events, Unit unit, bool is_quiet, Batch *results,
+                   Error *error) {
+    Replay replay;
+    Collector collector = collector_of(results);
+    replay_init(&replay, events, events->count[EVENTS]);
+    replay.source.provenance.unit = unit;
+    Job job = {&replay.source, &collector.sink,
+               events->count[HITS] <= finder->workers.items[0].batch_hits, .is_quiet = is_quiet};
+    return batch_reset(results, result_parts(finder, job.source), error) &&
+           pipeline_run(finder, &job, error);
+}
+
+bool pipeline_copy(Job *job, Error *error) {
+    JobTally tally = {.job = job};
+    Sink *sink = job->sink;
+    Batch batch = {0};
+    bool ok = true;
+    while (ok && (ok = job->source->read(job->source, &batch, COPY_LIMIT, error)) &&
+           batch.count[EVENTS] > 0)
+        ok = tally_batch(&tally, &batch, error) && sink->write(sink, &batch, error) &&
+             (!sink->drain || sink->drain(sink, error));
+    batch_free(&batch);
+    return ok;
 }

@@ -1,36 +1,32 @@
 /* Streams batches from a source through the finder and the validation into a sink.
  *
- * Each station's thread carries one batch all the way. Reads are taken in turn and writes in the
- * same order, so the stages overlap, the output keeps the input's order, and memory is bounded. */
-#ifndef ENNRING_PIPELINE_H
-#define ENNRING_PIPELINE_H
+ * Each worker's thread takes one batch all the way. Reads are taken in turn and writes in the same
+ * order, so the stages overlap, the output keeps the input's order, and memory is bounded. */
+#ifndef ENNRING_RUN_PIPELINE_H
+#define ENNRING_RUN_PIPELINE_H
 
+#include "core/data/stream.h"
 #include "core/run/finder.h"
-#include "core/analysis/validate.h"
 
 typedef struct {
-    void *context;
-    /* Resets the batch and fills it with the next events; none means the end. One call at a time.
-     */
-    bool (*read)(void *context, Batch *batch, BatchLimit limit, Error *error);
-} Source;
-
-typedef struct {
-    void *context;
-    /* Takes the batches in order, one call at a time. */
-    bool (*write)(void *context, const Batch *batch, Error *error);
-    /* Work that a write left behind and that needs no order. Calls may overlap. May be NULL. */
-    bool (*drain)(void *context, Error *error);
-} Sink;
-
-typedef struct {
-    Source source;
-    Sink sink;
-    Validation validation;
-    size_t batch_events; /* at most; 0: as many as the batch's hits allow */
-    bool is_small;       /* the calling thread does it all */
+    Source *source;
+    Sink *sink;    /* may be NULL */
+    bool is_small; /* the calling thread does it all */
+    bool is_quiet; /* it is part of other work: no warning, no progress, and no bad event is an
+                      error */
+    ennring_totals totals;
 } Job;
 
-MUST_USE bool pipeline_run(Finder *finder, const Job *job, Error *error);
+/* The parts of the results that a finder makes of a source's events. */
+unsigned result_parts(const Finder *finder, const Source *source);
+
+MUST_USE bool pipeline_run(Finder *finder, Job *job, Error *error);
+
+/* Finds the rings of a batch in memory, and replaces `results`. */
+MUST_USE bool pipeline_find(Finder *finder, const Batch *events, Unit unit, bool is_quiet,
+                            Batch *results, Error *error);
+
+/* The same loop without a finder, on the calling thread. */
+MUST_USE bool pipeline_copy(Job *job, Error *error);
 
 #endif

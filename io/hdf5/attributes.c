@@ -115,13 +115,70 @@ static bool check_version(hid_t file, Error *error) {
     return ok;
 }
 
-bool attributes_read_common(hid_t file, Provenance *provenance, Error *error) {
+/* An attribute that is no single text is someone else's. */
+static bool read_unit(hid_t object, const char *name, const char *place, Quantity quantity,
+                      StatedUnits *units, Error *error) {
+    Attribute attribute;
+    Texts texts = {0};
+    const bool ok = open_attribute(object, name, &attribute, error) &&
+                    (attribute.count != 1 || !is_text(&attribute) ||
+                     (get_texts(&attribute, &texts, error) &&
+                      units_state(units, quantity, trimmed(texts.items[0]), place, error)));
+    close_attribute(&attribute);
+    texts_free(&texts);
+    return ok;
+}
+
+bool attributes_read_units(hid_t object, const char *place, Quantity quantity, StatedUnits *units,
+                           Error *error) {
+    static const struct {
+        const char *name;
+        Quantity quantity; /* a number: that of the object */
+    } NAMES[] = {{"length_unit", QUANTITY_LENGTH}, {"length_units", QUANTITY_LENGTH},
+                 {"time_unit", QUANTITY_TIME},     {"time_units", QUANTITY_TIME},
+                 {"unit", QUANTITY_NUMBER},        {"units", QUANTITY_NUMBER},
+                 {"Unit", QUANTITY_NUMBER},        {"Units", QUANTITY_NUMBER}};
+    for (size_t i = 0; i < LENGTH_OF(NAMES); i++)
+        if (!read_unit(object, NAMES[i].name, place,
+                       NAMES[i].quantity ? NAMES[i].quantity : quantity, units, error))
+            return false;
+    return true;
+}
+
+bool attributes_read_common(hid_t file, StatedUnits *units, Error *error) {
     char *unit = NULL;
     const bool ok = check_version(file, error) && read_text(file, "length_unit", &unit, error) &&
-                    (!unit || unit_parse(trimmed(unit), &provenance->unit, error));
+                    (!unit || unit_parse(trimmed(unit), &units->length, error)) &&
+                    attributes_read_units(file, "the root", QUANTITY_LENGTH, units, error);
     free(unit);
     if (!ok && error->code == ENNRING_ERROR_CONFIG)
         error->code = ENNRING_ERROR_FILE;
+    return ok;
+}
+
+/* The attributes of the identities, each with a number for every input. */
+#define IDENTITY_ENTRY(name, attribute) {attribute, offsetof(Identity, name)},
+static const struct {
+    const char *name;
+    size_t offset;
+} IDENTITY_PARTS[] = {IDENTITY_FIELDS(IDENTITY_ENTRY)};
+
+static int64_t *identity_part(const Provenance *provenance, size_t input, size_t part) {
+    return (int64_t *)((char *)&provenance->identities.items[input] + IDENTITY_PARTS[part].offset);
+}
+
+static bool read_identities(hid_t file, Provenance *provenance, Error *error) {
+    const size_t count = provenance->inputs.count;
+    int64_t *values = memory_new(count, sizeof *values, error);
+    bool ok = values && ARRAY_RESERVE(provenance->identities, count, error);
+    provenance->identities.count = ok ? count : 0;
+    for (size_t part = 0; ok && part < LENGTH_OF(IDENTITY_PARTS); part++) {
+        memset(values, 0, count * sizeof *values);
+        ok = read_integers(file, IDENTITY_PARTS[part].name, values, count, error);
+        for (size_t input = 0; input < count; input++)
+            *identity_part(provenance, input, part) = values[input];
+    }
+    free(values);
     return ok;
 }
 
@@ -130,13 +187,7 @@ bool attributes_read_common(hid_t file, Provenance *provenance, Error *error) {
 bool attributes_read_result(hid_t file, Provenance *provenance, Error *error) {
     if (!(PROVENANCE_TEXTS(READ_TEXT) read_texts(file, "inputs", &provenance->inputs, error)))
         return false;
-    const size_t count = provenance->inputs.count;
-    if (!ARRAY_RESERVE(provenance->fingerprints, count, error))
-        return false;
-    provenance->fingerprints.count = count;
-    memset(provenance->fingerprints.items, 0, count * sizeof(int64_t));
-    return read_integers(file, "input_fingerprints", provenance->fingerprints.items, count,
-                         error) &&
+    return read_identities(file, provenance, error) &&
            read_integers(file, "positions_held", provenance->held, 2, error) &&
            read_integers(file, "positions_divided", provenance->divided, 2, error) &&
            read_integers(file, "shard", provenance->shard, 2, error);
@@ -174,6 +225,19 @@ static bool write_text(hid_t file, const char *name, const char *text, Error *er
     return write_texts(file, name, &text, SCALAR, error);
 }
 
+static bool write_identities(hid_t file, const Provenance *provenance, Error *error) {
+    const size_t count = provenance->identities.count;
+    int64_t *values = memory_new(count, sizeof *values, error);
+    bool ok = values;
+    for (size_t part = 0; ok && count > 0 && part < LENGTH_OF(IDENTITY_PARTS); part++) {
+        for (size_t input = 0; input < count; input++)
+            values[input] = *identity_part(provenance, input, part);
+        ok = write_values(file, IDENTITY_PARTS[part].name, H5T_NATIVE_INT64, values, count, error);
+    }
+    free(values);
+    return ok;
+}
+
 #define WRITE_TEXT(name) write_text(file, #name, provenance->name, error) &&
 
 bool attributes_write(hid_t file, const Provenance *provenance, bool is_result, Error *error) {
@@ -186,8 +250,7 @@ bool attributes_write(hid_t file, const Provenance *provenance, bool is_result, 
         !write_texts(file, "inputs", (const char **)provenance->inputs.items, n_inputs, error))
         return false;
     return !is_result ||
-           (write_values(file, "input_fingerprints", integer, provenance->fingerprints.items,
-                         n_inputs, error) &&
+           (write_identities(file, provenance, error) &&
             write_values(file, "positions_held", integer, provenance->held, 2, error) &&
             write_values(file, "positions_divided", integer, provenance->divided, 2, error) &&
             write_values(file, "shard", integer, provenance->shard, 2, error));

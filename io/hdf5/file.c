@@ -1,18 +1,28 @@
 #include "io/hdf5/file.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void hold_for_fork(void) {
+    pthread_mutex_lock(&library_lock);
+}
 
 /* The library's exit handler can crash after a failed write, and its printing of errors is a
  * setting of each thread. */
 void hdf5_lock(void) {
     static bool is_started;
     pthread_mutex_lock(&library_lock);
-    if (!is_started)
+    if (!is_started) {
         H5dont_atexit();
+        pthread_atfork(hold_for_fork, hdf5_unlock, hdf5_unlock);
+    }
     is_started = true;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
@@ -39,6 +49,11 @@ bool hdf5_ok(int64_t result, const char *what, Error *error) {
         return true;
     char cause[CAUSE_SIZE] = "HDF5 gives no cause";
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
+    if (strstr(cause, "already open for write"))
+        return FAIL_FILE(error,
+                         "%s: its writer still holds it, or died before closing it; wait for that "
+                         "program, or mend the file with h5clear -s",
+                         what);
     if (strstr(cause, "version number"))
         return FAIL_FILE(error,
                          "%s: %s: it may need a newer HDF5 than this build's %d.%d; in h5py, write "
@@ -70,7 +85,20 @@ static bool open_or_create(const char *path, bool is_new, hid_t *file, Error *er
     return ok;
 }
 
+/* A writer holds an exclusive lock. Where there are no locks, nothing is known. */
+static bool is_locked(const char *path) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const bool is = file >= 0 && flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (file >= 0)
+        close(file);
+    return is;
+}
+
 bool hdf5_open_file(const char *path, hid_t *file, Error *error) {
+    if (is_locked(path))
+        return FAIL_FILE(
+            error,
+            "another program has locked it, and may still be writing it; close it there first");
     return open_or_create(path, false, file, error);
 }
 

@@ -9,6 +9,10 @@
  * whichever is wanted; if both are, either will do. */
 MUST_USE Reader *hdf5_reader_open(const char *path, unsigned wanted, Error *error);
 
+/* Appends the file, and all that it reaches through links, virtual datasets and external storage.
+ */
+MUST_USE bool hdf5_list_needed(const char *path, Texts *needed, Error *error);
+
 MUST_USE Writer *hdf5_writer_open(Target target, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Reads events or results, led by the table of columns. */
 #include "io/hdf5/attributes.h"
-#include "io/hdf5/column.h"
+#include "io/hdf5/contents.h"
 #include "io/hdf5/format.h"
 
 #include <inttypes.h>
@@ -16,20 +16,8 @@ typedef struct {
     hid_t file;
     Dataset datasets[COLUMN_COUNT];
     size_t lead; /* the offsets that size a batch: those of the hits or of the rings */
+    int64_t rows[LEVEL_COUNT];
 } Hdf5Reader;
-
-/* Files of other programs may leave these out. */
-static bool has_default(size_t column) {
-    return column == COLUMN_primary || COLUMNS[column].part == PART_ORIGIN;
-}
-
-static void fill_defaults(const Hdf5Reader *self, Batch *batch) {
-    for (size_t event = 0; event < batch->count[EVENTS]; event++) {
-        batch->id[event] = batch->entry[event] = self->reader.entry + (int64_t)event;
-        batch->source[event] = 0;
-        batch->status[event] = ENNRING_EVENT_GOOD;
-    }
-}
 
 static bool choose_content(Hdf5Reader *self, unsigned *wanted, Error *error) {
     const bool has_hits = hdf5_has(self->file, "/hits");
@@ -42,88 +30,28 @@ static bool choose_content(Hdf5Reader *self, unsigned *wanted, Error *error) {
     if (!wants_hits && has_hits && !has_rings)
         return FAIL_FILE(error, "it is not a result file: it holds hits and no rings");
     self->lead = wants_hits ? COLUMN_hit_offsets : COLUMN_ring_offsets;
-    self->reader.parts = COLUMNS[self->lead].part;
-    return true;
-}
-
-static bool open_datasets(Hdf5Reader *self, unsigned wanted, Error *error) {
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        if (!(COLUMNS[i].part & wanted))
-            continue;
-        if (!dataset_open(&self->datasets[i], self->file, &COLUMNS[i], error))
-            return false;
-        if (self->datasets[i].id)
-            self->reader.parts |= COLUMNS[i].part;
-    }
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        if ((COLUMNS[i].part & self->reader.parts) && !self->datasets[i].id && !has_default(i))
-            return FAIL_FILE(error, "the dataset %s is missing", COLUMNS[i].path);
-    return true;
-}
-
-static int64_t rows_of(const Dataset *dataset) {
-    return dataset->length - (dataset->column->into != VALUES);
-}
-
-/* The first dataset of a level, which the others must match. */
-static const Dataset *measure_of(const Hdf5Reader *self, Level level) {
-    if (level == EVENTS)
-        return &self->datasets[self->lead];
-    size_t first = 0;
-    while (!self->datasets[first].id || COLUMNS[first].level != level)
-        first++;
-    return &self->datasets[first];
-}
-
-static bool check_ends(const Hdf5Reader *self, const Dataset *offsets, Error *error) {
-    const char *path = offsets->column->path;
-    const Dataset *values = measure_of(self, offsets->column->into);
-    int64_t first;
-    int64_t last;
-    if (!dataset_read(offsets, 0, 1, &first, error) ||
-        !dataset_read(offsets, offsets->length - 1, 1, &last, error))
-        return false;
-    if (first != 0)
-        return FAIL_FILE(error, "%s starts at %" PRId64 ", not at 0", path, first);
-    if (last != rows_of(values))
-        return FAIL_FILE(error, "%s ends at %" PRId64 ", %s the %" PRId64 " rows of %s", path, last,
-                         last > rows_of(values) ? "which overruns" : "short of", rows_of(values),
-                         values->column->path);
-    return true;
-}
-
-static bool check_lengths(const Hdf5Reader *self, Error *error) {
-    for (const Dataset *one = self->datasets; one < self->datasets + COLUMN_COUNT; one++)
-        if (one->id && rows_of(one) < 0)
-            return FAIL_FILE(error, "%s is empty, but offsets start with a 0", one->column->path);
-    for (const Dataset *one = self->datasets; one < self->datasets + COLUMN_COUNT; one++) {
-        const Dataset *measure = one->id ? measure_of(self, one->column->level) : NULL;
-        if (measure && rows_of(one) != rows_of(measure))
-            return FAIL_FILE(error,
-                             "columns of unequal length: %s has %" PRId64 " entries, but %s calls "
-                             "for %" PRId64,
-                             one->column->path, one->length, measure->column->path,
-                             rows_of(measure) + one->length - rows_of(one));
-    }
-    for (const Dataset *one = self->datasets; one < self->datasets + COLUMN_COUNT; one++)
-        if (one->id && one->column->into != VALUES && !check_ends(self, one, error))
-            return false;
-    return true;
+    return hdf5_has(self->file, COLUMNS[self->lead].path) || refuse_row_table(self->file, error);
 }
 
 /* Reads the offsets of `count` rows. */
 static bool read_offsets(const Hdf5Reader *self, size_t column, int64_t first, size_t count,
                          int64_t *offsets, Error *error) {
-    const int64_t end = rows_of(measure_of(self, COLUMNS[column].into));
-    if (!dataset_read(&self->datasets[column], first, count + 1, offsets, error))
+    return dataset_read(&self->datasets[column], first, count + 1, offsets, error) &&
+           offsets_check(column, offsets, first, count + 1, self->rows, error);
+}
+
+static bool check_lengths(Hdf5Reader *self, Error *error) {
+    int64_t lengths[COLUMN_COUNT];
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        lengths[i] = self->datasets[i].id ? self->datasets[i].length : -1;
+    if (!columns_measure(lengths, self->lead, &self->reader.parts, self->rows, error))
         return false;
-    for (size_t i = 0; i <= count; i++) {
-        const bool falls = offsets[i] < (i > 0 ? offsets[i - 1] : 0);
-        if (falls || offsets[i] > end)
-            return FAIL_FILE(error, "%s %s at entry %" PRId64 ", which is %" PRId64,
-                             COLUMNS[column].path, falls ? "falls" : "overruns its columns",
-                             first + (int64_t)i, offsets[i]);
-    }
+    int64_t end;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (lengths[i] >= 0 && COLUMNS[i].into != VALUES &&
+            !(read_offsets(self, i, 0, 0, &end, error) &&
+              read_offsets(self, i, lengths[i] - 1, 0, &end, error)))
+            return false;
     return true;
 }
 
@@ -168,22 +96,22 @@ static bool read_locked(Hdf5Reader *self, Batch *batch, BatchLimit limit, Error 
     bool is_too_large;
     if (!choose_events(self, batch, limit, &is_too_large, error))
         return false;
-    fill_defaults(self, batch);
-    if (is_too_large)
-        batch->status[0] = ENNRING_EVENT_TOO_MANY_HITS;
-    /* In the table, offsets come before the columns that they point into. */
+
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         const Level level = COLUMNS[i].level;
-        if (!self->datasets[i].id)
+        if (!self->datasets[i].id) {
+            if (COLUMNS[i].part & batch->parts)
+                batch_fill_default(batch, i, self->reader.entry);
             continue;
+        }
         if (COLUMNS[i].into != VALUES
                 ? !enter_level(self, batch, i, first, is_too_large, error)
                 : !dataset_read(&self->datasets[i], first[level], batch->count[level],
                                 batch_values(batch, i, 0), error))
             return false;
     }
-    if ((self->reader.parts & PART_TRUTH) && !self->datasets[COLUMN_primary].id)
-        memset(batch->primary, 1, batch->count[TRUE_RINGS]);
+    if (is_too_large)
+        batch->status[0] = ENNRING_EVENT_TOO_MANY_HITS;
     self->reader.entry += (int64_t)batch->count[EVENTS];
     return true;
 }
@@ -215,16 +143,17 @@ Reader *hdf5_reader_open(const char *path, unsigned wanted, Error *error) {
     hdf5_lock();
     const bool ok =
         hdf5_open_file(path, &self->file, error) &&
-        attributes_read_common(self->file, provenance, error) &&
+        attributes_read_common(self->file, &self->reader.units, error) &&
         choose_content(self, &wanted, error) &&
         (!(wanted & PART_RINGS) || attributes_read_result(self->file, provenance, error)) &&
-        open_datasets(self, wanted, error) && check_lengths(self, error);
+        contents_open(self->file, wanted, self->datasets, &self->reader, error) &&
+        check_lengths(self, error);
     hdf5_unlock();
     if (!ok) {
         error_prefix(error, "%s", path);
         reader_close(&self->reader);
         return NULL;
     }
-    self->reader.n_events = rows_of(&self->datasets[self->lead]);
+    self->reader.n_events = self->rows[EVENTS];
     return &self->reader;
 }

@@ -2,9 +2,9 @@
 #ifndef ENNRING_APP_PLOTS_DISPLAY_H
 #define ENNRING_APP_PLOTS_DISPLAY_H
 
-#include "io/pictures/svg.h"
-#include "core/analysis/compare.h"
 #include "core/base/units.h"
+#include "core/data/batch.h"
+#include "io/pictures/svg.h"
 
 typedef struct {
     Range x, y;

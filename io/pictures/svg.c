@@ -1,6 +1,6 @@
 #include "io/pictures/svg.h"
 
-#include "app/console.h"
+#include "core/base/texts.h"
 
 #include <math.h>
 #include <string.h>

@@ -30,11 +30,21 @@ static char *find_separator(char *text, char separator) {
     return text;
 }
 
+bool is_comment(const char *text) {
+    if (*text != '#')
+        return false;
+    const size_t length = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const bool is_marked = length > 3 && (text[length] == '!' || text[length] == '?');
+    const bool is_absent = (length == 4 && strncmp(text, "#N/", 3) == 0) ||
+                           (length == 3 && strncmp(text, "#NV", 3) == 0);
+    return !is_marked && !is_absent;
+}
+
 bool cells_split(Cells *cells, char *line, char separator, Error *error) {
     cells->count = 0;
     for (bool has_more = true; has_more;) {
         char *cell = past_blanks(line, separator);
-        if (separator == ' ' && (*cell == '\0' || *cell == '#'))
+        if (separator == ' ' && (*cell == '\0' || is_comment(cell)))
             break;
         char *rest = *cell == '"' ? unquote(cell) : cell;
         if (!rest)
@@ -52,7 +62,7 @@ bool cells_split(Cells *cells, char *line, char separator, Error *error) {
     return true;
 }
 
-bool cells_next(Cells *cells, Lines *lines, char separator, Error *error) {
+bool cells_next(Cells *cells, Lines *lines, Error *error) {
     for (;;) {
         char *line;
         cells->count = 0;
@@ -60,9 +70,9 @@ bool cells_next(Cells *cells, Lines *lines, char separator, Error *error) {
             return false;
         if (!line)
             return true;
-        if (*past_blanks(line, ' ') == '#')
+        if (is_comment(past_blanks(line, ' ')))
             continue;
-        if (!cells_split(cells, line, separator, error))
+        if (!cells_split(cells, line, ' ', error))
             return lines_blame(lines, error);
         for (size_t i = 0; i < cells->count; i++)
             if (*cells->items[i])

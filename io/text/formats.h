@@ -13,6 +13,9 @@ MUST_USE Reader *table_reader_open(const char *path, const Layout *layout, Error
 MUST_USE Reader *legacy_reader_open(const LegacyFiles *files, const Layout *layout,
                                     bool wants_truth, Error *error);
 
+/* The whole of a standalone file without events. An empty file is more likely a failed job's. */
+#define NO_EVENTS "# ennring: no events"
+
 /* Whether the file begins as the standalone form does. */
 MUST_USE bool looks_standalone(const char *path, bool *does, Error *error);
 

@@ -4,13 +4,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *const FIELD_NAMES[FIELD_COUNT] = {"event", "x", "y", "t", "ref_id"};
 
-Field field_named(const char *name) {
+const size_t FIELD_COLUMNS[FIELD_COUNT] = {COLUMN_id, COLUMN_x, COLUMN_y, COLUMN_t, COLUMN_ref_id};
+
+Field field_of(size_t column) {
     Field field = FIELD_EVENT;
-    while (field < FIELD_COUNT && strcasecmp(name, FIELD_NAMES[field]) != 0)
+    while (field < FIELD_COUNT && FIELD_COLUMNS[field] != column)
         field++;
     return field;
 }
@@ -20,7 +21,8 @@ static bool name_cells(Layout *layout, const Cells *names, Error *error) {
     for (size_t i = 0; i < names->count; i++) {
         if (strcmp(names->items[i], "-") == 0)
             continue;
-        const Field field = field_named(names->items[i]);
+        const Name name = name_lookup(names->items[i], HITS);
+        const Field field = name.unit[0] ? FIELD_COUNT : field_of(name.column);
         if (field == FIELD_COUNT)
             return FAIL_CONFIG(error, "'%s' is none of event, x, y, t, ref_id and -",
                                names->items[i]);
@@ -55,7 +57,7 @@ static bool fail_not_number(const char *cell, const char *name, const char *kind
                      strchr(cell, ',') ? "; write a decimal point, and no commas" : "");
 }
 
-/* The executable stays in the C locale. A number too large becomes infinite, which flags its
+/*  A number too large becomes infinite, which flags its
  * event. */
 bool cell_to_float(const char *cell, const char *name, float *value, Error *error) {
     char *end;

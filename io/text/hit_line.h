@@ -8,6 +8,7 @@
 typedef enum { FIELD_EVENT, FIELD_X, FIELD_Y, FIELD_T, FIELD_REF_ID, FIELD_COUNT } Field;
 
 extern const char *const FIELD_NAMES[FIELD_COUNT];
+extern const size_t FIELD_COLUMNS[FIELD_COUNT];
 
 typedef struct {
     size_t n_cells; /* 0: there is no layout */
@@ -15,8 +16,8 @@ typedef struct {
     size_t cell[FIELD_COUNT];
 } Layout;
 
-/* The field of that name, in any case, or FIELD_COUNT. */
-Field field_named(const char *name);
+/* The field that fills a column, or FIELD_COUNT. */
+Field field_of(size_t column);
 
 /* Reads a list such as "x,y,-,ref_id". */
 MUST_USE bool layout_parse(Layout *layout, const char *list, Error *error);

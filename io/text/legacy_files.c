@@ -14,11 +14,6 @@ static const char *const ENDINGS[] = {"", ".gz", ".txt", ".txt.gz", ".dat", ".da
 static const char DIGITS[] = "0123456789";
 enum { MOST_DIGITS = 18 };
 
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool is_legacy_name(const char *path, const char *prefix, int64_t *number) {
     const char *name = file_name(path);
     if (strncmp(name, prefix, strlen(prefix)) != 0)

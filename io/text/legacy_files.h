@@ -2,6 +2,7 @@
 #ifndef ENNRING_IO_TEXT_LEGACY_FILES_H
 #define ENNRING_IO_TEXT_LEGACY_FILES_H
 
+#include "core/base/folders.h"
 #include "core/base/memory.h"
 
 #include <limits.h>
@@ -16,9 +17,6 @@ typedef struct {
 } LegacyFile;
 
 typedef ARRAY(LegacyFile) LegacyFiles;
-
-/* The last part of a path. */
-const char *file_name(const char *path);
 
 /* Whether the name is `prefix`, a number, and then nothing but .txt or .dat, or .gz, or both. */
 bool is_legacy_name(const char *path, const char *prefix, int64_t *number);

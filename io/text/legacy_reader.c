@@ -19,13 +19,13 @@ typedef bool TakeRow(LegacyReader *self, Error *error);
 static bool read_rows(LegacyReader *self, Lines *lines, TakeRow *take, Error *error) {
     int64_t announced = 0;
     int64_t count_line = 0;
-    if (!cells_next(&self->row, lines, ' ', error))
+    if (!cells_next(&self->row, lines, error))
         return false;
     if (self->row.count == 1) {
         count_line = lines_number(lines);
         if (!cell_to_integer(self->row.items[0], "the count", &announced, error))
             return lines_blame(lines, error);
-        if (!cells_next(&self->row, lines, ' ', error))
+        if (!cells_next(&self->row, lines, error))
             return false;
     }
     const size_t width = self->row.count;
@@ -36,7 +36,7 @@ static bool read_rows(LegacyReader *self, Lines *lines, TakeRow *take, Error *er
                              self->row.count, width);
         if (!take(self, error))
             return lines_blame(lines, error);
-        if (!cells_next(&self->row, lines, ' ', error))
+        if (!cells_next(&self->row, lines, error))
             return false;
     }
     if (count_line > 0 && count != announced)

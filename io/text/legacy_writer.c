@@ -66,6 +66,12 @@ static bool write_legacy(Writer *writer, const Batch *batch, Error *error) {
     return true;
 }
 
+static bool finish_legacy(Writer *writer, const Provenance *provenance, Error *error) {
+    (void)provenance;
+    return ((LegacyWriter *)writer)->last_id >= 0 ||
+           FAIL_FILE(error, "there is no event, and an empty folder could not be read");
+}
+
 Writer *legacy_writer_open(Target target, Error *error) {
     LegacyWriter *self = memory_new(1, sizeof *self, error);
     if (!self)
@@ -73,6 +79,9 @@ Writer *legacy_writer_open(Target target, Error *error) {
     const unsigned truth = PART_LABELS | PART_TRUTH;
     const bool keeps_truth = (target.parts & (truth | PART_REF_IDS)) == truth;
     const unsigned kept = PART_ID | PART_HITS | (keeps_truth ? truth : PART_REF_IDS);
-    *self = (LegacyWriter){{.write = write_legacy, .parts = target.parts & kept}, target.path, -1};
+    *self = (LegacyWriter){
+        {.write = write_legacy, .finish = finish_legacy, .parts = target.parts & kept},
+        target.path,
+        -1};
     return &self->writer;
 }

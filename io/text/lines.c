@@ -75,6 +75,11 @@ static bool inflate_block(Lines *lines, size_t *count, Error *error) {
             if (*count == 0 && !lines->is_in_member)
                 return true;
         }
+        /* Tape archivers pad a file with zeros. */
+        while (!lines->is_in_member && stream->avail_in > 0 && *stream->next_in == 0)
+            stream->next_in++, stream->avail_in--;
+        if (!lines->is_in_member && stream->avail_in == 0)
+            continue;
         const int status = inflate(stream, Z_NO_FLUSH);
         lines->is_in_member = status != Z_STREAM_END;
         if (status == Z_STREAM_END)
@@ -91,7 +96,37 @@ static bool inflate_block(Lines *lines, size_t *count, Error *error) {
     return true;
 }
 
+/* Names what a file is, if its first bytes show that it is no text. */
+static bool refuse_known_kinds(const Lines *lines, size_t count, Error *error) {
+#define KIND(offset, magic, what)                                                                  \
+    { offset, sizeof(magic) - 1, magic, what }
+    static const struct {
+        size_t offset, length;
+        const char *magic, *what;
+    } KINDS[] = {
+        KIND(0, "root\0", "a ROOT file; ennring-import-root converts those"),
+        KIND(4, "1AY&SY", "packed with bzip2; unpack it, or pack it with gzip"),
+        KIND(0, "\3757zXZ", "packed with xz; unpack it, or pack it with gzip"),
+        KIND(0, "\x28\xB5\x2F\xFD", "packed with zstd; unpack it, or pack it with gzip"),
+        KIND(0, "\x04\x22\x4D\x18", "packed with lz4; unpack it, or pack it with gzip"),
+        KIND(0, "\x1F\x8B", "packed with gzip twice; unpack it once"),
+        KIND(0, "PK\3\4",
+             "a zip archive, as .xlsx and .npz files are too; unpack it, or save the table as CSV"),
+        KIND(0, "7z\xBC\xAF", "a 7z archive; unpack it"),
+        KIND(257, "ustar", "a tar archive; unpack it"),
+        KIND(0, "\211HDF", "an HDF5 file packed with gzip; unpack it"),
+        KIND(0, "PAR1\x15", "a Parquet file; save the table as CSV"),
+        KIND(0, "\223NUMPY", "a NumPy array; save it as CSV or HDF5")};
+    for (size_t i = 0; i < LENGTH_OF(KINDS); i++)
+        if (count >= KINDS[i].offset + KINDS[i].length &&
+            memcmp(lines->text + KINDS[i].offset, KINDS[i].magic, KINDS[i].length) == 0 &&
+            (KINDS[i].offset < 257 || memchr(lines->text, 0, count)))
+            return FAIL_FILE(error, "it is %s", KINDS[i].what);
+    return true;
+}
+
 static bool refill(Lines *lines, Error *error) {
+    const bool is_first = lines->offset == 0;
     const size_t kept = (size_t)(lines->end - lines->next);
     memmove(lines->text, lines->next, kept);
     lines->next = lines->text;
@@ -102,12 +137,11 @@ static bool refill(Lines *lines, Error *error) {
     lines->end += ok ? count : 0;
     *lines->end = '\0';
     lines->is_at_end = count == 0;
-    return ok;
+    return ok && (!is_first || refuse_known_kinds(lines, count, error));
 }
 
 static bool fail_not_text(const Lines *lines, const char *stop, Error *error) {
-    if (lines->number == 1 && strcmp(lines->next, "root") == 0)
-        return FAIL_FILE(error, "it is a ROOT file; ennring-import-root converts those");
+
     if (lines->number == 1 && stop - lines->next <= 3 && (stop[1] != '\0' || stop[2] != '\0'))
         return FAIL_FILE(error, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
     return FAIL_FILE(error, "it holds a NUL byte, so it is UTF-16, damaged, or not text");

@@ -39,7 +39,7 @@ static bool read_hits(StandaloneReader *self, Batch *batch, Error *error) {
     OpenEvent *event = &self->event;
     event_begin(event, batch);
     while (event->n_hits < self->count) {
-        if (!cells_next(&self->cells, self->lines, ' ', error))
+        if (!cells_next(&self->cells, self->lines, error))
             return false;
         if (self->cells.count == 0)
             return FAIL_LINE(self->lines, error,
@@ -61,7 +61,7 @@ static bool read_hits(StandaloneReader *self, Batch *batch, Error *error) {
 static bool read_standalone(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
     StandaloneReader *self = (StandaloneReader *)reader;
     while (!batch_is_full(batch, limit)) {
-        if (!cells_next(&self->cells, self->lines, ' ', error))
+        if (!cells_next(&self->cells, self->lines, error))
             return false;
         if (self->cells.count == 0)
             break;
@@ -94,6 +94,16 @@ Reader *standalone_reader_open(const char *path, const Layout *layout, Error *er
     return &self->reader;
 }
 
+static bool says_no_events(const char *path) {
+    Error ignored;
+    char *line = NULL;
+    Lines *lines = lines_open(path, &ignored);
+    const bool does =
+        lines && lines_next(lines, &line, &ignored) && line && strcmp(line, NO_EVENTS) == 0;
+    lines_close(lines);
+    return does;
+}
+
 /* A line that cannot be split at its blanks may still be a table's. */
 bool looks_standalone(const char *path, bool *does, Error *error) {
     Lines *lines = lines_open(path, error);
@@ -102,8 +112,8 @@ bool looks_standalone(const char *path, bool *does, Error *error) {
     Cells cells = {0};
     int64_t id;
     int64_t count;
-    const bool is_split = cells_next(&cells, lines, ' ', error);
-    *does = is_split && is_header(&cells, &id, &count);
+    const bool is_split = cells_next(&cells, lines, error);
+    *does = is_split && (cells.count > 0 ? is_header(&cells, &id, &count) : says_no_events(path));
     free(cells.items);
     lines_close(lines);
     return is_split || error->code == ENNRING_ERROR_FILE;

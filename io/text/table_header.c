@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Lines of text above the header, at most. A comma comes late, since it may be a decimal mark. */
+/* Lines of text above the header, at most. A comma comes late, since it may be a decimal mark.
+ * The star is that of ROOT's TTree::Scan. */
 enum { LONGEST_TITLE = 100 };
-static const char SEPARATORS[] = ";\t, ";
+static const char SEPARATORS[] = ";\t,* ";
 
 typedef struct {
     Lines *lines;
     Cells cells;
-    char *copy;
+    char *copy, *best_text, *row_text;
     TableHeader best; /* the line that names the most fields */
     size_t n_named;
     const char *named_twice;
@@ -30,21 +31,34 @@ static bool split_copy(HeaderSearch *search, const char *line, char separator, E
     return error->code == ENNRING_ERROR_FILE;
 }
 
-static void weigh_names(HeaderSearch *search, char separator) {
+/* Our own name for a field goes before another. A scan of arrays numbers its events as Row. */
+static void place_fields(const Cells *names, Layout *layout, const char **named_twice) {
+    bool is_exact[FIELD_COUNT] = {false};
+    for (size_t i = 0; i < names->count; i++) {
+        const Name name = name_lookup(names->items[i], HITS);
+        const Field field = field_of(name.column);
+        layout->n_cells = *names->items[i] ? i + 1 : layout->n_cells;
+        if (field == FIELD_COUNT || (layout->has[field] && !name.is_exact))
+            continue;
+        *named_twice = is_exact[field] ? FIELD_NAMES[field] : *named_twice;
+        is_exact[field] = name.is_exact;
+        layout->has[field] = true;
+        layout->cell[field] = i;
+    }
+    if (!layout->has[FIELD_EVENT] && names->count > 2 && strcmp(names->items[1], "Row") == 0 &&
+        strcmp(names->items[2], "Instance") == 0) {
+        layout->has[FIELD_EVENT] = true;
+        layout->cell[FIELD_EVENT] = 1;
+    }
+}
+
+static bool weigh_names(HeaderSearch *search, const char *line, char separator, Error *error) {
     TableHeader header = {.separator = separator, .line = lines_number(search->lines)};
     const char *named_twice = NULL;
     bool is_result = false;
-    for (size_t i = 0; i < search->cells.count; i++) {
-        const char *name = search->cells.items[i];
-        const Field field = field_named(name);
-        header.layout.n_cells = *name ? i + 1 : header.layout.n_cells;
-        is_result |= strcmp(name, "n_own") == 0;
-        if (field == FIELD_COUNT)
-            continue;
-        named_twice = header.layout.has[field] ? FIELD_NAMES[field] : named_twice;
-        header.layout.has[field] = true;
-        header.layout.cell[field] = i;
-    }
+    place_fields(&search->cells, &header.layout, &named_twice);
+    for (size_t i = 0; i < search->cells.count; i++)
+        is_result |= strcmp(search->cells.items[i], "n_own") == 0;
     const bool *has = header.layout.has;
     const size_t n_named = (size_t)has[FIELD_EVENT] + has[FIELD_X] + has[FIELD_Y];
     if (n_named > search->n_named || (n_named == 3 && header.line > search->best.line)) {
@@ -52,10 +66,12 @@ static void weigh_names(HeaderSearch *search, char separator) {
         search->n_named = n_named;
         search->named_twice = named_twice;
         search->is_result = is_result;
+        return text_copy(&search->best_text, line, error);
     }
+    return true;
 }
 
-static bool is_number(char *cell) {
+bool is_number(char *cell) {
     char *comma = strchr(cell, ',');
     double value;
     if (comma)
@@ -65,7 +81,11 @@ static bool is_number(char *cell) {
 
 /* Whether the cells are a hit of this layout. */
 static bool is_row(const Cells *cells, const Layout *layout) {
-    return cells->count >= layout->n_cells && is_number(cells->items[layout->cell[FIELD_EVENT]]);
+    char *const *items = cells->items;
+    const size_t *cell = layout->cell;
+    return cells->count >= layout->n_cells &&
+           (is_number(items[cell[FIELD_EVENT]]) ||
+            (is_number(items[cell[FIELD_X]]) && is_number(items[cell[FIELD_Y]])));
 }
 
 /* The rows start at the first line that fits the given layout. */
@@ -75,7 +95,7 @@ static bool try_as_row(HeaderSearch *search, const char *line, const Layout *giv
         if (!split_copy(search, line, *separator, error))
             return false;
         *is_found = is_row(&search->cells, given);
-        search->best = (TableHeader){*given, *separator, lines_number(search->lines) - 1};
+        search->best = (TableHeader){*given, *separator, lines_number(search->lines) - 1, false};
     }
     return true;
 }
@@ -83,15 +103,18 @@ static bool try_as_row(HeaderSearch *search, const char *line, const Layout *giv
 /* The header is the last line before the first row that names event, x and y. NumPy writes it as a
  * comment, and a title may happen to hold those words. */
 static bool try_as_header(HeaderSearch *search, char *line, bool *is_found, Error *error) {
-    if (search->n_named == 3 && *line != '#') {
+    if (search->n_named == 3 && !is_comment(line)) {
         if (!split_copy(search, line, search->best.separator, error))
             return false;
         *is_found = is_row(&search->cells, &search->best.layout);
+        if (*is_found && !text_copy(&search->row_text, line, error))
+            return false;
     }
     for (const char *separator = SEPARATORS; *separator && !*is_found; separator++) {
-        if (!split_copy(search, line + (*line == '#'), *separator, error))
+        const char *names = line + (*line == '#');
+        if (!split_copy(search, names, *separator, error) ||
+            !weigh_names(search, names, *separator, error))
             return false;
-        weigh_names(search, *separator);
     }
     return true;
 }
@@ -114,8 +137,54 @@ static bool judge_header(const HeaderSearch *search, Error *error) {
     return FAIL_IN(error, "line %" PRId64, search->best.line);
 }
 
+/* R and pandas start each row with a name that has no header. Another word for the time is taken
+ * for it only if the first row has a number there. */
+static bool learn_from_row(HeaderSearch *search, bool *names_rows, Error *error) {
+    TableHeader *header = &search->best;
+    Layout *layout = &header->layout;
+    if (!split_copy(search, search->best_text, header->separator, error))
+        return false;
+    const bool is_t_exact = !layout->has[FIELD_T] ||
+                            name_lookup(search->cells.items[layout->cell[FIELD_T]], HITS).is_exact;
+    if (!search->row_text || !split_copy(search, search->row_text, header->separator, error))
+        return !search->row_text;
+    const bool is_quoted = *search->row_text == '"';
+    *names_rows = search->cells.count == layout->n_cells + 1 &&
+                  *search->cells.items[layout->n_cells] &&
+                  (is_quoted || header->separator == ' ' || header->separator == '\t');
+    header->must_check_row_names = *names_rows;
+    layout->n_cells += *names_rows;
+    for (Field field = FIELD_EVENT; field < FIELD_COUNT; field++)
+        layout->cell[field] += *names_rows;
+    char *time = is_t_exact ? NULL : search->cells.items[layout->cell[FIELD_T]];
+    if (time && *time && strcmp(time, "NA") != 0 && !is_number(time))
+        layout->has[FIELD_T] = false;
+    return true;
+}
+
+static bool describe_columns(HeaderSearch *search, Reader *reader, Error *error) {
+    bool names_rows = false;
+    const Layout *layout = &search->best.layout;
+    if (!learn_from_row(search, &names_rows, error) ||
+        !split_copy(search, search->best_text, search->best.separator, error))
+        return false;
+    for (size_t i = 0; i < search->cells.count; i++) {
+        const char *text = search->cells.items[i];
+        const Name name = name_lookup(text, HITS);
+        const Field field = field_of(name.column);
+        const bool is_scan_index = search->best.separator == '*' &&
+                                   (strcmp(text, "Row") == 0 || strcmp(text, "Instance") == 0);
+        if (field != FIELD_COUNT && layout->has[field] && layout->cell[field] == i + names_rows
+                ? !units_state(&reader->units, COLUMNS[name.column].quantity, name.unit, text,
+                               error)
+                : *text && !is_scan_index && !texts_add(&reader->unused, text, error))
+            return false;
+    }
+    return true;
+}
+
 static bool search_lines(HeaderSearch *search, const char *path, const Layout *given,
-                         Error *error) {
+                         Reader *reader, Error *error) {
     bool is_found = false;
     size_t n_texts = 0;
     while (!is_found && n_texts <= LONGEST_TITLE) {
@@ -128,26 +197,30 @@ static bool search_lines(HeaderSearch *search, const char *path, const Layout *g
         n_texts += *line && *line != '#';
         if (given->n_cells == 0
                 ? !try_as_header(search, line, &is_found, error)
-                : *line != '#' && !try_as_row(search, line, given, &is_found, error))
+                : !is_comment(line) && !try_as_row(search, line, given, &is_found, error))
             return false;
     }
     if (n_texts == 0 && search->n_named < 3)
         return FAIL_FILE(error, "%s: it is empty", path);
     if (given->n_cells > 0)
         return is_found || FAIL_FILE(error, "%s: no line fits --columns", path);
-    return judge_header(search, error) || FAIL_IN(error, "%s", path);
+    return (judge_header(search, error) && describe_columns(search, reader, error)) ||
+           FAIL_IN(error, "%s", path);
 }
 
-bool table_header_find(const char *path, const Layout *given, TableHeader *header, Error *error) {
+bool table_header_find(const char *path, const Layout *given, TableHeader *header, Reader *reader,
+                       Error *error) {
     if (given->n_cells > 0 && !given->has[FIELD_EVENT])
         return FAIL_FILE(error,
                          "%s: line 1: it does not start with 'event count', and to read it as a "
                          "table --columns must name event",
                          path);
     HeaderSearch search = {.lines = lines_open(path, error)};
-    const bool ok = search.lines && search_lines(&search, path, given, error);
+    const bool ok = search.lines && search_lines(&search, path, given, reader, error);
     *header = search.best;
     free(search.copy);
+    free(search.best_text);
+    free(search.row_text);
     free(search.cells.items);
     lines_close(search.lines);
     return ok;

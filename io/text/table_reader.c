@@ -1,15 +1,10 @@
 /* A table with a row for each hit. An event's rows stand together. */
 #include "io/text/formats.h"
+#include "io/text/ids.h"
 #include "io/text/table_header.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Consecutive ids, both ends included. */
-typedef struct {
-    int64_t first, last;
-} IdRun;
 
 typedef struct {
     Reader reader;
@@ -18,38 +13,11 @@ typedef struct {
     Cells row; /* the next, already read; it has no cells at the end */
     int64_t row_id;
     char decimal_mark; /* '\0' until a number has shown it */
-    void *seen;        /* a search tree of the ids so far */
-    IdRun *latest;
+    IdSet seen;
+    char *spare; /* a copy of the line, where it may need a second look */
+    char row_name[32];
     OpenEvent event;
 } TableReader;
-
-static int compare_runs(const void *first, const void *second) {
-    const IdRun *one = first;
-    const IdRun *other = second;
-    return (one->first > other->last) - (one->last < other->first);
-}
-
-static bool note_id(TableReader *self, int64_t id, Error *error) {
-    const IdRun alone = {id, id};
-    if (tfind(&alone, &self->seen, compare_runs))
-        return FAIL_LINE(self->lines, error,
-                         "event %" PRId64 " comes back after other events; sort the rows by event",
-                         id);
-    if (self->latest && id > INT64_MIN && self->latest->last == id - 1) {
-        self->latest->last = id;
-        return true;
-    }
-    IdRun *run = memory_new(1, sizeof *run, error);
-    if (!run)
-        return false;
-    *run = alone;
-    if (!tsearch(run, &self->seen, compare_runs)) {
-        free(run);
-        return FAIL_MEMORY(error);
-    }
-    self->latest = run;
-    return true;
-}
 
 /* Turns a decimal comma into a point. A file keeps to one mark, since the other would then group
  * thousands; and only beside semicolons is "1,234" known to be a fraction. */
@@ -80,6 +48,12 @@ static bool check_row(TableReader *self, Error *error) {
                          count > layout->n_cells && self->header.separator == ','
                              ? "; decimal commas need semicolons between the cells"
                              : "");
+    if (self->header.must_check_row_names) {
+        if (strncmp(self->row_name, self->row.items[0], sizeof self->row_name) == 0)
+            return FAIL_FILE(error, "the rows have one cell more than the header, and the first is "
+                                    "no row's own name; give each column a name");
+        snprintf(self->row_name, sizeof self->row_name, "%s", self->row.items[0]);
+    }
     for (Field field = FIELD_EVENT; field < FIELD_COUNT; field++)
         if (layout->has[field] &&
             !settle_mark(self, self->row.items[layout->cell[field]], FIELD_NAMES[field], error))
@@ -88,9 +62,76 @@ static bool check_row(TableReader *self, Error *error) {
                            error);
 }
 
+/* Whether a line that starts with '#' is a row all the same: it has the table's cells, with numbers
+ * or marks of errors in them. A number after the '#' is a row that was put out of use, unless the
+ * first column is none of ours: it may then be a label, and nobody can tell. */
+static bool is_marked_row(TableReader *self, char *line, bool *is_row, Error *error) {
+    const Layout *layout = &self->header.layout;
+    Error ignored;
+    *line = '?';
+    *is_row = line[1] != ' ' && cells_split(&self->row, line, self->header.separator, &ignored) &&
+              self->row.count == layout->n_cells;
+    bool uses_first = false;
+    for (Field field = FIELD_EVENT; *is_row && field < FIELD_COUNT; field++) {
+        char *cell = layout->has[field] ? self->row.items[layout->cell[field]] : NULL;
+        uses_first |= cell == line;
+        *is_row = !cell || cell == line || *cell == '#' || !*cell || is_number(cell);
+    }
+    if (*is_row && is_number(line + 1)) {
+        *is_row = false;
+        return uses_first || FAIL_FILE(error, "it starts with '#', and may be a row or a comment; "
+                                              "remove the '#', or put a space after it");
+    }
+    return true;
+}
+
+/* A scan has ROOT's own words around it. */
+static bool split_row(TableReader *self, char *line, Error *error) {
+    const char separator = self->header.separator;
+    char *start = line + strspn(line, " \t");
+    bool is_row = separator != '*' || strchr(line, '*');
+    if (is_comment(start) && !(text_copy(&self->spare, start, error) &&
+                               is_marked_row(self, self->spare, &is_row, error)))
+        return false;
+    self->row.count = 0;
+    if (!is_row)
+        return true;
+    if (separator == ' ' && is_comment(start))
+        *start = '?';
+    /* Between single spaces, as pandas writes them, a cell may be empty. */
+    const bool has_gaps =
+        separator == ' ' && *line && (strstr(line, "  ") || line[strlen(line) - 1] == ' ');
+    if ((has_gaps && !text_copy(&self->spare, line, error)) ||
+        !cells_split(&self->row, line, separator, error))
+        return false;
+    if (!has_gaps || self->row.count == 0 || self->row.count >= self->header.layout.n_cells)
+        return true;
+    for (char *letter = self->spare; (letter = strchr(letter, ' '));)
+        *letter = '\t';
+    return cells_split(&self->row, self->spare, '\t', error) &&
+           (self->row.count == self->header.layout.n_cells ||
+            FAIL_FILE(error, "the row lacks cells, of the table's %zu",
+                      self->header.layout.n_cells));
+}
+
 static bool next_row(TableReader *self, Error *error) {
-    return cells_next(&self->row, self->lines, self->header.separator, error) &&
-           (self->row.count == 0 || check_row(self, error) || lines_blame(self->lines, error));
+    for (;;) {
+        char *line;
+        self->row.count = 0;
+        if (!lines_next(self->lines, &line, error))
+            return false;
+        if (!line)
+            return true;
+        if (!split_row(self, line, error))
+            return lines_blame(self->lines, error);
+        for (size_t i = 0; i < self->row.count; i++)
+            if (*self->row.items[i])
+                return check_row(self, error) || lines_blame(self->lines, error);
+    }
+}
+
+static bool is_absent(const char *cell) {
+    return !*cell || strcmp(cell, "NA") == 0;
 }
 
 /* An event without hits is one row whose x and y are empty. */
@@ -98,9 +139,15 @@ static bool read_event(TableReader *self, Batch *batch, Error *error) {
     const Layout *layout = &self->header.layout;
     const int64_t id = self->row_id;
     event_begin(&self->event, batch);
-    if (!note_id(self, id, error))
+    bool is_repeat;
+    if (!ids_add(&self->seen, id, &is_repeat, error))
         return false;
-    if (!*self->row.items[layout->cell[FIELD_X]] && !*self->row.items[layout->cell[FIELD_Y]]) {
+    if (is_repeat)
+        return FAIL_LINE(self->lines, error,
+                         "event %" PRId64 " comes back after other events; sort the rows by event",
+                         id);
+    if (is_absent(self->row.items[layout->cell[FIELD_X]]) &&
+        is_absent(self->row.items[layout->cell[FIELD_Y]])) {
         if (!next_row(self, error))
             return false;
         if (self->row.count > 0 && self->row_id == id)
@@ -128,7 +175,8 @@ static void close_table(Reader *reader) {
     TableReader *self = (TableReader *)reader;
     lines_close(self->lines);
     free(self->row.items);
-    tdestroy(self->seen, free);
+    ids_free(&self->seen);
+    free(self->spare);
 }
 
 Reader *table_reader_open(const char *path, const Layout *layout, Error *error) {
@@ -136,7 +184,7 @@ Reader *table_reader_open(const char *path, const Layout *layout, Error *error) 
     if (!self)
         return NULL;
     self->reader = (Reader){.read = read_table, .close = close_table, .n_events = UNKNOWN_COUNT};
-    bool ok = table_header_find(path, layout, &self->header, error) &&
+    bool ok = table_header_find(path, layout, &self->header, &self->reader, error) &&
               (self->lines = lines_open(path, error));
     char *skipped;
     for (int64_t line = 0; ok && line < self->header.line; line++)

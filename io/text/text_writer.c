@@ -1,5 +1,6 @@
 /* Writes the text forms that are one file: standalone events, a table of hits, a table of rings. */
 #include "io/text/formats.h"
+#include "io/text/ids.h"
 #include "io/text/printer.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ struct TextWriter {
     char separator;
     bool (*write_event)(TextWriter *self, const Batch *batch, size_t event, Error *error);
     bool has_written;
-    int64_t last_id;
+    IdSet ids;
 };
 
 static bool is_written(const TextWriter *self, size_t column, Level level) {
@@ -56,13 +57,15 @@ static bool write_standalone(TextWriter *self, const Batch *batch, size_t event,
 /* A table tells its events apart by their ids alone. */
 static bool write_hit_rows(TextWriter *self, const Batch *batch, size_t event, Error *error) {
     const int64_t *offsets = batch->hit_offsets + event;
-    if (self->has_written && batch->id[event] == self->last_id)
-        return FAIL_FILE(error,
-                         "two events in a row have the id %" PRId64 ", and a table would "
-                         "join them; write .h5 or .txt",
-                         self->last_id);
-    self->has_written = true;
-    self->last_id = batch->id[event];
+    bool is_repeat;
+    if (!ids_add(&self->ids, batch->id[event], &is_repeat, error))
+        return false;
+    if (is_repeat)
+        return FAIL_FILE(
+            error,
+            "two events have the id %" PRId64
+            ", which a table could not tell apart; write .h5 or .txt, or a table for each input",
+            batch->id[event]);
     for (int64_t hit = offsets[0]; hit < offsets[1]; hit++) {
         print_value(&self->printer, batch, COLUMN_id, event, self->separator);
         print_hit(self, batch, hit);
@@ -102,6 +105,7 @@ static bool write_ring_rows(TextWriter *self, const Batch *batch, size_t event, 
 
 static bool write_text(Writer *writer, const Batch *batch, Error *error) {
     TextWriter *self = (TextWriter *)writer;
+    self->has_written |= batch->count[EVENTS] > 0;
     for (size_t event = 0; event < batch->count[EVENTS]; event++)
         if (!self->write_event(self, batch, event, error))
             return false;
@@ -110,12 +114,16 @@ static bool write_text(Writer *writer, const Batch *batch, Error *error) {
 
 static bool finish_text(Writer *writer, const Provenance *provenance, Error *error) {
     (void)provenance;
-    return printer_close(&((TextWriter *)writer)->printer, error);
+    TextWriter *self = (TextWriter *)writer;
+    if (!self->has_written && self->write_event == write_standalone)
+        print(&self->printer, NO_EVENTS "\n");
+    return printer_close(&self->printer, error);
 }
 
 static void close_text(Writer *writer) {
     Error ignored;
     printer_close(&((TextWriter *)writer)->printer, &ignored);
+    ids_free(&((TextWriter *)writer)->ids);
 }
 
 static TextWriter *open_text(Target target, unsigned kept, char separator, Error *error) {

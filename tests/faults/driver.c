@@ -1,8 +1,10 @@
 /* The OpenCL driver: calls that fail, and other drivers' habits. DRIVER names one of these:
  *
- *   no_split       it has no sub-devices         small_memory   it refuses buffers over 4 MB
+ *   no_split       it has no sub-devices         small_memory   it refuses buffers over 500 kB
  *   inexact        it rounds division loosely    bad_compiler   it cannot build the kernels
- *   empty_first    its first platform has no device */
+ *   empty_first    its first platform has no device
+ *   broken_first   its first platform fails
+ *   few_resources  as small_memory, with CL_OUT_OF_RESOURCES */
 #include "core/backends/opencl/calls.h"
 #include "tests/faults/fault.h"
 
@@ -80,7 +82,7 @@ cl_int __wrap_clFinish(cl_command_queue id) {
 cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
     if (fault_strikes("opencl", "clGetPlatformIDs"))
         return FAILURE;
-    const cl_uint n_empty = driver_is("empty_first");
+    const cl_uint n_empty = driver_is("empty_first") || driver_is("broken_first");
     ids[0] = NULL;
     const cl_int status = __real_clGetPlatformIDs(room - n_empty, ids + n_empty, count);
     *count += n_empty;
@@ -91,6 +93,8 @@ cl_int __wrap_clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint roo
                              cl_device_id *ids, cl_uint *count) {
     if (fault_strikes("opencl", "clGetDeviceIDs"))
         return FAILURE;
+    if (!id && driver_is("broken_first"))
+        return CL_OUT_OF_HOST_MEMORY;
     return id ? __real_clGetDeviceIDs(id, type, room, ids, count) : CL_DEVICE_NOT_FOUND;
 }
 
@@ -108,8 +112,10 @@ cl_mem __wrap_clCreateBuffer(cl_context id, cl_mem_flags how, size_t size, void 
                              cl_int *status) {
     if (fault_strikes("opencl", "clCreateBuffer"))
         *status = FAILURE;
-    else if (size > 4000000 && driver_is("small_memory"))
+    else if (size > 500000 && driver_is("small_memory"))
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    else if (size > 500000 && driver_is("few_resources"))
+        *status = CL_OUT_OF_RESOURCES;
     else
         return __real_clCreateBuffer(id, how, size, host, status);
     return NULL;

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "io/pending.h"
+#include "core/base/pending.h"
 
 static char folder[PATH_MAX / 2];
 

@@ -1,26 +1,24 @@
 /* Presets, and the same text as one --set. What is accepted must print and read back the same. */
 #include "core/method/preset.h"
 
+#include "core/method/constants.h"
 #include "tests/fuzz/fuzz.h"
 
-static char *printed(const Params *params) {
+static char *printed(const Config *config) {
     char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    REQUIRE(stream);
-    params_print(params, stream);
-    REQUIRE(fclose(stream) == 0);
+    Error error;
+    REQUIRE(config_text(config, &text, &error));
     return text;
 }
 
-#define REQUIRE_FINITE(name) REQUIRE(isfinite(method.name));
+#define REQUIRE_FINITE(name, kind, low, high) REQUIRE(isfinite(method.name));
 
-static void check_accepted(const Params *params) {
-    const Method method = params_method(params, UNIT_MM);
-    METHOD_CONSTANTS(REQUIRE_FINITE)
-    Params again;
+static void check_accepted(const Config *config) {
+    const Method method = method_constants(config, UNIT_MM);
+    FINDER_KEYS(REQUIRE_FINITE)
+    Config again;
     Error error;
-    char *text = printed(params);
+    char *text = printed(config);
     /* A change of unit may carry a length past the range that a file can give. */
     if (preset_from_text(&again, text, strlen(text), &error)) {
         char *second = printed(&again);
@@ -31,17 +29,17 @@ static void check_accepted(const Params *params) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Params params;
+    Config config;
     Error error = {0};
-    if (preset_from_text(&params, (const char *)data, size, &error))
-        check_accepted(&params);
+    char *setting = calloc(size + 1, 1);
+    REQUIRE(setting);
+    if (preset_from_text(&config, memcpy(setting, data, size), size, &error))
+        check_accepted(&config);
     else
         REQUIRE(error.code == ENNRING_ERROR_CONFIG && *error.message);
 
-    char *setting = strndup((const char *)data, size);
-    REQUIRE(setting);
-    if (preset_load(&params, NULL, (const char *const *)&setting, 1, &error))
-        check_accepted(&params);
+    if (preset_load(&config, NULL, (const char *const *)&setting, 1, &error))
+        check_accepted(&config);
     free(setting);
     return 0;
 }

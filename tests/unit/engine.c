@@ -1,27 +1,42 @@
 #include "core/analysis/compare.h"
-#include "core/run/finder.h"
-#include "core/backends/opencl/queue.h"
-#include "core/run/pipeline.h"
-#include "core/method/preset.h"
-#include "core/backends/reference/reference.h"
 #include "core/analysis/simulate.h"
+#include "core/backends/opencl/drivers.h"
+#include "core/backends/opencl/queue.h"
+#include "core/backends/reference/reference.h"
+#include "core/run/pipeline.h"
 #include "tests/unit/unit.h"
 
-static Params params;
-static Finder finder;
+#include <stdlib.h>
+
+static Finder *finder;
+static DeviceList devices;
+static Program program;
 static Error error;
 
 static int open_finder(void **state) {
     (void)state;
-    const FinderOptions options = {"cpu", 1, 1, true};
-    return !(preset_load(&params, NULL, NULL, 0, &error) &&
-             finder_open(&finder, &params, UNIT_CM, &options, &error));
+    const ennring_options options = {sizeof options, .device = "cpu", .cores = 1};
+    return ennring_finder_create(&options, &finder, &error) || !devices_list(&devices, &error) ||
+           !program_build(&program, devices.items, 0, 0, &error);
 }
 
 static int close_finder(void **state) {
     (void)state;
-    finder_close(&finder);
+    program_close(&program);
+    free(devices.items);
+    ennring_finder_free(finder);
     return 0;
+}
+
+static bool reference_find(Batch *batch) {
+    return batch_add_parts(batch, FOUND_PARTS, &error) &&
+           REFERENCE_BACKEND.find(NULL, 0, &finder->method, batch, &error);
+}
+
+static void simulate(Batch *batch, int64_t n_events) {
+    Source *source = simulator_open(&finder->config, (ennring_beam){.n_events = n_events}, &error);
+    assert_true(source && source->read(source, batch, (BatchLimit){SIZE_MAX, SIZE_MAX}, &error));
+    source_free(source);
 }
 
 static void assert_same_rings(const Batch *batch, const Batch *expected) {
@@ -31,28 +46,27 @@ static void assert_same_rings(const Batch *batch, const Batch *expected) {
             fail_msg("event %zu: %s", event, error.message);
 }
 
-/* Runs the batch through a new worker, whose buffers are as small as they get, and through the
+/* Runs the batch through a new back end, whose buffers are as small as they get, and through the
  * reference finder. Frees it, and returns the number of rings. */
 static size_t check_against_reference(Batch *batch, bool is_timed, double seconds[STAGE_COUNT]) {
     Batch expected = {0};
-    Worker *worker = worker_new(finder.programs.items[0], 0, is_timed, &error);
-    assert_non_null(worker);
+    Backend *backend =
+        opencl_open(devices.items, (OpenclPlan){0, 0, 1, is_timed}, &finder->method, &error);
+    assert_true(backend);
     assert_true(batch_reset(&expected, batch->parts, &error) &&
                 batch_append(&expected, batch, 0, batch->count[EVENTS], &error) &&
-                batch_add_parts(&expected, PART_RINGS, &error) &&
-                reference_find(&finder.method, &expected, &error) &&
-                batch_add_parts(batch, PART_RINGS, &error) &&
-                worker_find(worker, &finder.method, batch, &error));
+                reference_find(&expected) && batch_add_parts(batch, FOUND_PARTS, &error) &&
+                backend->find(backend, 0, &finder->method, batch, &error));
     assert_same_rings(batch, &expected);
     const size_t n_rings = batch->count[RINGS];
-    worker_take_times(worker, seconds);
-    worker_free(worker);
+    backend->take_times(backend, seconds);
+    backend->close(backend);
     batch_free(&expected);
     batch_free(batch);
     return n_rings;
 }
 
-/* A worker starts with room for one ring in eight hits, and these rings have seven each. */
+/* A queue starts with room for one ring in eight hits, and these rings have seven each. */
 static void check_rerun(bool is_timed) {
     enum { N_RINGS = 400, RING_HITS = 7, N_HITS = N_RINGS * RING_HITS };
     Batch batch = {0};
@@ -69,30 +83,27 @@ static void check_rerun(bool is_timed) {
 }
 
 TEST(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits) {
-    check_rerun(true);  /* a launch for each stage */
-    check_rerun(false); /* search_event */
+    check_rerun(true);
+    check_rerun(false);
 }
 
-TEST(every_stage_is_timed_by_profiling_events) {
+TEST(every_stage_is_timed_in_the_launch_that_finds) {
     Batch batch = {0};
     double seconds[STAGE_COUNT] = {0};
-    Simulator *simulator = simulator_new(&params, (Beam){.seed = 1}, &error);
-    assert_true(simulator && batch_reset(&batch, simulator_parts(simulator), &error));
-    for (int event = 0; event < 7; event++)
-        assert_true(simulator_add_event(simulator, &batch, &error));
+    simulate(&batch, 7);
     assert_true(check_against_reference(&batch, true, seconds) > 200);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++)
         assert_true(seconds[stage] > 0);
-    simulator_free(simulator);
 }
 
 typedef struct {
+    Source source;
     Batch events, rings;
     size_t n_read, least_hits;
 } Stream;
 
-static bool read_stream(void *context, Batch *batch, BatchLimit limit, Error *failure) {
-    Stream *stream = context;
+static bool read_stream(Source *source, Batch *batch, BatchLimit limit, Error *failure) {
+    Stream *stream = (Stream *)source;
     const size_t first = stream->n_read;
     const size_t count = LESSER(stream->events.count[EVENTS] - first, 1 + limit.hits / 30000);
     stream->n_read += count;
@@ -101,37 +112,29 @@ static bool read_stream(void *context, Batch *batch, BatchLimit limit, Error *fa
            batch_append(batch, &stream->events, first, count, failure);
 }
 
-static bool write_stream(void *context, const Batch *batch, Error *failure) {
-    return batch_append(&((Stream *)context)->rings, batch, 0, batch->count[EVENTS], failure);
-}
-
 TEST(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order) {
     enum { N_EVENTS = 201 };
-    Stream stream = {.least_hits = SIZE_MAX};
-    Simulator *simulator = simulator_new(&params, (Beam){.seed = 2}, &error);
-    assert_true(simulator && batch_reset(&stream.events, simulator_parts(simulator), &error) &&
-                batch_reset(&stream.rings, PART_ID | PART_ORIGIN | PART_RINGS, &error));
-    for (int event = 0; event < N_EVENTS; event++)
-        assert_true(simulator_add_event(simulator, &stream.events, &error));
-    const Job job = {.source = {&stream, read_stream}, .sink = {&stream, write_stream, NULL}};
-    finder.stations.items[1].is_helper = true;
-    assert_true(pipeline_run(&finder, &job, &error));
-    finder.stations.items[1].is_helper = false;
-    assert_true(stream.least_hits < finder.stations.items[0].batch_hits / 10);
+    Stream stream = {{read_stream, .parts = PART_HITS}, .least_hits = SIZE_MAX};
+    simulate(&stream.events, N_EVENTS);
+    assert_true(batch_reset(&stream.rings, PART_ID | PART_ORIGIN | FOUND_PARTS, &error));
+    Collector collector = collector_of(&stream.rings);
+    Job job = {.source = &stream.source, .sink = &collector.sink};
+    finder->workers.items[1].is_helper = true;
+    assert_true(pipeline_run(finder, &job, &error));
+    finder->workers.items[1].is_helper = false;
+    assert_true(stream.least_hits < finder->workers.items[0].batch_hits / 10);
 
-    assert_true(batch_add_parts(&stream.events, PART_RINGS, &error) &&
-                reference_find(&finder.method, &stream.events, &error));
+    assert_true(reference_find(&stream.events));
     assert_int_equal(stream.rings.count[EVENTS], N_EVENTS);
     assert_same_rings(&stream.rings, &stream.events);
     batch_free(&stream.events);
     batch_free(&stream.rings);
-    simulator_free(simulator);
 }
 
 TEST(a_transfer_larger_than_its_buffer_is_refused) {
     Queue queue = {0};
     Buffer buffer = {0};
-    assert_true(queue_open(&queue, finder.programs.items[0], 0, false, &error) &&
+    assert_true(queue_open(&queue, &program, 0, false, &error) &&
                 buffer_reserve(&queue, &buffer, 1001, true, &error));
     assert_false(queue_transfer(&queue, STAGE_UPLOAD, &buffer, buffer.words + 1, &error));
     assert_false(queue_transfer(&queue, STAGE_DOWNLOAD, &buffer, buffer.words + 1, &error));
@@ -145,7 +148,7 @@ TEST(a_transfer_larger_than_its_buffer_is_refused) {
 TEST(the_host_sees_the_device_only_through_a_finished_read) {
     Queue queue = {0};
     Buffer buffer = {0};
-    assert_true(queue_open(&queue, finder.programs.items[0], 0, false, &error) &&
+    assert_true(queue_open(&queue, &program, 0, false, &error) &&
                 buffer_reserve(&queue, &buffer, 3, true, &error));
     buffer.host[2] = 42;
     assert_true(queue_transfer(&queue, STAGE_UPLOAD, &buffer, 3, &error) &&
@@ -161,7 +164,7 @@ TEST(the_host_sees_the_device_only_through_a_finished_read) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits),
-        cmocka_unit_test(every_stage_is_timed_by_profiling_events),
+        cmocka_unit_test(every_stage_is_timed_in_the_launch_that_finds),
         cmocka_unit_test(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order),
         cmocka_unit_test(a_transfer_larger_than_its_buffer_is_refused),
         cmocka_unit_test(the_host_sees_the_device_only_through_a_finished_read)};

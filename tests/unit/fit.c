@@ -15,7 +15,11 @@ static uint32_t all[MOST_HITS];
 static gsl_rng *random_numbers;
 
 /* Hits spread evenly over `arc` radians of an ellipse, each moved by `blur`. */
-static FitHits on_ellipse(EllipseFit shape, size_t count, double arc, double blur) {
+typedef struct {
+    double x, y, a, b, phi, chi2;
+} Ellipse;
+
+static FitHits on_ellipse(Ellipse shape, size_t count, double arc, double blur) {
     for (uint32_t i = 0; i < count; i++) {
         const double u = shape.a * cos(arc * i / (double)count);
         const double v = shape.b * sin(arc * i / (double)count);
@@ -28,22 +32,22 @@ static FitHits on_ellipse(EllipseFit shape, size_t count, double arc, double blu
     return (FitHits){x, y, all, count, blur > 0 ? blur : 0.25};
 }
 
-static const EllipseFit CIRCLE = {40, -130, 5, 5, 0, 0};
+static const Ellipse CIRCLE = {40, -130, 5, 5, 0, 0};
 
 /* Four hits 0.5 = 2 sigma off a circle of radius 5, out and in by turns: chi2 = 4 * 2^2 with one
  * degree of freedom, the normal matrix is diag(2, 2, 4), and prob = erfc(4 / sqrt 2). */
 TEST(known_residuals_give_the_chi2_worked_out_by_hand) {
-    const FitHits hits = on_ellipse((EllipseFit){1, 2, 5.5, 4.5, 0, 0}, 4, 2 * M_PI, 0);
-    CircleFit fit;
+    const FitHits hits = on_ellipse((Ellipse){1, 2, 5.5, 4.5, 0, 0}, 4, 2 * M_PI, 0);
+    RingFit fit;
     assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
-    assert_near(fit.x, 1, 1e-6);
-    assert_near(fit.y, 2, 1e-6);
-    assert_near(fit.r, 5, 1e-6);
-    assert_near(fit.chi2, 16, 1e-4);
-    assert_near(fit.prob, 6.334248e-5, 1e-8);
-    assert_near(fit.x_err, 0.25 / sqrt(2), 1e-6);
-    assert_near(fit.y_err, 0.25 / sqrt(2), 1e-6);
-    assert_near(fit.r_err, 0.25 / 2, 1e-6);
+    assert_near(fit.fit_x, 1, 1e-6);
+    assert_near(fit.fit_y, 2, 1e-6);
+    assert_near(fit.fit_r, 5, 1e-6);
+    assert_near(fit.fit_chi2, 16, 1e-4);
+    assert_near(fit.fit_prob, 6.334248e-5, 1e-8);
+    assert_near(fit.fit_x_err, 0.25 / sqrt(2), 1e-6);
+    assert_near(fit.fit_y_err, 0.25 / sqrt(2), 1e-6);
+    assert_near(fit.fit_r_err, 0.25 / 2, 1e-6);
 }
 
 TEST(pulls_have_mean_zero_and_width_one) {
@@ -51,12 +55,12 @@ TEST(pulls_have_mean_zero_and_width_one) {
     double mean_prob = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
         const FitHits hits = on_ellipse(CIRCLE, 8 + trial % 30, trial % 2 ? 2 * M_PI : 4, 0.05);
-        CircleFit fit;
+        RingFit fit;
         assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
-        pulls[0][trial] = (fit.x - CIRCLE.x) / fit.x_err;
-        pulls[1][trial] = (fit.y - CIRCLE.y) / fit.y_err;
-        pulls[2][trial] = (fit.r - CIRCLE.a) / fit.r_err;
-        mean_prob += fit.prob / TRIALS;
+        pulls[0][trial] = (fit.fit_x - CIRCLE.x) / fit.fit_x_err;
+        pulls[1][trial] = (fit.fit_y - CIRCLE.y) / fit.fit_y_err;
+        pulls[2][trial] = (fit.fit_r - CIRCLE.a) / fit.fit_r_err;
+        mean_prob += fit.fit_prob / TRIALS;
     }
     for (size_t k = 0; k < 3; k++) {
         assert_near(gsl_stats_mean(pulls[k], 1, TRIALS), 0, 0.07);
@@ -91,9 +95,10 @@ TEST(circle_fit_agrees_with_gsl_multifit_nlinear) {
         gsl_multifit_nlinear_driver(100, 1e-10, 1e-10, 0, NULL, NULL, &reason, solver);
         gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance);
 
-        CircleFit fit;
+        RingFit fit;
         assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
-        const double ours[3][2] = {{fit.x, fit.x_err}, {fit.y, fit.y_err}, {fit.r, fit.r_err}};
+        const double ours[3][2] = {
+            {fit.fit_x, fit.fit_x_err}, {fit.fit_y, fit.fit_y_err}, {fit.fit_r, fit.fit_r_err}};
         for (size_t k = 0; k < 3; k++) {
             assert_near(ours[k][0], gsl_vector_get(solver->x, k), 1e-4);
             assert_near(ours[k][1], sqrt(gsl_matrix_get(covariance, k, k)), 1e-4);
@@ -104,45 +109,44 @@ TEST(circle_fit_agrees_with_gsl_multifit_nlinear) {
 }
 
 TEST(hits_that_fix_no_circle_get_a_status) {
-    CircleFit fit;
+    RingFit fit;
     FitHits hits = on_ellipse(CIRCLE, 3, 2 * M_PI, 0);
     assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_TOO_FEW_HITS);
-    hits = on_ellipse((EllipseFit){0, 0, 5, 0, 0, 0}, 10, M_PI, 0);
+    hits = on_ellipse((Ellipse){0, 0, 5, 0, 0, 0}, 10, M_PI, 0);
     assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_DEGENERATE);
-    hits = on_ellipse((EllipseFit){3, 4, 0, 0, 0, 0}, 10, M_PI, 0);
+    hits = on_ellipse((Ellipse){3, 4, 0, 0, 0, 0}, 10, M_PI, 0);
     assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_DEGENERATE);
 }
 
-static int32_t fit_both(const FitHits *hits, EllipseFit *fit) {
-    CircleFit circle;
-    const int32_t status = fit_circle(hits, &circle);
-    return status == ENNRING_FIT_GOOD ? fit_ellipse(hits, &circle, fit) : status;
+static int32_t fit_both(const FitHits *hits, RingFit *fit) {
+    const int32_t status = fit_circle(hits, fit);
+    return status == ENNRING_FIT_GOOD ? fit_ellipse(hits, fit) : status;
 }
 
 TEST(known_ellipses_come_back_from_whole_rings_and_from_half_rings) {
     for (int step = -7; step <= 7; step++) {
-        const EllipseFit shape = {40, -130, 5.5, 4.5 + 0.1 * step, 0.2 * step, 0};
+        const Ellipse shape = {40, -130, 5.5, 4.5 + 0.1 * step, 0.2 * step, 0};
         FitHits hits = on_ellipse(shape, 24, step % 2 ? 2 * M_PI : M_PI, 0);
         hits.sigma = 0.01;
-        EllipseFit fit = {0};
+        RingFit fit = {0};
         assert_int_equal(fit_both(&hits, &fit), ENNRING_FIT_GOOD);
-        assert_near(hypot(fit.x - shape.x, fit.y - shape.y), 0, 1e-3);
-        assert_near(fit.a, shape.a, 1e-3);
-        assert_near(fit.b, shape.b, 1e-3);
-        assert_near(fit.phi, shape.phi, 1e-3);
-        assert_near(fit.chi2, 0, 1e-3);
+        assert_near(hypot(fit.ellipse_x - shape.x, fit.ellipse_y - shape.y), 0, 1e-3);
+        assert_near(fit.ellipse_a, shape.a, 1e-3);
+        assert_near(fit.ellipse_b, shape.b, 1e-3);
+        assert_near(fit.ellipse_phi, shape.phi, 1e-3);
+        assert_near(fit.ellipse_chi2, 0, 1e-3);
     }
 }
 
 TEST(blurred_ellipses_have_unbiased_axes_and_a_chi2_of_one) {
-    EllipseFit mean = {0};
+    Ellipse mean = {0};
     for (size_t trial = 0; trial < TRIALS; trial++) {
-        const FitHits hits = on_ellipse((EllipseFit){0, 0, 5.5, 4.5, 1, 0}, 25, 2 * M_PI, 0.1);
-        EllipseFit fit = {0};
+        const FitHits hits = on_ellipse((Ellipse){0, 0, 5.5, 4.5, 1, 0}, 25, 2 * M_PI, 0.1);
+        RingFit fit = {0};
         assert_int_equal(fit_both(&hits, &fit), ENNRING_FIT_GOOD);
-        mean.a += fit.a / TRIALS;
-        mean.b += fit.b / TRIALS;
-        mean.chi2 += fit.chi2 / TRIALS;
+        mean.a += fit.ellipse_a / TRIALS;
+        mean.b += fit.ellipse_b / TRIALS;
+        mean.chi2 += fit.ellipse_chi2 / TRIALS;
     }
     assert_near(mean.a, 5.5, 0.01);
     assert_near(mean.b, 4.5, 0.01);
@@ -150,7 +154,7 @@ TEST(blurred_ellipses_have_unbiased_axes_and_a_chi2_of_one) {
 }
 
 TEST(a_short_arc_or_five_hits_give_a_status_and_no_ellipse) {
-    EllipseFit fit;
+    RingFit fit;
     for (size_t trial = 0; trial < 100; trial++) {
         const FitHits hits = on_ellipse(CIRCLE, 12, 0.8, 0.1);
         assert_true(fit_both(&hits, &fit) >= ENNRING_FIT_DEGENERATE);

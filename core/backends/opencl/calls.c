@@ -53,7 +53,8 @@ bool cl_succeeded(cl_int status, const char *call, Error *error) {
     if (status == CL_SUCCESS)
         return true;
     const bool is_short = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                          status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
+                          status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY ||
+                          status == CL_INVALID_BUFFER_SIZE;
     return FAIL(error, is_short ? ENNRING_ERROR_MEMORY : ENNRING_ERROR_DEVICE,
                 "%s failed with %s (%d)", call, status_name(status), status);
 }

@@ -36,8 +36,8 @@ static void add_build_log(const Program *program, Error *error) {
 
 static bool compile(Program *program, const Device *device, Error *error) {
     char options[160];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSOLO=%d%s", program->is_solo,
-             device->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d%s", program->has_cpu_shape,
+             device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     const char *source = EMBEDDED_KERNELS;
     cl_int status;
     if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,
@@ -50,18 +50,19 @@ static bool compile(Program *program, const Device *device, Error *error) {
 }
 
 /* ENNRING_KERNEL_SHAPE=cpu lets a simulator such as oclgrind run the kernels as a CPU does. */
-static bool wants_solo(const Device *device) {
+static bool wants_cpu_shape(const Device *device) {
     const char *shape = getenv("ENNRING_KERNEL_SHAPE");
-    return device->is_cpu || (shape && strcmp(shape, "cpu") == 0);
+    return device->facts.is_cpu || (shape && strcmp(shape, "cpu") == 0);
 }
 
-static bool set_up(Program *program, const Device *device, uint32_t units, uint32_t n_parts,
+bool program_build(Program *program, const Device *device, uint32_t units, uint32_t n_parts,
                    Error *error) {
     const uint32_t n_devices = n_parts ? n_parts : 1;
-    program->is_cpu = device->is_cpu;
-    program->is_solo = wants_solo(device);
-    program->largest_buffer = device->largest_buffer;
-    program->widest_launch = SIZE_MAX;
+    program->is_cpu = device->facts.is_cpu;
+    program->has_cpu_shape = wants_cpu_shape(device);
+    program->largest_buffer = device->facts.largest_buffer;
+    program->most_teams =
+        2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);
     program->parts = memory_new(n_devices, sizeof(cl_device_id), error);
     if (!program->parts)
         return false;
@@ -71,15 +72,6 @@ static bool set_up(Program *program, const Device *device, uint32_t units, uint3
            CL_MAKE(error, program->context, clCreateContext, NULL, n_devices, program->parts, NULL,
                    NULL) &&
            compile(program, device, error);
-}
-
-Program *program_build(const Device *device, uint32_t units, uint32_t n_parts, Error *error) {
-    Program *program = memory_new(1, sizeof *program, error);
-    if (program && !set_up(program, device, units, n_parts, error)) {
-        program_free(program);
-        return NULL;
-    }
-    return program;
 }
 
 /* A thread of PoCL's may still hold a queue after clFinish, and reads the queue's device as it lets
@@ -96,9 +88,7 @@ static bool wait_for_queues(cl_context context) {
 }
 
 /* PoCL's contexts and queues do not retain sub-devices, so those go last. */
-void program_free(Program *program) {
-    if (!program)
-        return;
+void program_close(Program *program) {
     if (program->program)
         clReleaseProgram(program->program);
     const bool is_idle =
@@ -108,5 +98,4 @@ void program_free(Program *program) {
     for (uint32_t i = 0; is_idle && i < program->n_sub_devices; i++)
         clReleaseDevice(program->parts[i]);
     free(program->parts);
-    free(program);
 }

@@ -1,19 +1,25 @@
-/* What the engine's files share about a built program. */
+/* The kernels, built for one device or its sub-devices. */
 #ifndef ENNRING_OPENCL_PROGRAM_H
 #define ENNRING_OPENCL_PROGRAM_H
 
 #include "core/backends/opencl/calls.h"
-#include "core/backends/opencl/engine.h"
+#include "core/backends/opencl/opencl.h"
 
-struct Program {
+typedef struct {
     cl_context context;
     cl_program program;
     cl_device_id *parts; /* the sub-devices, or the device alone */
     uint32_t n_sub_devices;
     bool is_cpu;
-    bool is_solo; /* one work-item an event, with vector types; else a team of scalar ones */
+    bool has_cpu_shape; /* see kernels/shape.cl */
     uint64_t largest_buffer;
-    size_t widest_launch; /* in events; see worker_prime */
-};
+    size_t most_teams; /* of a CPU's launch */
+} Program;
+
+/* `units` and `n_parts` are as in OpenclPlan. After a failure too, a zeroed program is ended by
+ * program_close, once its queues are. */
+MUST_USE bool program_build(Program *program, const Device *device, uint32_t units,
+                            uint32_t n_parts, Error *error);
+void program_close(Program *program);
 
 #endif

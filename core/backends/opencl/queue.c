@@ -1,17 +1,14 @@
 #include "core/backends/opencl/queue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-const char *const STAGE_NAMES[STAGE_COUNT] = {"order_hits",  "find_candidates", "select_rings",
-                                              "refit_rings", "split_rings",     "score_rings",
-                                              "list_hits",   "upload",          "download"};
-
-static bool add_kernel(Queue *queue, uint32_t part, Stage kernel, const char *name, Error *error) {
+static bool add_kernel(Queue *queue, uint32_t part, size_t kernel, const char *name, Error *error) {
     const Program *program = queue->program;
     cl_int status;
     queue->largest_team[kernel] = 1;
     return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
-           (program->is_solo ||
+           (program->has_cpu_shape ||
             CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
                     CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel], NULL));
 }
@@ -22,10 +19,14 @@ bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_tim
     queue->is_timed = is_timed;
     bool ok = CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context,
                       program->parts[part], is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
-    for (Stage stage = 0; ok && stage <= STAGE_LIST_HITS; stage++)
-        ok = add_kernel(queue, part, stage, STAGE_NAMES[stage], error);
-    return ok && (!program->is_solo ||
-                  add_kernel(queue, part, KERNEL_SEARCH_EVENT, "search_event", error));
+    if (program->has_cpu_shape)
+        return ok && add_kernel(queue, part, KERNEL_ALL_STEPS, "search_events", error);
+    for (size_t stage = 0; ok && stage < KERNEL_END; stage++) {
+        char name[64];
+        snprintf(name, sizeof name, "run_%s", stage_name(stage));
+        ok = add_kernel(queue, part, stage, name, error);
+    }
+    return ok;
 }
 
 static void forget_pending(Queue *queue) {
@@ -93,17 +94,17 @@ bool buffer_reserve(Queue *queue, Buffer *buffer, size_t words, bool has_host, E
 }
 
 /* Sets *event to where the next command's profiling event goes, or to NULL. */
-static bool expect(Queue *queue, Stage stage, cl_event **event, Error *error) {
+static bool expect(Queue *queue, size_t stage, cl_event **event, Error *error) {
     *event = NULL;
     if (!queue->is_timed)
         return true;
-    if (!ARRAY_PUSH(queue->pending, ((Pending){NULL, stage}), error))
+    if (!ARRAY_PUSH(queue->pending, ((TimedCommand){NULL, stage}), error))
         return false;
     *event = &queue->pending.items[queue->pending.count - 1].event;
     return true;
 }
 
-bool queue_transfer(Queue *queue, Stage direction, const Buffer *buffer, size_t words,
+bool queue_transfer(Queue *queue, size_t direction, const Buffer *buffer, size_t words,
                     Error *error) {
     if (words > buffer->words || !buffer->host)
         return FAIL(error, ENNRING_ERROR_DEVICE,
@@ -120,20 +121,20 @@ bool queue_transfer(Queue *queue, Stage direction, const Buffer *buffer, size_t 
                    buffer->host, 0, NULL, event);
 }
 
-bool queue_set_buffer(Queue *queue, Stage kernel, cl_uint index, const Buffer *buffer,
+bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *buffer,
                       Error *error) {
     return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof(cl_mem),
                    &buffer->device);
 }
 
-bool queue_set_number(Queue *queue, Stage kernel, cl_uint index, cl_uint number, Error *error) {
+bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number, Error *error) {
     return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof number, &number);
 }
 
-bool queue_launch(Queue *queue, Stage kernel, size_t n_events, size_t team, Error *error) {
+bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error) {
     while (team > queue->largest_team[kernel])
         team /= 2;
-    const size_t items = n_events * team;
+    const size_t items = n_teams * team;
     cl_event *event;
     return expect(queue, kernel, &event, error) &&
            CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[kernel], 1, NULL,
@@ -144,7 +145,7 @@ bool queue_finish(Queue *queue, Error *error) {
     if (!CL_CALL(error, clFinish, queue->handle))
         return false;
     for (size_t i = 0; i < queue->pending.count; i++) {
-        const Pending *done = &queue->pending.items[i];
+        const TimedCommand *done = &queue->pending.items[i];
         cl_ulong start;
         cl_ulong end;
         /* NVIDIA's driver has an event's times only once the event itself was waited for. */

@@ -4,10 +4,13 @@
 
 #include "core/backends/opencl/program.h"
 
+/* A kernel has its stage's number. A CPU's first kernel runs all the steps. */
+enum { KERNEL_ALL_STEPS = 0, KERNEL_END = STEP_COUNT };
+
 typedef struct {
     cl_event event;
-    Stage stage;
-} Pending;
+    size_t stage;
+} TimedCommand;
 
 typedef struct {
     const Program *program;
@@ -15,7 +18,7 @@ typedef struct {
     cl_kernel kernels[KERNEL_END];
     size_t largest_team[KERNEL_END];
     bool is_timed;
-    ARRAY(Pending) pending;
+    ARRAY(TimedCommand) pending;
     double seconds[STAGE_COUNT];
 } Queue;
 
@@ -39,17 +42,17 @@ void buffer_release(Queue *queue, Buffer *buffer);
 
 /* Starts a copy of the first words: STAGE_UPLOAD or STAGE_DOWNLOAD. The host's copy may be touched
  * again after queue_finish. */
-MUST_USE bool queue_transfer(Queue *queue, Stage direction, const Buffer *buffer, size_t words,
+MUST_USE bool queue_transfer(Queue *queue, size_t direction, const Buffer *buffer, size_t words,
                              Error *error);
 
-MUST_USE bool queue_set_buffer(Queue *queue, Stage kernel, cl_uint index, const Buffer *buffer,
+MUST_USE bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *buffer,
                                Error *error);
-MUST_USE bool queue_set_number(Queue *queue, Stage kernel, cl_uint index, cl_uint number,
+MUST_USE bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number,
                                Error *error);
 
-/* Starts a kernel with a team for each event, of `team` members (a power of two) or as many as the
+/* Starts a kernel with teams of `team` members (a power of two) or as many as the
  * device allows. */
-MUST_USE bool queue_launch(Queue *queue, Stage kernel, size_t n_events, size_t team, Error *error);
+MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error);
 
 MUST_USE bool queue_finish(Queue *queue, Error *error);
 

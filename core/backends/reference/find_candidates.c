@@ -1,15 +1,16 @@
 /* Steps 2 to 4 of one round: a candidate from each seed that gives a circle. */
 #include "core/backends/reference/steps.h"
 
-void find_candidates(Search *search, const Round *round) {
+bool find_candidates(STEP_PARAMETERS) {
+    const Round round = round_plan(search->method, pass);
     unexplained_hits(search);
     search->candidates.count = 0;
-    for (size_t i = round->first_seed; i < search->unexplained.count; i += round->seed_stride) {
+    for (size_t i = round.first_seed; i < search->unexplained.count; i += round.seed_stride) {
         const uint32_t slot = search->unexplained.items[i];
         const Hit *seed = &search->hits.items[slot];
         find_neighbours(search, seed);
         Net net;
-        if (!elastic_net(search, round, &net))
+        if (!elastic_net(search, &round, &net))
             continue;
         const float background = seed_background(search->method, net.weight);
         if (!free_fit(search, &net))
@@ -23,4 +24,5 @@ void find_candidates(Search *search, const Round *round) {
         candidate.gain = estimated_gain(search->method, &candidate);
         search->candidates.items[search->candidates.count++] = candidate;
     }
+    return true;
 }

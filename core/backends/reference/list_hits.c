@@ -7,20 +7,14 @@ static uint32_t owner_of(const Search *search, size_t input_position) {
     return search->hits.items[search->slot_of.items[input_position]].owner;
 }
 
-static void write_ring(const Search *search, Rank rank, Batch *batch, size_t row) {
-    const Circle circle = reported_circle(search->method, search->rings.items[rank.ring]);
-    const uint32_t *list = batch->member + batch->member_offsets[row];
-    const uint32_t length = (uint32_t)batch->n_hits[row];
-    uint64_t steps = 0;
-    for (uint32_t i = 0; i < length; i++)
-        steps +=
-            chi2_steps(search->method, circle, search->input.x[list[i]], search->input.y[list[i]]);
-    batch->ring_x[row] = circle.x;
-    batch->ring_y[row] = circle.y;
-    batch->ring_r[row] = circle.r;
-    batch->chi2[row] = chi2_per_freedom(steps, length);
-    batch->score[row] = rank.score;
-    batch->n_own[row] = batch->n_hits[row];
+#define STORE_FIELD(field, type, level, into, part, path, quantity) batch->field[ring] = row.field;
+
+static void write_ring(const Search *search, Rank rank, Batch *batch, size_t ring) {
+    const int64_t *offsets = batch->member_offsets + ring;
+    const RingRow row =
+        ring_row(search->method, search->rings.items[rank.ring], rank.score, search->input.x,
+                 search->input.y, batch->member + offsets[0], (uint32_t)(offsets[1] - offsets[0]));
+    RING_COLUMNS(STORE_FIELD)
 }
 
 /* A ring's list in the batch's member column. */
@@ -29,7 +23,8 @@ typedef struct {
     bool is_kept;
 } List;
 
-bool list_hits(const Search *search, Batch *batch, Error *error) {
+bool list_hits(STEP_PARAMETERS) {
+    Batch *batch = search->batch;
     const size_t first_row = batch->count[RINGS];
     const size_t n_kept = search->ranking.count;
     if (!batch_resize(batch, RINGS, first_row + n_kept, error) ||
@@ -46,7 +41,7 @@ bool list_hits(const Search *search, Batch *batch, Error *error) {
         list->is_kept = true;
         list->next = batch->count[MEMBERS];
         batch->count[MEMBERS] += list->length;
-        batch->n_hits[first_row + rank] = (int32_t)list->length;
+
         batch->member_offsets[first_row + rank + 1] = (int64_t)batch->count[MEMBERS];
     }
     for (uint32_t hit = 0; hit < search->input.n_hits; hit++) {

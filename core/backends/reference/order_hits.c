@@ -76,10 +76,10 @@ static void mark_repeats(Search *search) {
     }
 }
 
-void order_hits(Search *search, int32_t *status) {
-    *status = check_coordinates(search);
-    if (*status != EVENT_GOOD)
-        return;
+bool order_hits(STEP_PARAMETERS) {
+    search->status = check_coordinates(search);
+    if (search->status != EVENT_GOOD)
+        return true;
     const uint32_t count = (uint32_t)search->input.n_hits;
     Hit *hits = search->hits.items;
     search->hits.count = count;
@@ -95,7 +95,8 @@ void order_hits(Search *search, int32_t *status) {
     index_cells(search);
     mark_repeats(search);
     if (is_too_crowded(search))
-        *status = EVENT_TOO_CROWDED;
+        search->status = EVENT_TOO_CROWDED;
+    return true;
 }
 
 void look_around(Search *search, float x, float y, float extent) {

@@ -4,24 +4,18 @@
 
 #include <stdlib.h>
 
-static bool find_event(Search *search, Batch *batch, int32_t *status, Error *error) {
-    const Method *method = search->method;
-    order_hits(search, status);
-    if (*status != EVENT_GOOD)
-        return true;
-    search->rings.count = 0;
-    for (uint32_t number = 0; number < (uint32_t)method->rounds; number++) {
-        const Round round = round_plan(method, number);
-        find_candidates(search, &round);
-        if (!select_rings(search, &round, error))
-            return false;
-        refit_rings(search);
-    }
-    if (method->split_distance > 0 && !split_rings(search, error))
+#define RUN_STEP(name, threads, condition)                                                         \
+    if (search->status == EVENT_GOOD && (condition) && !name(search, pass, error))                 \
         return false;
-    for (uint32_t refit = 0; refit < (uint32_t)method->final_refits; refit++)
-        refit_rings(search);
-    return score_rings(search, error) && list_hits(search, batch, error);
+
+static bool find_event(Search *search, Error *error) {
+    const Method *method = search->method;
+    search->status = EVENT_GOOD;
+    search->rings.count = 0;
+    for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
+        STEPS(RUN_STEP)
+    }
+    return true;
 }
 
 static bool make_room(Search *search, Error *error) {
@@ -35,16 +29,17 @@ static bool make_room(Search *search, Error *error) {
            ARRAY_RESERVE(search->candidates, slots, error);
 }
 
-bool reference_find(const Method *method, Batch *batch, Error *error) {
-    Search search = {.method = method};
+static bool find(Backend *backend, size_t queue, const Method *method, Batch *batch, Error *error) {
+    (void)backend, (void)queue;
+    Search search = {.method = method, .batch = batch};
     bool ok = true;
     for (size_t event = 0; ok && event < batch->count[EVENTS]; event++) {
-        int32_t status = EVENT_GOOD;
+
         search.input = batch_event_hits(batch, event);
-        ok = make_room(&search, error) && find_event(&search, batch, &status, error);
+        ok = make_room(&search, error) && find_event(&search, error);
         batch->ring_offsets[event + 1] = (int64_t)batch->count[RINGS];
-        if (status != EVENT_GOOD)
-            batch->status[event] = status;
+        if (search.status != EVENT_GOOD)
+            batch->status[event] = search.status;
     }
     free(search.hits.items);
     free(search.cell_start.items);
@@ -57,3 +52,5 @@ bool reference_find(const Method *method, Batch *batch, Error *error) {
     free(search.ranking.items);
     return ok;
 }
+
+Backend REFERENCE_BACKEND = {.find = find};

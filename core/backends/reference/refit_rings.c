@@ -42,9 +42,10 @@ HOT_LOOP static Ring refit_ring(Search *search, const Ring *ring) {
     return refitted(search->method, *ring, sums);
 }
 
-void refit_rings(Search *search) {
+bool refit_rings(STEP_PARAMETERS) {
     Ring *rings = search->rings.items;
     for (size_t i = 0; i < search->rings.count; i++)
         rings[i] = refit_ring(search, &rings[i]);
     renew_light(search);
+    return true;
 }

@@ -30,7 +30,7 @@ static int best_first(const void *first, const void *second) {
     return one->ring < other->ring ? -1 : 1;
 }
 
-bool score_rings(Search *search, Error *error) {
+bool score_rings(STEP_PARAMETERS) {
     if (!ARRAY_RESERVE(search->ranking, search->rings.count, error))
         return false;
     search->ranking.count = 0;

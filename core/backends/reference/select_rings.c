@@ -15,19 +15,20 @@ HOT_LOOP static float added_gain(const Search *search, const Ring *ring, const S
 }
 
 /* Each level is a stack. */
-static void enqueue(uint32_t *top, Candidate *candidates, uint32_t index, float gain) {
+static void put_on_level(uint32_t *top, Candidate *candidates, uint32_t index, float gain) {
     candidates[index].next = top[gain_level(gain)];
     top[gain_level(gain)] = index;
 }
 
-bool select_rings(Search *search, const Round *round, Error *error) {
+bool select_rings(STEP_PARAMETERS) {
+    const float min_gain = round_plan(search->method, pass).min_gain;
     Candidate *candidates = search->candidates.items;
     uint32_t top[GAIN_LEVELS];
     for (size_t level = 0; level < GAIN_LEVELS; level++)
         top[level] = NO_INDEX;
     for (uint32_t i = 0; i < search->candidates.count; i++)
-        if (candidates[i].gain > round->min_gain)
-            enqueue(top, candidates, i, candidates[i].gain);
+        if (candidates[i].gain > min_gain)
+            put_on_level(top, candidates, i, candidates[i].gain);
 
     for (uint32_t level = GAIN_LEVELS; level-- > 0;) {
         while (top[level] != NO_INDEX) {
@@ -38,10 +39,10 @@ bool select_rings(Search *search, const Round *round, Error *error) {
             const Ring ring = ring_of(candidates[best]);
             const Shape shape = look_at_ring(search, &ring);
             const float gain = added_gain(search, &ring, &shape);
-            if (gain <= round->min_gain)
+            if (gain <= min_gain)
                 continue;
             if (gain_level(gain) < level) {
-                enqueue(top, candidates, best, gain);
+                put_on_level(top, candidates, best, gain);
                 continue;
             }
             if (!ARRAY_PUSH(search->rings, ring, error))

@@ -137,7 +137,7 @@ static void move_circle(const Method *method, TrialCircle *circle, const TrialSu
     const float step_y = CLAMPED(free_y, -SPLIT_OFFSET, SPLIT_OFFSET);
     const float r = circle->r + (sum->d * per_share - step_x * mean_u - step_y * mean_v);
     *circle = (TrialCircle){circle->x + step_x, circle->y + step_y,
-                       CLAMPED(r, method->min_radius, method->max_radius), sum->share};
+                            CLAMPED(r, method->min_radius, method->max_radius), sum->share};
 }
 
 /* Returns whether the rings were moved. */
@@ -166,15 +166,14 @@ HOT_LOOP static bool split_pair(Search *search, Ring *first, Ring *second) {
     return best_rank > 0;
 }
 
-bool split_rings(Search *search, Error *error) {
+bool split_rings(STEP_PARAMETERS) {
     Link *links = memory_new(search->rings.count, sizeof *links, error);
     const bool ok = links && find_nearest(search, links, error);
     bool has_moved = false;
     for (uint32_t i = 0; ok && i < search->rings.count; i++) {
         const uint32_t nearest = links[i].nearest;
         if (nearest != NO_INDEX && nearest > i && links[nearest].nearest == i)
-            has_moved |=
-                split_pair(search, &search->rings.items[i], &search->rings.items[nearest]);
+            has_moved |= split_pair(search, &search->rings.items[i], &search->rings.items[nearest]);
     }
     free(links);
     if (has_moved)

@@ -2,9 +2,10 @@
 #ifndef ENNRING_REFERENCE_STEPS_H
 #define ENNRING_REFERENCE_STEPS_H
 
-#include "core/data/batch.h"
 #include "core/base/memory.h"
+#include "core/data/batch.h"
 #include "kernels/split.h"
+#include "kernels/steps.h"
 
 /* Marks a static function whose loop should use the processor's fma where there is one. Sanitizers
  * are not yet set up when the choice is made. */
@@ -36,6 +37,8 @@ typedef struct {
 typedef struct {
     const Method *method;
     ENNInput input;
+    int32_t status;
+    Batch *batch; /* gets the rings */
     Grid grid;
     ARRAY(Hit) hits;            /* by slot: in canonical order */
     ARRAY(uint32_t) cell_start; /* by cell: its first slot */
@@ -55,15 +58,13 @@ typedef struct {
     float weight;
 } Net;
 
-/* The steps that grow an array return false when memory runs out. */
-void order_hits(Search *search, int32_t *status);
+/* A step returns false when memory runs out. */
+#define STEP_PARAMETERS                                                                            \
+    Search *search, uint32_t pass __attribute__((unused)), Error *error __attribute__((unused))
+#define DECLARE_STEP(name, threads, condition) MUST_USE bool name(STEP_PARAMETERS);
+STEPS(DECLARE_STEP)
+
 void unexplained_hits(Search *search);
-void find_candidates(Search *search, const Round *round);
-MUST_USE bool select_rings(Search *search, const Round *round, Error *error);
-void refit_rings(Search *search);
-MUST_USE bool split_rings(Search *search, Error *error);
-MUST_USE bool score_rings(Search *search, Error *error);
-MUST_USE bool list_hits(const Search *search, Batch *batch, Error *error);
 
 /* These two return false when the seed gives no circle. */
 bool elastic_net(const Search *search, const Round *round, Net *net);
@@ -95,7 +96,7 @@ typedef struct {
 INLINE HitLight light_at(const Shape *shape, const Hit *hit) {
     HitLight lit = {hit->x - shape->x, hit->y - shape->y, 0.0F, 0.0F};
     lit.distance = fmaf(lit.dx, fmaf(shape->xx, lit.dx, shape->xy * lit.dy),
-                         fmaf(shape->yy * lit.dy, lit.dy, -shape->half_r));
+                        fmaf(shape->yy * lit.dy, lit.dy, -shape->half_r));
     const float inside = fmaf(-shape->per_width2 * lit.distance, lit.distance, 1.0F);
     if (inside > 0.0F)
         lit.light = (shape->peak * inside) * (inside * inside);

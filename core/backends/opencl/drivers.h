@@ -1,0 +1,30 @@
+/* What the OpenCL drivers, and PoCL above all, need of the process. */
+#ifndef ENNRING_BACKENDS_OPENCL_DRIVERS_H
+#define ENNRING_BACKENDS_OPENCL_DRIVERS_H
+
+#include "core/base/error.h"
+
+/* Fails in the child of a process that had started the drivers: their threads are gone. */
+MUST_USE bool drivers_check(Error *error);
+
+/* Bracket the start of the drivers and the building of kernels. One thread does so at a time, since
+ * PoCL finds no device for a thread that comes while it starts; and the signal handlers that its
+ * compiler installs are taken out again. If PoCL has not started, it gets `threads` at most, and a
+ * cache. */
+MUST_USE bool drivers_enter(uint32_t threads, Error *error);
+void drivers_leave(void);
+
+/* The variable that limits PoCL's threads. */
+#define THREAD_LIMIT "POCL_MAX_PTHREAD_COUNT"
+
+/* PoCL and its compiler abort when memory runs out. So under a tight limit, `start` is first tried
+ * in a process of its own, which also fills the cache. Fails if that process dies. */
+MUST_USE bool drivers_rehearse(void (*start)(void *context), void *context, Error *error);
+
+/* Why there may be no device, as the end of a sentence. */
+void drivers_explain_absence(char *text, size_t size);
+
+/* Removes a cache that only this process uses. */
+void drivers_clean_up(void);
+
+#endif

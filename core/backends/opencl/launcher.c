@@ -1,0 +1,253 @@
+#include "core/backends/opencl/launcher.h"
+
+#include "kernels/layout.h"
+
+/* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
+#define MOST_LAUNCH_HITS ((size_t)1 << 25)
+
+enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS };
+
+/* Some consecutive events of a batch. */
+typedef struct {
+    size_t first, n_events, n_hits, most_hits;
+    size_t n_teams;
+} Launch;
+
+bool launcher_open(Launcher *launcher, const Program *program, uint32_t part, bool is_timed,
+                   Error *error) {
+    pthread_mutex_init(&launcher->turn, NULL);
+    launcher->ring_room = 1;
+    launcher->output_share = 1;
+    launcher->launch_hits = MOST_LAUNCH_HITS;
+    return queue_open(&launcher->queue, program, part, is_timed, error);
+}
+
+static void release_buffers(Launcher *launcher) {
+    buffer_release(&launcher->queue, &launcher->input);
+    buffer_release(&launcher->queue, &launcher->arena);
+    buffer_release(&launcher->queue, &launcher->output);
+}
+
+void launcher_close(Launcher *launcher) {
+    release_buffers(launcher);
+    queue_close(&launcher->queue);
+    pthread_mutex_destroy(&launcher->turn);
+}
+
+/* The time of a CPU's one kernel is divided among the steps by their ticks. */
+void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
+    double *taken = launcher->queue.seconds;
+    const double together = taken[KERNEL_ALL_STEPS];
+    double all_ticks = 0;
+    for (size_t step = 0; step < STEP_COUNT; step++)
+        all_ticks += (double)launcher->ticks[step];
+    for (size_t step = 0;
+         launcher->queue.program->has_cpu_shape && together > 0 && step < STEP_COUNT; step++)
+        taken[step] = together * (double)launcher->ticks[step] / all_ticks;
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        seconds[stage] += taken[stage];
+        taken[stage] = 0;
+    }
+    memset(launcher->ticks, 0, sizeof launcher->ticks);
+}
+
+/* The words of the output before its rings. */
+static size_t output_head(const Launcher *launcher, Launch launch) {
+    const bool has_ticks = launcher->queue.is_timed && launcher->queue.program->has_cpu_shape;
+    return launch.n_events * (WORDS_OF(Outcome) + (has_ticks ? STEP_COUNT : 0));
+}
+
+static bool upload(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+                   Error *error) {
+    const size_t size = WORDS_OF(Request) + launch.n_events + 1 + 2 * launch.n_hits;
+    if (!buffer_reserve(&launcher->queue, &launcher->input, size, true, error))
+        return false;
+    *(Request *)launcher->input.host = (Request){*method,
+                                                 (uint32_t)launch.n_events,
+                                                 (uint32_t)launch.most_hits,
+                                                 launcher->ring_room,
+                                                 launcher->queue.is_timed,
+                                                 0,
+                                                 (uint32_t)output_head(launcher, launch)};
+    uint32_t *words = launcher->input.host + WORDS_OF(Request);
+    const int64_t *offsets = batch->hit_offsets + launch.first;
+    for (size_t event = 0; event <= launch.n_events; event++)
+        *words++ = (uint32_t)(offsets[event] - offsets[0]);
+    if (launch.n_hits > 0) {
+        memcpy(words, batch->x + offsets[0], launch.n_hits * sizeof(float));
+        memcpy(words + launch.n_hits, batch->y + offsets[0], launch.n_hits * sizeof(float));
+    }
+    return queue_transfer(&launcher->queue, STAGE_UPLOAD, &launcher->input, size, error);
+}
+
+#define STEP_THREADS(name, threads, condition) threads,
+
+/* On a GPU a team is one warp, unless the events are large enough to keep more threads busy. */
+static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launch, Error *error) {
+    enum { WARP = 32, LARGE_EVENT = 512 };
+    static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
+    const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
+    Queue *queue = &launcher->queue;
+    return queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
+           queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
+           queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
+           queue_set_number(queue, kernel, ARG_PASS, pass, error) &&
+           queue_launch(queue, kernel, launch.n_teams, is_large ? THREADS[kernel] : WARP, error);
+}
+
+#define START_STEP(name, threads, condition)                                                       \
+    if ((condition) && !start(launcher, STEP_##name, pass, launch, error))                         \
+        return false;
+
+static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
+    if (launcher->queue.program->has_cpu_shape)
+        return start(launcher, KERNEL_ALL_STEPS, 0, launch, error);
+    for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
+        STEPS(START_STEP)
+    }
+    return true;
+}
+
+static bool download(Launcher *launcher, size_t words, Error *error) {
+    return queue_transfer(&launcher->queue, STAGE_DOWNLOAD, &launcher->output, words, error) &&
+           queue_finish(&launcher->queue, error);
+}
+
+static const Outcome *outcomes(const Launcher *launcher) {
+    return (const Outcome *)launcher->output.host;
+}
+
+/* Leaves the output with the host. Its size is guessed from the last, which nearly always spares a
+ * second transfer. */
+static bool search(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+                   Error *error) {
+    Queue *queue = &launcher->queue;
+    const size_t arena =
+        queue->program->has_cpu_shape
+            ? launch.n_teams * arena_words(1, launch.most_hits, launcher->ring_room)
+            : arena_words(launch.n_events, launch.n_hits, launcher->ring_room);
+    const size_t head = output_head(launcher, launch);
+    const size_t room = launch.n_hits + (launch.n_hits / 8 + 2 * launch.n_events) *
+                                            launcher->ring_room * WORDS_OF(RingRow);
+    const size_t guess = LESSER((size_t)(1.1 * launcher->output_share * (double)room) + 4096, room);
+    if (!upload(launcher, method, batch, launch, error) ||
+        !buffer_reserve(queue, &launcher->arena, arena, false, error) ||
+        !buffer_reserve(queue, &launcher->output, head + room, true, error) ||
+        !start_steps(launcher, method, launch, error) || !download(launcher, head + guess, error))
+        return false;
+    const size_t first_tick = launch.n_events * WORDS_OF(Outcome);
+    for (size_t i = 0; i < head - first_tick; i++)
+        launcher->ticks[i % STEP_COUNT] += launcher->output.host[first_tick + i];
+    size_t used = 0;
+    for (size_t event = 0; event < launch.n_events; event++)
+        used += outcomes(launcher)[event].n_rings * WORDS_OF(RingRow) +
+                outcomes(launcher)[event].n_members;
+    launcher->output_share = (double)used / (double)room;
+    return used <= guess || download(launcher, head + used, error);
+}
+
+static bool needs_room(const Launcher *launcher, Launch launch) {
+    for (size_t event = 0; event < launch.n_events; event++)
+        if (outcomes(launcher)[event].status == EVENT_NEEDS_ROOM)
+            return true;
+    return false;
+}
+
+static bool run(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+                Error *error) {
+    for (; search(launcher, method, batch, launch, error); launcher->ring_room *= 2)
+        if (!needs_room(launcher, launch))
+            return true;
+    return false;
+}
+
+#define TAKE_FIELD(field, type, level, into, part, path, quantity) batch->field[ring] = row->field;
+
+static bool append_results(const Launcher *launcher, Launch launch, Batch *batch, Error *error) {
+    size_t n_rings = batch->count[RINGS];
+    size_t n_members = batch->count[MEMBERS];
+    for (size_t event = 0; event < launch.n_events; event++) {
+        n_rings += outcomes(launcher)[event].n_rings;
+        n_members += outcomes(launcher)[event].n_members;
+    }
+    if (!batch_reserve(batch, MEMBERS, n_members, error) ||
+        !batch_reserve(batch, RINGS, n_rings, error))
+        return false;
+    for (size_t event = 0; event < launch.n_events; event++) {
+        const Outcome outcome = outcomes(launcher)[event];
+        const RingRow *row = (const RingRow *)(launcher->output.host + outcome.start);
+        for (const RingRow *end = row + outcome.n_rings; row < end; row++) {
+            const size_t ring = batch->count[RINGS]++;
+            RING_COLUMNS(TAKE_FIELD)
+            batch->member_offsets[ring + 1] = batch->member_offsets[ring] + row->n_hits;
+        }
+        memcpy(batch->member + batch->count[MEMBERS], row,
+               outcome.n_members * sizeof *batch->member);
+        batch->count[MEMBERS] += outcome.n_members;
+        batch->ring_offsets[launch.first + event + 1] = (int64_t)batch->count[RINGS];
+        if (outcome.status != EVENT_GOOD)
+            batch->status[launch.first + event] = (int32_t)outcome.status;
+    }
+    return true;
+}
+
+/* An event costs the device about as much memory as 16 more hits. */
+static size_t weight_of(Launch launch) {
+    return launch.n_hits + 16 * launch.n_events;
+}
+
+/* Each of a CPU's teams has room for the largest event, so there are only as many as that can keep
+ * busy. */
+static Launch next_launch(const Launcher *launcher, const Batch *batch, size_t first) {
+    const Program *program = launcher->queue.program;
+    const int64_t *offsets = batch->hit_offsets + first;
+    Launch launch = {.first = first, .n_events = batch->count[EVENTS] - first};
+    for (;; launch.n_events = (launch.n_events + 1) / 2) {
+        launch.n_hits = (size_t)(offsets[launch.n_events] - offsets[0]);
+        if (weight_of(launch) <= launcher->launch_hits || launch.n_events == 1)
+            break;
+    }
+    for (size_t event = 0; event < launch.n_events; event++)
+        launch.most_hits = GREATER(launch.most_hits, (size_t)(offsets[event + 1] - offsets[event]));
+    const size_t busy =
+        LESSER(2 * weight_of(launch) / (launch.most_hits + 16), program->most_teams);
+    launch.n_teams = program->has_cpu_shape ? LESSER(busy, launch.n_events) : launch.n_events;
+    return launch;
+}
+
+static bool find_in_turn(Launcher *launcher, const Method *method, Batch *batch, Error *error) {
+    for (size_t first = 0; first < batch->count[EVENTS];) {
+        const Launch launch = next_launch(launcher, batch, first);
+        if (run(launcher, method, batch, launch, error)) {
+            if (!append_results(launcher, launch, batch, error))
+                return false;
+            first += launch.n_events;
+            continue;
+        }
+        queue_abandon(&launcher->queue);
+        if (error->code != ENNRING_ERROR_MEMORY || launch.n_events == 1)
+            return false;
+        release_buffers(launcher);
+        launcher->launch_hits = weight_of(launch) / 2;
+    }
+    return true;
+}
+
+bool launcher_find(Launcher *launcher, const Method *method, Batch *batch, Error *error) {
+    pthread_mutex_lock(&launcher->turn);
+    const bool ok = find_in_turn(launcher, method, batch, error);
+    pthread_mutex_unlock(&launcher->turn);
+    return ok;
+}
+
+/* PoCL, up to 5.0 at least, loads a kernel anew for each launch that is wider than all before it.
+ * If another queue runs that kernel meanwhile, it counts the wrong copy's users and aborts. */
+bool launcher_prime(Launcher *launcher, const Method *method, Error *error) {
+    int64_t no_hits[2] = {0};
+    const Batch batch = {.hit_offsets = no_hits};
+    const bool ok =
+        search(launcher, method, &batch,
+               (Launch){.n_events = 1, .n_teams = launcher->queue.program->most_teams}, error);
+    queue_abandon(&launcher->queue);
+    return ok;
+}

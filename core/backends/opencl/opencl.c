@@ -1,0 +1,49 @@
+#include "core/backends/opencl/drivers.h"
+#include "core/backends/opencl/launcher.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Backend backend;
+    Program program;
+    size_t n_launchers;
+    Launcher launchers[];
+} Opencl;
+
+static bool find(Backend *backend, size_t queue, const Method *method, Batch *batch, Error *error) {
+    return drivers_check(error) &&
+           launcher_find(&((Opencl *)backend)->launchers[queue], method, batch, error);
+}
+
+static void take_times(Backend *backend, double seconds[STAGE_COUNT]) {
+    Opencl *self = (Opencl *)backend;
+    for (size_t i = 0; i < self->n_launchers; i++)
+        launcher_take_times(&self->launchers[i], seconds);
+}
+
+/* After a fork, what the driver holds is left alone. */
+static void close_opencl(Backend *backend) {
+    Opencl *self = (Opencl *)backend;
+    Error ignored;
+    if (drivers_check(&ignored)) {
+        for (size_t i = 0; i < self->n_launchers; i++)
+            launcher_close(&self->launchers[i]);
+        program_close(&self->program);
+    }
+    free(self);
+}
+
+Backend *opencl_open(const Device *device, OpenclPlan plan, const Method *method, Error *error) {
+    Opencl *self = memory_new(1, sizeof *self + plan.n_queues * sizeof(Launcher), error);
+    if (!self)
+        return NULL;
+    self->backend = (Backend){find, take_times, close_opencl};
+    bool ok = program_build(&self->program, device, plan.units, plan.n_parts, error);
+    for (uint32_t i = 0; ok && i < plan.n_queues; i++, self->n_launchers++)
+        ok = launcher_open(&self->launchers[i], &self->program, plan.n_parts > 1 ? i : 0,
+                           plan.is_timed, error);
+    if (ok && (!device->facts.is_cpu || launcher_prime(self->launchers, method, error)))
+        return &self->backend;
+    close_opencl(&self->backend);
+    return NULL;
+}

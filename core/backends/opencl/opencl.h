@@ -1,0 +1,20 @@
+/* The OpenCL back end: the kernels, built for one device or its sub-devices, and queues that run
+ * them. */
+#ifndef ENNRING_BACKENDS_OPENCL_OPENCL_H
+#define ENNRING_BACKENDS_OPENCL_OPENCL_H
+
+#include "core/backends/backend.h"
+#include "core/backends/opencl/devices.h"
+
+typedef struct {
+    uint32_t units,
+        n_parts;     /* with n_parts > 0, that many sub-devices share `units` compute units */
+    size_t n_queues; /* one for each sub-device, if there are several */
+    bool is_timed;
+} OpenclPlan;
+
+/* Call it between drivers_enter and drivers_leave. */
+MUST_USE Backend *opencl_open(const Device *device, OpenclPlan plan, const Method *method,
+                              Error *error);
+
+#endif

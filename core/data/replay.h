@@ -1,0 +1,17 @@
+/* A source of events that are in memory already. It borrows their columns. */
+#ifndef ENNRING_DATA_REPLAY_H
+#define ENNRING_DATA_REPLAY_H
+
+#include "core/data/stream.h"
+
+typedef struct {
+    Source source;
+    const Batch *batch;
+    size_t n_events; /* to give in all, starting over when the batch runs out */
+    size_t position; /* of the next */
+} Replay;
+
+/* The batch may lack PART_ID and PART_ORIGIN, and its offsets need not start at 0. */
+void replay_init(Replay *replay, const Batch *batch, size_t n_events);
+
+#endif

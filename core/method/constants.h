@@ -1,0 +1,11 @@
+/* From a configuration to the constants that the steps work with. */
+#ifndef ENNRING_METHOD_CONSTANTS_H
+#define ENNRING_METHOD_CONSTANTS_H
+
+#include "core/method/config.h"
+#include "kernels/method.h"
+
+/* For hits in `unit`. */
+Method method_constants(const Config *config, Unit unit);
+
+#endif

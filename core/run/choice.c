@@ -1,0 +1,232 @@
+#include "core/run/choice.h"
+
+#include "core/backends/opencl/drivers.h"
+#include "core/backends/opencl/opencl.h"
+#include "core/backends/reference/reference.h"
+#include "core/base/listener.h"
+#include "core/base/words.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. */
+enum {
+    BATCH_HITS_PER_CORE = 1 << 16,
+    GPU_BATCH_HITS = 1 << 20,
+    MOST_GPU_QUEUES = 8,
+    MOST_GPU_THREADS = 16
+};
+
+_Static_assert((int)EVENT_NOT_FINITE == ENNRING_EVENT_NOT_FINITE &&
+                   (int)EVENT_TOO_FAR == ENNRING_EVENT_TOO_FAR &&
+                   (int)EVENT_TOO_CROWDED == ENNRING_EVENT_TOO_CROWDED,
+               "the kernels give the published statuses");
+
+uint32_t ennring_allowed_cores(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (uint32_t)CPU_COUNT(&allowed);
+    return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static void add_to_list(char *list, size_t size, const char *item) {
+    const size_t used = strlen(list);
+    snprintf(list + used, size - used, "%s%s", used ? " + " : "", item);
+}
+
+typedef struct {
+    OpenclPlan device;
+    size_t n_threads, batch_hits;
+} Plan;
+
+static bool add_workers(Finder *finder, Backend *backend, Plan plan, Error *error) {
+    for (size_t i = 0; i < plan.n_threads; i++) {
+        const Worker worker = {
+            .backend = backend, .queue = i % plan.device.n_queues, .batch_hits = plan.batch_hits};
+        if (!ARRAY_PUSH(finder->workers, worker, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_reference(Finder *finder, Error *error) {
+    ennring_hardware *hardware = &finder->hardware;
+    snprintf(hardware->device, sizeof hardware->device, "reference finder");
+    snprintf(hardware->driver, sizeof hardware->driver, "none");
+    return add_workers(finder, &REFERENCE_BACKEND,
+                       (Plan){{.n_queues = 1}, hardware->cores, BATCH_HITS_PER_CORE}, error);
+}
+
+static bool fall_back(Finder *finder, const char *reason, Error *error) {
+    warn("the slower reference finder is used: %s", reason);
+    return add_reference(finder, error);
+}
+
+static bool add_device(Finder *finder, const Device *device, Plan plan, Error *error) {
+    const ennring_device *facts = &device->facts;
+    ennring_hardware *hardware = &finder->hardware;
+    char driver[sizeof facts->platform + sizeof facts->driver];
+    snprintf(driver, sizeof driver, "%s %s", facts->platform, facts->driver);
+    add_to_list(hardware->driver, sizeof hardware->driver, driver);
+    add_to_list(hardware->device, sizeof hardware->device, facts->name);
+    *(facts->is_cpu ? &hardware->has_cpu : &hardware->has_gpu) = true;
+    if (!facts->is_exact)
+        warn("%s does not round division exactly, so its last bits may differ from other devices'; "
+             "compare with --tolerance",
+             facts->name);
+    plan.device.is_timed = finder->options.timed;
+    if (!ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
+        return false;
+    Backend *backend = opencl_open(device, plan.device, &finder->method, error);
+    if (!backend)
+        return false;
+    finder->backends.items[finder->backends.count++] = backend;
+    return add_workers(finder, backend, plan, error);
+}
+
+/* Two queues keep a whole device busy between one batch's kernels; sub-devices have one each. The
+ * threads beyond the queues read, validate and write meanwhile; each queue has equally many, or
+ * the order of writing would hold all to the pace of the most crowded. */
+static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
+    const uint32_t units = LESSER(cores, device->facts.units);
+    const uint32_t parts = GREATER(finder->options.sub_devices, 1);
+    if (parts > units)
+        return FAIL_CONFIG(error, "%u sub-devices need as many cores, but there are %u", parts,
+                           units);
+    if (units < finder->options.cores && !finder->hardware.has_gpu)
+        return FAIL_CONFIG(error, "%u cores were asked for, but %s has %u compute units",
+                           finder->options.cores, device->facts.name, units);
+    if (units < device->facts.units && !device->facts.can_split)
+        return FAIL(error, ENNRING_ERROR_NO_SUB_DEVICES,
+                    "the driver of %s has no sub-devices, so it cannot keep to %u of its %u units",
+                    device->facts.name, units, device->facts.units);
+    if (parts > 1 && !device->facts.can_split)
+        warn("the driver has no sub-devices; %u queues share the device instead", parts);
+    else if (!device->facts.can_split && units < ennring_allowed_cores() &&
+             finder->options.owns_process)
+        warn("the driver has no sub-devices; " THREAD_LIMIT "=%u limits its threads instead",
+             units);
+    const bool is_split = device->facts.can_split && (parts > 1 || units < device->facts.units);
+    const size_t n_queues = GREATER(parts, 2);
+    const size_t threads_a_queue = (parts + (units + 1) / 2 + n_queues - 1) / n_queues;
+    const Plan plan = {{units, is_split ? parts : 0, n_queues, false},
+                       n_queues * threads_a_queue,
+                       (size_t)BATCH_HITS_PER_CORE * (units / parts)};
+    return add_device(finder, device, plan, error);
+}
+
+static bool add_gpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
+    const size_t n_threads = CLAMPED(cores, 1, MOST_GPU_THREADS);
+    const Plan plan = {{.n_queues = LESSER(n_threads, MOST_GPU_QUEUES)}, n_threads, GPU_BATCH_HITS};
+    return add_device(finder, device, plan, error);
+}
+
+static bool add_alone(Finder *finder, const Device *device, Error *error) {
+    if (device->facts.is_cpu)
+        return add_cpu(finder, device, finder->hardware.cores, error);
+    if (finder->options.sub_devices > 1)
+        return FAIL_CONFIG(error, "only a CPU has sub-devices, and %s is a GPU",
+                           device->facts.name);
+    return add_gpu(finder, device, finder->hardware.cores, error);
+}
+
+static const Device *first_device(const DeviceList *list, bool is_cpu) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].facts.is_cpu == is_cpu)
+            return &list->items[i];
+    return NULL;
+}
+
+/* The GPUs' threads need most of the cores to keep up; the CPU searches on a quarter. */
+static bool add_all(Finder *finder, const DeviceList *list, Error *error) {
+    uint32_t n_gpus = 0;
+    for (size_t i = 0; i < list->count; i++)
+        n_gpus += !list->items[i].facts.is_cpu;
+    for (size_t i = 0; i < list->count; i++)
+        if (!list->items[i].facts.is_cpu &&
+            !add_gpu(finder, &list->items[i], finder->hardware.cores / GREATER(n_gpus, 1), error))
+            return false;
+    const Device *cpu = first_device(list, true);
+    if (!cpu)
+        return true;
+    const bool takes_all = n_gpus == 0 || !cpu->facts.can_split;
+    const size_t n_leading = finder->workers.count;
+    if (!add_cpu(finder, cpu, takes_all ? finder->hardware.cores : (finder->hardware.cores + 3) / 4,
+                 error))
+        return false;
+    for (size_t i = n_leading; i < finder->workers.count; i++)
+        finder->workers.items[i].is_helper = n_gpus > 0;
+    return true;
+}
+
+static bool add_chosen(Finder *finder, const DeviceList *list, const char *choice, Error *error) {
+    const Device *cpu = first_device(list, true);
+    const Device *gpu = first_device(list, false);
+    const Device *device = NULL;
+    int64_t index;
+    char absence[256];
+    char reason[512];
+    if (list->count == 0)
+        drivers_explain_absence(absence, sizeof absence);
+    snprintf(reason, sizeof reason, "there is no OpenCL device '%.100s' among the %zu found; %s",
+             choice, list->count, list->count ? "`ennring devices` lists them" : absence);
+    if (strcmp(choice, "auto") == 0) {
+        device = gpu && (finder->options.sub_devices <= 1 || !cpu) ? gpu : cpu;
+        if (!device)
+            return fall_back(finder, reason, error);
+    } else if (strcmp(choice, "all") == 0) {
+        if (list->count > 0)
+            return add_all(finder, list, error);
+    } else if (strcmp(choice, "cpu") == 0) {
+        device = cpu;
+    } else if (strcmp(choice, "gpu") == 0) {
+        device = gpu;
+    } else if (parse_integer(choice, &index) && index >= 0) {
+        device = (size_t)index < list->count ? &list->items[index] : NULL;
+    } else {
+        return FAIL_CONFIG(
+            error, "the device '%s' is none of auto, cpu, gpu, all, reference or an index", choice);
+    }
+    if (!device)
+        return FAIL(error, ENNRING_ERROR_DEVICE, "%s", reason);
+    return add_alone(finder, device, error);
+}
+
+typedef struct {
+    Finder *finder;
+    const char *choice;
+} Request;
+
+static bool start_drivers(const Request *request, Error *error) {
+    Finder *finder = request->finder;
+    DeviceList list = {0};
+    if (!drivers_enter(
+            finder->options.owns_process ? finder->hardware.cores : ennring_allowed_cores(), error))
+        return false;
+    const bool ok = devices_list(&list, error) && add_chosen(finder, &list, request->choice, error);
+    drivers_leave();
+    free(list.items);
+    return ok;
+}
+
+static void rehearse(void *request) {
+    Error ignored;
+    start_drivers(request, &ignored);
+}
+
+bool choose_devices(Finder *finder, const char *device, Error *error) {
+    const uint32_t allowed = ennring_allowed_cores();
+    Request request = {finder, device ? device : "auto"};
+    finder->hardware.cores = finder->options.cores ? finder->options.cores : allowed;
+    finder->method = method_constants(&finder->config, finder_unit(finder, UNIT_UNKNOWN));
+    if (finder->hardware.cores > allowed)
+        return FAIL_CONFIG(error, "%u cores were asked for, but this job may use only %u",
+                           finder->hardware.cores, allowed);
+    if (strcmp(request.choice, "reference") == 0)
+        return add_reference(finder, error);
+    if (drivers_check(error) && drivers_rehearse(rehearse, &request, error))
+        return start_drivers(&request, error);
+    return strcmp(request.choice, "auto") == 0 && fall_back(finder, error->message, error);
+}

@@ -1,0 +1,146 @@
+#include "core/run/suitability.h"
+
+#include "core/base/listener.h"
+#include "core/run/pipeline.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+enum { SAMPLE_HITS = 4000, MOST_EVENT_HITS = 20000, FEWEST_BARREN_EVENTS = 20 };
+
+/* Other units are tried if rings list less than this share of the hits. One of them is the likely
+ * cause if the rings' scores add up to so many times more there, and to so much for each hit. */
+#define POOR_SHARE 0.3
+#define BETTER 2.0
+#define LEAST_SCORE_PER_HIT 0.2
+
+/* Of a long time slice, the earliest hits. */
+static bool add_event(Batch *sample, ENNInput hits, Error *error) {
+    double latest = INFINITY;
+    if (hits.t && hits.n_hits > SAMPLE_HITS) {
+        double *times = memory_new(hits.n_hits, sizeof *times, error);
+        if (!times)
+            return false;
+        latest = gsl_stats_select(memcpy(times, hits.t, hits.n_hits * sizeof *times), 1,
+                                  hits.n_hits, SAMPLE_HITS);
+        free(times);
+    }
+    const size_t most = LESSER(hits.n_hits, MOST_EVENT_HITS);
+    size_t *count = &sample->count[HITS];
+    const size_t end = *count + most;
+    if (!batch_reserve(sample, HITS, end, error))
+        return false;
+    for (size_t hit = 0; hit < hits.n_hits && *count < end; hit++) {
+        if (hits.t && hits.t[hit] > latest)
+            continue;
+        if (hits.t)
+            sample->t[*count] = hits.t[hit];
+        sample->x[*count] = hits.x[hit];
+        sample->y[(*count)++] = hits.y[hit];
+    }
+    return batch_close_event(sample, 0, error);
+}
+
+bool suitability_add(Suitability *suitability, const Finder *finder, const Batch *batch,
+                     Error *error) {
+    Batch *sample = &suitability->sample;
+    if (!sample->parts &&
+        !batch_reset(sample, PART_ID | PART_ORIGIN | PART_HITS | (batch->parts & PART_TIMES),
+                     error))
+        return false;
+    suitability->n_hits += (int64_t)batch->count[HITS];
+    suitability->n_listed += (int64_t)batch->count[MEMBERS];
+    for (size_t event = 0;
+         event < batch->count[EVENTS] &&
+         (sample->count[HITS] < SAMPLE_HITS || suitability->n_searchable < FEWEST_BARREN_EVENTS);
+         event++) {
+        const ENNInput hits = batch_event_hits(batch, event);
+        if (batch->status[event] != ENNRING_EVENT_GOOD ||
+            (double)hits.n_hits < 2 * finder->config.finder.min_hits)
+            continue;
+        suitability->n_searchable++;
+        if (sample->count[HITS] < SAMPLE_HITS && !add_event(sample, hits, error))
+            return false;
+    }
+    return true;
+}
+
+/* The sum of the sample's scores, with its lengths in `unit` and its times in so many ns. */
+static bool try_units(const Batch *sample, Finder *finder, Unit unit, double time_unit, double *sum,
+                      Error *error) {
+    Batch results = {0};
+    const double window = finder->config.finder.time_window;
+    finder->config.finder.time_window = window / time_unit;
+    const bool ok = pipeline_find(finder, sample, unit, true, &results, error);
+    finder->config.finder.time_window = window;
+    *sum = 0;
+    for (size_t ring = 0; ok && ring < results.count[RINGS]; ring++)
+        *sum += results.score[ring];
+    batch_free(&results);
+    return ok;
+}
+
+/* Far from zero, a float cannot tell apart the times within a window. */
+static void check_precision(const Batch *sample, double window, const char *name) {
+    double largest = 0;
+    bool is_single = true;
+    for (size_t hit = 0; hit < sample->count[HITS]; hit++) {
+        largest = fmax(largest, fabs(sample->t[hit]));
+        is_single &= (float)sample->t[hit] == sample->t[hit];
+    }
+    const double step = largest * (is_single ? FLT_EPSILON : DBL_EPSILON) / 2;
+    if (step > window / 4)
+        warn("%s: times near %.3g ns are held in %s precision only to %.2g ns, which is coarse "
+             "beside time_window = %g ns; count them from a nearer start",
+             name, largest, is_single ? "single" : "double", step, window);
+}
+
+bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, const char *name,
+                       Error *error) {
+    static const struct {
+        Unit length;
+        double time;
+        const char *time_name;
+    } TRIALS[] = {{UNIT_UM, 1, ""},          {UNIT_MM, 1, ""},           {UNIT_CM, 1, ""},
+                  {UNIT_M, 1, ""},           {UNIT_UNKNOWN, 1e-3, "ps"}, {UNIT_UNKNOWN, 1e3, "us"},
+                  {UNIT_UNKNOWN, 1e6, "ms"}, {UNIT_UNKNOWN, 1e9, "s"}};
+    const Batch *sample = &suitability->sample;
+    const bool has_times = sample->parts & PART_TIMES;
+    const bool is_poor = (double)suitability->n_listed < POOR_SHARE * (double)suitability->n_hits;
+    double own;
+    if (sample->count[HITS] == 0 || !(is_poor || has_times))
+        return true;
+    if (has_times)
+        check_precision(sample, finder->config.finder.time_window, name);
+    if (!try_units(sample, finder, unit, 1, &own, error))
+        return false;
+    double best = fmax(BETTER * own, LEAST_SCORE_PER_HIT * (double)sample->count[HITS]);
+    size_t cause = LENGTH_OF(TRIALS);
+    for (size_t i = 0; i < LENGTH_OF(TRIALS); i++) {
+        const Unit length = TRIALS[i].length;
+        double sum = 0;
+        const bool is_open =
+            length ? is_poor && length != unit : has_times && (is_poor || TRIALS[i].time > 1);
+        if (is_open &&
+            !try_units(sample, finder, length ? length : unit, TRIALS[i].time, &sum, error))
+            return false;
+        if (sum > best)
+            best = sum, cause = i;
+    }
+    if (cause < LENGTH_OF(TRIALS) && TRIALS[cause].length)
+        warn("%s: the hits do not suit the configuration: they are taken to be in %s, but give far "
+             "better rings in %s; state that unit in the file, or give --length-unit",
+             name, unit_symbol(unit), unit_symbol(TRIALS[cause].length));
+    else if (cause < LENGTH_OF(TRIALS))
+        warn("%s: the times do not suit time_window = %g ns: they are taken to be in ns, but give "
+             "far better rings in %s; state that unit in the file, give --time-unit, or change the "
+             "window",
+             name, finder->config.finder.time_window, TRIALS[cause].time_name);
+    else if (suitability->n_searchable >= FEWEST_BARREN_EVENTS &&
+             50 * suitability->n_listed < suitability->n_hits)
+        warn("%s: hardly any ring was found; the configuration, for radii from %g to %g %s, may be "
+             "another detector's",
+             name, finder->config.finder.min_radius, finder->config.finder.max_radius,
+             unit_symbol(finder->config.length_unit));
+    return true;
+}

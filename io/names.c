@@ -1,0 +1,81 @@
+#include "io/names.h"
+
+#include "core/base/listener.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <strings.h>
+
+/* Our own name comes first. The others are in lower case, and without what is no letter or digit.
+ */
+static const struct {
+    size_t column;
+    const char *own, *others;
+} NAMES[] = {{COLUMN_id, "event", " eventid eventnumber eventno eventnum evt evtid evtnum ievent "},
+             {COLUMN_x, "x", " hitx hitsx xhit posx xpos "},
+             {COLUMN_y, "y", " hity hitsy yhit posy ypos "},
+             {COLUMN_t, "t", " time times hitt hitst thit hittime hittimes timestamp "},
+             {COLUMN_ref_id, "ref_id", " refid "}};
+
+static Name match(const char *text, size_t length, Level level) {
+    char plain[40] = " ";
+    size_t used = 1;
+    for (size_t i = 0; i < length && used < sizeof plain - 2; i++)
+        if (isalnum((unsigned char)text[i]) || (unsigned char)text[i] > 127)
+            plain[used++] = (char)tolower((unsigned char)text[i]);
+    plain[used] = ' ';
+    for (size_t i = 0; i < LENGTH_OF(NAMES); i++) {
+        const bool is_exact =
+            strlen(NAMES[i].own) == length && strncasecmp(text, NAMES[i].own, length) == 0;
+        if ((NAMES[i].column == COLUMN_id || COLUMNS[NAMES[i].column].level == level) &&
+            (is_exact || strstr(NAMES[i].others, plain)))
+            return (Name){NAMES[i].column, is_exact, ""};
+    }
+    return (Name){COLUMN_COUNT, false, ""};
+}
+
+static bool is_unit_of(Quantity quantity, const char *text) {
+    Unit unit;
+    Error ignored;
+    return quantity == QUANTITY_LENGTH ? unit_parse(text, &unit, &ignored)
+                                       : quantity == QUANTITY_TIME && time_unit_named(text) > 0;
+}
+
+Name name_lookup(const char *text, Level level) {
+    static const char BEFORE_UNIT[] = " _/([";
+    const Name whole = match(text, strlen(text), level);
+    size_t start = strlen(text);
+    while (start > 0 && !strchr(BEFORE_UNIT, text[start - 1]))
+        start--;
+    size_t length = start;
+    while (length > 0 && strchr(BEFORE_UNIT, text[length - 1]))
+        length--;
+    Name name = match(text, length, level);
+    if (whole.column != COLUMN_COUNT || name.column == COLUMN_COUNT)
+        return whole;
+    name.is_exact = false;
+    snprintf(name.unit, sizeof name.unit, "%.*s", (int)strcspn(text + start, ")]"), text + start);
+    return is_unit_of(COLUMNS[name.column].quantity, name.unit) ? name : whole;
+}
+
+bool units_state(StatedUnits *units, Quantity quantity, const char *text, const char *place,
+                 Error *error) {
+    if (!*text || (quantity != QUANTITY_LENGTH && quantity != QUANTITY_TIME))
+        return true;
+    if (!is_unit_of(quantity, text)) {
+        warn("the unit '%.40s' of %s is not known, and is ignored", text, place);
+        return true;
+    }
+    StatedUnits now = *units;
+    if (quantity == QUANTITY_TIME)
+        now.time = time_unit_named(text);
+    else if (!unit_parse(text, &now.length, error))
+        return false;
+    if ((units->length && units->length != now.length) ||
+        (units->time > 0 && units->time != now.time))
+        return FAIL_FILE(error,
+                         "%s is in %s, but the file states another unit elsewhere; give it one",
+                         place, text);
+    *units = now;
+    return true;
+}

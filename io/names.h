@@ -1,0 +1,28 @@
+/* The names that people give to our columns, and the units that they state. */
+#ifndef ENNRING_IO_NAMES_H
+#define ENNRING_IO_NAMES_H
+
+#include "core/base/units.h"
+#include "core/data/columns.h"
+
+typedef struct {
+    size_t column; /* COLUMN_COUNT if it is none of ours */
+    bool is_exact; /* it is our own name, but for its case */
+    char unit[16]; /* as in "x [mm]" or "t_ps", or "" */
+} Name;
+
+/* The column of `level` that a name stands for. The event's id counts for any level. */
+Name name_lookup(const char *text, Level level);
+
+/* What a file says of its units. Zero it at first. */
+typedef struct {
+    Unit length;
+    double time; /* in ps */
+} StatedUnits;
+
+/* Takes the unit that is stated at `place` for a quantity. One that contradicts another is an
+ * error; one that is not known gives a warning. */
+MUST_USE bool units_state(StatedUnits *units, Quantity quantity, const char *text,
+                          const char *place, Error *error);
+
+#endif

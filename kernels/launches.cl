@@ -1,0 +1,3 @@
+/* The kernels that the host launches. */
+
+SEARCH_KERNELS

@@ -1,0 +1,163 @@
+/* All that differs between a CPU and a GPU. The steps are written once, in these terms.
+ *
+ * A team works on one event. On a CPU it is one work-item whose vectors have 8 lanes, since PoCL
+ * does not vectorise these loops across work-items. On a GPU it is a work-group of up to MAX_TEAM
+ * threads, a power of two, with one lane each. The search takes LANES seeds as a bundle with one
+ * list of neighbours, and BUNDLES of those at once.
+ *
+ *   TEAM_KEEP(index, count, is_kept, before, place, ...)
+ *       runs the statements for each index that is kept, with `place` the number kept before it.
+ *       `before` gets that number for every index. The statements may also run for an index that is
+ *       not kept, at the place of the next.
+ *   in_columns(slot, n_hits)        whether a tile's slot may be read and written
+ *   store_where(mask, lanes, value) leaves the other lanes as they are
+ *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
+ *   STEP                            marks the function of a step
+ *   SEARCH_KERNELS                  the kernels that run the STEPS */
+
+#if CPU_SHAPE
+
+#define LANES 8
+#define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define WIDE(name) name##8
+
+/* AVX-512 runs two bundles side by side; one of 16 seeds would share a longer list, and be slower.
+ */
+#ifdef __AVX512F__
+#define BUNDLES 2
+#define BY_SEED(name) name##16
+#else
+#define BUNDLES 1
+#define BY_SEED(name) name##8
+#endif
+
+/* The neighbours whose relative positions are kept between iterations: 60 KiB a bundle. */
+#define NEIGHBOUR_CACHE 640
+
+/* PoCL's any() branches on each lane; this becomes one test of a mask register. */
+#define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
+
+INLINE uint lane_total(uint8 lanes) {
+    const uint4 four = lanes.lo + lanes.hi;
+    const uint2 two = four.lo + four.hi;
+    return two.x + two.y;
+}
+
+#define SHARED __private
+/* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
+ * group, put barriers of its own into it, and then make wrong code or never finish. */
+#define TEAM_NUMBER get_global_id(0)
+#define TEAM_SIZE 1U
+#define TEAM_RANK 0U
+#define team_sync()
+#define counter_next(counter) ((*(counter))++)
+#define counter_add(counter, value) (*(counter) += (value))
+#define counter_raise(counter, value) (*(counter) = max(*(counter), value))
+
+#define TEAM_KEEP(index, count, is_kept, before, place, ...)                                       \
+    for (uint index = 0, place = 0; index < (count); index++) {                                    \
+        const uint step = (is_kept);                                                               \
+        (before)[index] = place;                                                                   \
+        __VA_ARGS__;                                                                               \
+        place += step;                                                                             \
+    }
+
+#define STEP static __attribute__((noinline))
+#define in_columns(slot, n_hits) true
+#define store_where(mask, lanes, value) ((lanes) = (mask) ? (value) : (lanes))
+#define sort_arrivals(list, length)
+
+#ifdef __x86_64__
+#define clock_ticks() ((uint)(__builtin_readcyclecounter() >> 4))
+#else
+#define clock_ticks() 0U
+#endif
+
+#define RUN_STEP(name, threads, condition)                                                         \
+    if (condition) {                                                                               \
+        const uint start = is_timed ? clock_ticks() : 0;                                           \
+        name(method, &event, pass, shared);                                                        \
+        if (is_timed)                                                                              \
+            ticks[STEP_##name] += clock_ticks() - start;                                           \
+    }
+
+/* One launch, since each wakes the driver's threads and ends with all waiting for the slowest. A
+ * team takes event after event, so its arena stays in the nearest cache. The driver cannot time the
+ * steps then, so they count ticks. */
+#define SEARCH_KERNELS                                                                             \
+    __kernel void search_events(KERNEL_PARAMETERS) {                                               \
+        uint shared[SHARED_WORDS];                                                                 \
+        const Method constants = REQUEST->method, *method = &constants;                            \
+        const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
+        arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
+        for (uint index; (index = atomic_inc(&REQUEST->next_event)) < n_events;) {                 \
+            const Event event = open_event(input, arena, output, index);                           \
+            __global uint *ticks = output + n_events * WORDS_OF(Outcome) + index * STEP_COUNT;     \
+            for (uint step = 0; is_timed && step < STEP_COUNT; step++)                             \
+                ticks[step] = 0;                                                                   \
+            for (pass = 0; pass <= last_pass(method); pass++) {                                    \
+                STEPS(RUN_STEP)                                                                    \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+#else
+
+#define LANES 1
+#define LANE_NUMBERS 0U
+#define WIDE(name) name
+#define BUNDLES 1
+#define BY_SEED(name) name
+#define NEIGHBOUR_CACHE 0
+#define any_lane(mask) (mask)
+#define lane_total(lanes) (lanes)
+
+#define SHARED __local
+#define TEAM_NUMBER get_group_id(0)
+#define TEAM_SIZE ((uint)get_local_size(0))
+#define TEAM_RANK ((uint)get_local_id(0))
+#define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define counter_next(counter) atomic_inc(counter)
+#define counter_add(counter, value) atomic_add(counter, value)
+#define counter_raise(counter, value) atomic_max(counter, value)
+
+#define TEAM_KEEP(index, count, is_kept, before, place, ...)                                       \
+    TEAM_FOR (index, count)                                                                        \
+        (before)[index] = (is_kept);                                                               \
+    team_prefix_sum(shared, before, count);                                                        \
+    TEAM_FOR (index, count) {                                                                      \
+        const uint place = (before)[index];                                                        \
+        if (is_kept) {                                                                             \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    }
+
+#define STEP INLINE
+#define in_columns(slot, n_hits) ((slot) < (n_hits))
+#define store_where(mask, lanes, value) ((mask) ? (void)((lanes) = (value)) : (void)0)
+
+/* Shell sort. A team fills a list in nearly ascending order. */
+INLINE void sort_arrivals(__global uint *list, uint length) {
+    for (uint gap = length / 8 + 1; gap > 0; gap = gap == 2 ? 1 : gap / 3) {
+        for (uint next = gap; next < length; next++) {
+            const uint hit = list[next];
+            uint place = next;
+            for (; place >= gap && list[place - gap] > hit; place -= gap)
+                list[place] = list[place - gap];
+            list[place] = hit;
+        }
+    }
+}
+
+/* A team for each event, and a kernel for each step, which so has its own threads and registers. */
+#define STEP_KERNEL(name, threads, condition)                                                      \
+    __kernel void run_##name(KERNEL_PARAMETERS) {                                                  \
+        __local uint shared[SHARED_WORDS];                                                         \
+        const Method method = REQUEST->method;                                                     \
+        arena += arena_words(TEAM_NUMBER, HIT_OFFSETS[TEAM_NUMBER], REQUEST->ring_room);           \
+        const Event event = open_event(input, arena, output, TEAM_NUMBER);                         \
+        name(&method, &event, pass, shared);                                                       \
+    }
+#define SEARCH_KERNELS STEPS(STEP_KERNEL)
+
+#endif

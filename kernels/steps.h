@@ -1,0 +1,30 @@
+/* The order of the method's steps, which the reference finder, the launches and `bench` follow.
+ *
+ * An event goes through passes, numbered from 0, and in each through the steps whose condition
+ * holds.  A step is the kernel file and the reference function of
+ * its name. */
+#ifndef ENNRING_STEPS_H
+#define ENNRING_STEPS_H
+
+#ifndef __OPENCL_C_VERSION__
+#include "method.h"
+#endif
+
+INLINE uint32_t last_pass(const Method *method) {
+    return (uint32_t)(method->rounds + method->final_refits);
+}
+
+/* name, the threads that a GPU gives it for a large event, its condition on `method` and `pass` */
+#define STEPS(X)                                                                                   \
+    X(order_hits, 128, pass == 0)                                                                  \
+    X(find_candidates, 128, pass < (uint32_t)method->rounds)                                       \
+    X(select_rings, 32, pass < (uint32_t)method->rounds)                                           \
+    X(split_rings, 64, pass == (uint32_t)method->rounds && method->split_distance > 0.0F)          \
+    X(refit_rings, 64, pass < last_pass(method))                                                   \
+    X(score_rings, 64, pass == last_pass(method))                                                  \
+    X(list_hits, 64, pass == last_pass(method))
+
+#define STEP_INDEX(name, threads, condition) STEP_##name,
+enum { STEPS(STEP_INDEX) STEP_COUNT };
+
+#endif

@@ -1,0 +1,96 @@
+"""The two promises: what a release offered still works, and what it stored still opens."""
+
+import json
+import os
+import re
+
+import numpy as np
+import pytest
+
+from release_record import COUNTS, offers
+from support import (
+    BUILD,
+    REFERENCE,
+    ROOT,
+    assert_same,
+    columns,
+    events_of,
+    find,
+    read_events,
+    run,
+    shell,
+    summary,
+    write_events,
+)
+
+RELEASE = ROOT / "tests" / "releases" / "1.0.0"
+
+
+def assert_same_results(found, stored):
+    """The fits depend on libm; all else must keep its bits."""
+    for name, values in stored.items():
+        if "/fit/" in name or "/ellipse/" in name:
+            assert found[name] == pytest.approx(values, rel=1e-4, abs=1e-6, nan_ok=True), name
+        else:
+            assert found[name].tobytes() == values.tobytes(), name
+
+
+@pytest.mark.unsanitized
+def test_a_program_built_with_its_header_runs_on_this_library():
+    compiler = os.environ.get("CC", "cc")
+    shell(compiler, RELEASE / "caller.c", BUILD / "libennring.so.1", "-o", "caller")
+    hits = events_of(RELEASE / "cbm-events.h5")[0]
+    hits = np.column_stack([hits, np.full(len(hits), 3.0)])
+    given = "".join(f"{x:.9g} {y:.9g} {t}\n" for x, y, t in hits)
+    done = shell("./caller", RELEASE / "cbm.ini", input=given, env={"LD_LIBRARY_PATH": BUILD})
+    head, *rows = done.stdout.splitlines()
+    assert head.split()[1:] == [str(len(hits)), "0", "1"]
+    words = ("--config", RELEASE / "cbm.ini", "--set", "min_hits=6", "--ellipse")
+    found = find(write_events("a.h5", [hits]), *words)
+    found["rings/first_hit"] = found["rings/hit_index"][found["rings/hit_offsets"][:-1]]
+    names = "x y r chi2 score n_hits n_own t first_hit fit/x fit/prob fit/status ellipse/x"
+    names += " ellipse/chi2 ellipse/status"
+    assert len(rows) > 30
+    for name, printed in zip(names.split(), np.loadtxt(rows).T, strict=True):
+        values = found[f"rings/{name}"]
+        assert np.array_equal(printed.astype(values.dtype), values, equal_nan=True), name
+
+
+@pytest.mark.unsanitized
+def test_its_commands_options_and_json_fields_are_all_there():
+    now = offers()
+    for key, offered in json.loads((RELEASE / "offers.json").read_text()).items():
+        assert offered and set(offered) <= set(now[key]), key
+
+
+@pytest.mark.parametrize("device", ["cpu", "reference"])
+@pytest.mark.parametrize("preset", COUNTS)
+def test_its_presets_give_the_rings_that_it_stored(preset, device):
+    words = ("--config", RELEASE / f"{preset}.ini", "--device", device)
+    found = find(RELEASE / f"{preset}-events.h5", *words)
+    assert_same_results(found, columns(RELEASE / f"{preset}-rings.h5"))
+
+
+@pytest.mark.parametrize("preset", COUNTS)
+def test_its_presets_simulate_the_events_that_it_stored(preset):
+    run("simulate", "--config", RELEASE / f"{preset}.ini", "--count", COUNTS[preset], "-o", "a.h5")
+    assert_same(columns("a.h5"), columns(RELEASE / f"{preset}-events.h5"))
+
+
+def test_files_of_format_version_1_open_whole_and_their_values_are_found_again():
+    events, rings = (ROOT / "tests" / "data" / f"v1-{kind}.h5" for kind in ("events", "rings"))
+    assert_same(read_events(events), columns(events))
+    run("merge", rings, "-o", "whole.h5")
+    assert_same(columns("whole.h5"), columns(rings))
+    assert summary("evaluate", events, rings)["findable_efficiency"] > 0.5
+    with open("stored.ini", "w") as file:
+        file.write(summary("info", rings)["configuration"])
+    found = find(events, "--config", "stored.ini", "--ellipse", *REFERENCE)
+    assert_same_results(found, columns(rings))
+
+
+def test_the_program_reaches_the_library_only_through_its_public_headers():
+    helpers = r"core/base/(clock|error|folders|memory|texts|units|words)\.h|io/pictures/svg\.h"
+    text = "".join(path.read_text() for path in (ROOT / "app").rglob("*.[ch]"))
+    included = set(re.findall(r'#include "(.*)"', text))
+    assert included and all(re.fullmatch(f"app/.*|{helpers}", name) for name in included)
