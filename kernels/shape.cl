@@ -5,12 +5,11 @@
  * threads, a power of two, with one lane each. The search takes LANES seeds as a bundle with one
  * list of neighbours, and BUNDLES of those at once.
  *
- *   TEAM_KEEP(index, count, is_kept, before, place, ...)
- *       runs the statements for each index that is kept, with `place` the number kept before it.
- *       `before` gets that number for every index. The statements may also run for an index that is
- *       not kept, at the place of the next.
- *   in_columns(slot, n_hits)        whether a tile's slot may be read and written
- *   store_where(mask, lanes, value) leaves the other lanes as they are
+ *   TEAM_KEEP(index, count, is_kept, before, place, store)
+ *       evaluates `store` for each index that is kept, with `place` the number kept before it.
+ *       `before` gets that number for every index. `store` may also be evaluated for an index that
+ * is not kept, at the place of the next. in_columns(slot, n_hits)        whether a tile's slot may
+ * be read and written store_where(mask, lanes, value) leaves the other lanes as they are
  *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
  *   STEP                            marks the function of a step
  *   SEARCH_KERNELS                  the kernels that run the STEPS */
@@ -54,11 +53,11 @@ INLINE uint lane_total(uint8 lanes) {
 #define counter_add(counter, value) (*(counter) += (value))
 #define counter_raise(counter, value) (*(counter) = max(*(counter), value))
 
-#define TEAM_KEEP(index, count, is_kept, before, place, ...)                                       \
+#define TEAM_KEEP(index, count, is_kept, before, place, store)                                     \
     for (uint index = 0, place = 0; index < (count); index++) {                                    \
         const uint step = (is_kept);                                                               \
         (before)[index] = place;                                                                   \
-        __VA_ARGS__;                                                                               \
+        (void)(store);                                                                             \
         place += step;                                                                             \
     }
 
@@ -121,14 +120,14 @@ INLINE uint lane_total(uint8 lanes) {
 #define counter_add(counter, value) atomic_add(counter, value)
 #define counter_raise(counter, value) atomic_max(counter, value)
 
-#define TEAM_KEEP(index, count, is_kept, before, place, ...)                                       \
+#define TEAM_KEEP(index, count, is_kept, before, place, store)                                     \
     TEAM_FOR (index, count)                                                                        \
         (before)[index] = (is_kept);                                                               \
     team_prefix_sum(shared, before, count);                                                        \
     TEAM_FOR (index, count) {                                                                      \
         const uint place = (before)[index];                                                        \
         if (is_kept) {                                                                             \
-            __VA_ARGS__;                                                                           \
+            (void)(store);                                                                         \
         }                                                                                          \
     }
 

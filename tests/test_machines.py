@@ -191,3 +191,14 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
         assert re.fullmatch(r"(__global )?uint \*?\w+", parameter)
     versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
     assert versions and max(versions) <= "1.2"
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("target", ["amdgcn-amd-amdhsa -mcpu=gfx90a", "nvptx64-nvidia-nvcl"])
+def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
+    listed = re.search(r"KERNELS kernels(.*?)\)", (ROOT / "core/CMakeLists.txt").read_text(), re.S)
+    texts = [(ROOT / "kernels" / name).read_text() for name in listed[1].split()]
+    Path("all.cl").write_text("".join(texts))
+    strict = ["-cl-std=CL1.2", "-pedantic-errors", "-DCPU_SHAPE=0", "-O1", "-nogpulib", "-S"]
+    shell("clang", "-target", *target.split(), *strict, "all.cl", "-o", "all.s")
+    assert "run_find_candidates" in Path("all.s").read_text()
