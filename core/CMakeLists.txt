@@ -12,17 +12,19 @@ function(embed name folder)
 endfunction()
 
 embed(EMBEDDED_KERNELS kernels
-  portable.h keys.h method.h steps.h grid.h ring.h ring_columns.h split.h layout.h shape.cl lanes.cl
+  portable.h keys.h method.h steps.h grid.h model.h ring.h trials.h score.h
+  ring_columns.h split.h layout.h shape.cl lanes.cl
   team.cl event.cl order_hits.cl unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl
-  find_candidates.cl light.cl select_rings.cl refit_rings.cl split_rings.cl score_rings.cl
+  trial_circles.cl find_candidates.cl light.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl score_rings.cl
   list_hits.cl launches.cl)
-embed(EMBEDDED_CBM config cbm.ini)
-embed(EMBEDDED_MRICH config mrich.ini)
-embed(EMBEDDED_NA62 config na62.ini)
+foreach(preset defaults cbm mrich na62 rich2 drich)
+  embed(EMBEDDED_${preset} config ${preset}.ini)
+  list(APPEND presets EMBEDDED_${preset}.c)
+endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(ennring_core OBJECT ${sources} ${INIH_SOURCE}
-  EMBEDDED_KERNELS.c EMBEDDED_CBM.c EMBEDDED_MRICH.c EMBEDDED_NA62.c)
+  EMBEDDED_KERNELS.c ${presets})
 target_link_libraries(ennring_core PRIVATE OpenCL::OpenCL GSL::gsl Threads::Threads)
 
 list(TRANSFORM INIH_LIBRARY REPLACE ".+[.]so$" "-linih" OUTPUT_VARIABLE inih_flag)

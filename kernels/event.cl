@@ -4,7 +4,8 @@
 #define PHASE_POINTERS(COLUMNS) COLUMNS(COLUMN_POINTER)
 
 typedef struct {
-    uint n_hits, ring_capacity;
+    uint n_hits, ring_capacity, wants_features;
+    __global const Model *model;
     __global const float *input_x, *input_y;
     __global Header *header;
     __global Outcome *outcome;
@@ -16,7 +17,8 @@ typedef struct {
 #define KERNEL_PARAMETERS                                                                          \
     __global uint *input, __global uint *arena, __global uint *output, uint pass
 
-/* What every step is given. `shared` is SHARED_WORDS of the team's. */
+/* What every step is given. `method` is the first class's, and `shared` is SHARED_WORDS of the
+ * team's. */
 #define STEP_PARAMETERS                                                                            \
     const Method *restrict method, const Event *restrict event, uint pass,                         \
         SHARED uint *restrict shared
@@ -42,6 +44,8 @@ INLINE Event open_event(__global uint *input, __global uint *arena, __global uin
     event.n_hits = hits[index + 1] - first_hit;
     event.input_x = (__global const float *)hits + n_events + 1 + first_hit;
     event.input_y = event.input_x + hits[n_events];
+    event.model = &REQUEST->model;
+    event.wants_features = REQUEST->wants_features;
     event.outcome = (__global Outcome *)output + index;
     event.output = output;
     event.output_end = &REQUEST->output_end;
@@ -55,4 +59,8 @@ INLINE Event open_event(__global uint *input, __global uint *arena, __global uin
     __global uint *const after_lasting = next;
     PHASES(PLACE_PHASE)
     return event;
+}
+
+INLINE __global const CameraMap *map_of(const Event *event) {
+    return event->header->uses_map ? &event->model->map : 0;
 }

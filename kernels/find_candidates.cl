@@ -1,4 +1,4 @@
-/* Steps 2 to 4 of one round: a candidate from each seed. Needs order_hits, and the light of the
+/* A candidate from each seed. Needs order_hits, and the light of the
  * rounds before. Seeds do not wait for each other. */
 
 /* A bundle's seeds walk all their neighbours together, so those seeds should lie close. They are
@@ -34,11 +34,16 @@ INLINE void seeds_along_path(const Event *event, const Grid *grid, const Round *
 STEP void find_candidates(STEP_PARAMETERS) {
     if (event->header->status != EVENT_GOOD)
         return;
+    const Method own = event->model->classes[class_of_pass(method, pass)];
+    method = &own;
     const Grid grid = event->header->grid;
+    const uint n_pruned = event->header->n_pruned;
     const Round round = round_plan(method, pass);
     const uint n_seeds = seed_count(&round, unexplained_hits(method, event, shared));
     if (IS_LEADER)
-        event->header->n_seeds = n_seeds;
+        event->header->n_candidates = n_seeds + n_pruned;
+    TEAM_FOR (index, n_pruned)
+        event->candidates[n_seeds + index] = event->pruned[index];
 
     if (SEEDS > 1)
         seeds_along_path(event, &grid, &round, n_seeds, shared);
@@ -55,6 +60,8 @@ STEP void find_candidates(STEP_PARAMETERS) {
         }
         const Neighbours near = find_neighbours(method, event, &grid, seed_x, seed_y, cache);
         Net pinned = elastic_net(method, &round, event, &grid, &near);
+        for (int lane = 0; method->trials > 0.0F && lane < SEEDS && first + lane < n_seeds; lane++)
+            trial_circles(method, event, &grid, place[lane], pass, &pinned, lane);
         Net net = free_fit(method, event, &grid, &near, pinned);
 
         for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++) {

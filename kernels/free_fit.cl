@@ -1,4 +1,4 @@
-/* Step 4: release the seed, and fit centre and radius to the hits near the circle. */
+/* Release the seed, and fit centre and radius to the hits near the circle. */
 
 INLINE Net free_fit(const Method *method, const Event *event, const Grid *grid,
                     const Neighbours *near, Net net) {

@@ -1,4 +1,4 @@
-/* The finder's keys. config/cbm.ini explains each. */
+/* The finder's keys. config/defaults.ini explains each. */
 #ifndef ENNRING_KEYS_H
 #define ENNRING_KEYS_H
 
@@ -39,6 +39,17 @@
     X(asymmetry_penalty, NUMBER, 0, 1e3)                                                           \
     X(sharing_penalty, NUMBER, 0, 1e3)                                                             \
     X(hit_penalty, NUMBER, -10, 10)                                                                \
-    X(min_score, NUMBER, -1e6, 1e6)
+    X(min_score, NUMBER, -1e6, 1e6)                                                                \
+    X(trials, COUNT, 0, 256)                                                                       \
+    X(trial_tolerance, NUMBER, 0.5, 20)                                                            \
+    X(prune_gain, NUMBER, 0, 1e6)                                                                  \
+    X(width_freedom, NUMBER, 0, 10)                                                                \
+    X(tail_share, NUMBER, 0, 0.5)                                                                  \
+    X(crosstalk, NUMBER, 0, 2)                                                                     \
+    X(learned_score, COUNT, 0, 1)                                                                  \
+    X(camera_map, COUNT, 0, 1)                                                                     \
+    X(mask_radius, LENGTH, 0, 1e9)                                                                 \
+    X(centre_error_scale, NUMBER, 0.1, 10)                                                         \
+    X(radius_error_scale, NUMBER, 0.1, 10)
 
 #endif

@@ -2,8 +2,8 @@
  *
  * input:  a Request, n_events + 1 offsets, then every x, then every y.
  * output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
- * each event in any order, its RingRows and their hit lists. arena:  for each team a Header and the
- * columns below. It never leaves the device. */
+ * each event in any order, its RingRows, their hit lists, and their Features if wanted. arena:  for
+ * each team a Header and the columns below. It never leaves the device. */
 #ifndef ENNRING_LAYOUT_H
 #define ENNRING_LAYOUT_H
 
@@ -11,15 +11,16 @@
 #include "ring_columns.h"
 #include "split.h"
 #include "steps.h"
+#include "trials.h"
 #endif
 
 #define WORDS_OF(type) (sizeof(type) / sizeof(uint32_t))
 
 typedef struct {
-    Method method;
+    Model model;
     uint32_t n_events, most_hits; /* of one event */
     uint32_t ring_room;           /* for so many rings in every 8 slots */
-    uint32_t is_timed;
+    uint32_t is_timed, wants_features;
     uint32_t next_event, output_end; /* the kernels count these on */
 } Request;
 
@@ -27,6 +28,10 @@ typedef struct {
     uint32_t status, n_rings, n_members;
     uint32_t start; /* of its rings in the output */
 } Outcome;
+
+INLINE uint32_t ring_words(bool has_features) {
+    return WORDS_OF(RingRow) + (has_features ? WORDS_OF(Features) : 0);
+}
 
 /* The status of an event that had more rings than room. The host makes more room and reruns. */
 #define EVENT_NEEDS_ROOM 255
@@ -36,9 +41,10 @@ typedef struct {
 typedef struct {
     Grid grid;
     uint32_t status;
-    uint32_t n_seeds;           /* in this round */
-    uint32_t n_rings;           /* accepted so far */
-    uint32_t n_kept, n_members; /* of those, and their hits, by score_rings */
+    uint32_t uses_map;
+    uint32_t n_candidates, n_pruned; /* in this pass */
+    uint32_t n_rings;                /* accepted so far */
+    uint32_t n_kept, n_members;      /* of those, and their hits, by score_rings */
 } Header;
 
 /* A column's rows for every 8 slots. A slot is a hit's place in the canonical order. */
@@ -71,7 +77,9 @@ typedef struct {
     X(unexplained_slot, uint32_t, BY_SLOT)                                                         \
     X(seed_path, uint32_t, BY_SLOT)   /* the seeds, neighbours together */                         \
     X(block_start, uint32_t, BY_CELL) /* on that path */                                           \
-    X(candidates, Candidate, BY_SLOT) /* by seed */
+    X(is_pruned, uint32_t, BY_RING)                                                                \
+    X(pruned, Candidate, BY_RING)                                                                  \
+    X(candidates, Candidate, BY_SLOT + BY_RING) /* by seed, then the pruned */
 
 #define SPLITTING_COLUMNS(X)                                                                       \
     X(last_in_cell, uint32_t, BY_CELL) /* the last ring whose centre is there */                   \
@@ -83,6 +91,7 @@ typedef struct {
 
 #define SCORING_COLUMNS(X)                                                                         \
     X(owner, uint32_t, BY_SLOT) /* the ring whose member it is, or NO_INDEX */                     \
+    X(features, Features, BY_RING)                                                                 \
     X(score, float, BY_RING)                                                                       \
     X(ring_hits, uint32_t, BY_RING)                                                                \
     X(list_end, uint32_t, BY_RING)                                                                 \

@@ -34,7 +34,8 @@ INLINE bool next_tile(const Event *event, const Grid *grid, Tiles *tiles) {
 }
 
 typedef struct {
-    Floats dx, dy, distance, light;
+    Floats dx, dy, distance;
+    Floats core, light; /* without the tail, and with it */
 } HitLight;
 
 INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
@@ -45,7 +46,13 @@ INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
                        fma(shape->yy * lit.dy, lit.dy, (Floats)-shape->half_r));
     const Floats inside = fma(-shape->per_width2 * lit.distance, lit.distance, (Floats)1.0F);
     const Floats root = GREATER(inside, 0.0F);
-    lit.light = (shape->peak * root) * (root * root);
+    lit.light = lit.core = (shape->peak * root) * (root * root);
+    if (shape->tail_peak > 0.0F) {
+        const Floats within =
+            fma(inside - 1.0F, (Floats)(1.0F / (TAIL_WIDTHS * TAIL_WIDTHS)), (Floats)1.0F);
+        const Floats tail = GREATER(within, 0.0F);
+        lit.light += (shape->tail_peak * tail) * (tail * tail);
+    }
     return lit;
 }
 
@@ -61,13 +68,14 @@ INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) 
 }
 
 /* Computes the light of all rings anew, once every member has finished with them. */
-INLINE void renew_light(const Method *method, const Event *event, const Grid *grid, uint n_rings) {
+INLINE void renew_light(const Event *event, const Grid *grid, uint n_rings) {
     team_sync();
     TEAM_FOR (slot, event->n_hits)
         event->light[slot] = 0.0F;
     for (uint index = 0; index < n_rings; index++) {
         const Ring ring = event->rings[index];
-        const Shape shape = shape_of(method, &ring);
+        const Method own = event->model->classes[ring.ring_class];
+        const Shape shape = shape_of(&own, &ring);
         add_light(event, grid, &shape);
     }
 }

@@ -1,9 +1,9 @@
-/* Step 9: write the event's outcome, and its kept rings, best first, each with its hits in input
+/* Write the event's outcome, and its kept rings, best first, each with its hits in input
  * order. */
 
 STEP void list_hits(STEP_PARAMETERS) {
     const Header header = *event->header;
-    const uint words = header.n_kept * WORDS_OF(RingRow) + header.n_members;
+    const uint words = header.n_kept * ring_words(event->wants_features) + header.n_members;
     const uint start =
         team_leader_value(shared, IS_LEADER && words ? atomic_add(event->output_end, words) : 0);
     if (IS_LEADER)
@@ -33,7 +33,10 @@ STEP void list_hits(STEP_PARAMETERS) {
         const uint length = event->ring_hits[ring];
         __global uint *list = lists + event->list_end[ring] - length;
         sort_arrivals(list, length);
-        rows[rank] = ring_row(method, event->rings[ring], event->score[ring], event->input_x,
+        if (event->wants_features)
+            ((__global Features *)(lists + header.n_members))[rank] = event->features[ring];
+        const Method own = event->model->classes[event->rings[ring].ring_class];
+        rows[rank] = ring_row(&own, event->rings[ring], event->score[ring], event->input_x,
                               event->input_y, list, length);
     }
 }

@@ -17,6 +17,11 @@
 typedef struct {
     FINDER_KEYS(METHOD_FIELD)
     float max_coordinate, stretch_stiffness;
+    /* There is a Method for each class of rings, whose radii and tolerances are that class's. */
+    float n_classes, ring_class;
+    float spread; /* of its hits about a ring */
+    float usual_photons,
+        photon_slope; /* at nominal_radius, or 0; their relative change with the radius */
 } Method;
 
 /* The event statuses that the finder gives; ennring.h publishes the same numbers. */
@@ -44,13 +49,23 @@ INLINE float in_sigmas(const Method *method, float coordinate) {
     return fmaf(coordinate, 1.0F / method->hit_sigma, 0.0F);
 }
 
+/* Each round searches for the classes in turn, a pass for each. */
+INLINE uint32_t search_passes(const Method *method) {
+    return (uint32_t)(method->rounds * method->n_classes);
+}
+
+INLINE uint32_t class_of_pass(const Method *method, uint32_t pass) {
+    return pass % (uint32_t)method->n_classes;
+}
+
 typedef struct {
     uint32_t first_seed, seed_stride; /* among the unexplained hits */
     float radius_pull;
     float min_gain;
 } Round;
 
-INLINE Round round_plan(const Method *method, uint32_t number) {
+INLINE Round round_plan(const Method *method, uint32_t pass) {
+    const uint32_t number = pass / (uint32_t)method->n_classes;
     const float progress = (float)number / GREATER(method->rounds - 1.0F, 1.0F);
     Round round;
     round.seed_stride = (uint32_t)(number == 0 ? method->seed_stride : method->late_seed_stride);
@@ -86,9 +101,12 @@ INLINE float net_pull(const Method *method, const Round *round, uint32_t iterati
 #define PLATEAU 0.7F
 
 /* The hit density around a seed, from the weight of a trapezoid in q that ends at reach^2. */
+INLINE float reach_area(const Method *method) {
+    return PI * (1.0F - 0.5F * PLATEAU) * method->reach * method->reach;
+}
+
 INLINE float seed_background(const Method *method, float sum_weight) {
-    const float area = PI * (1.0F - 0.5F * PLATEAU) * method->reach * method->reach;
-    return method->noise_density + method->search_background * sum_weight / area;
+    return method->noise_density + method->search_background * sum_weight / reach_area(method);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Step 1: put the hits in canonical order, by a counting sort into cells and a ranking in each.
+/* Put the hits in canonical order, by a counting sort into cells and a ranking in each.
  * Sets up the header; an event that cannot be searched gets its status here. */
 
 /* Returns the event's status. */
@@ -108,6 +108,13 @@ STEP void order_hits(STEP_PARAMETERS) {
         else
             rank_within_cells(event);
     }
+    uint n_dead = 0;
+    if (event->model->map.columns > 0)
+        TEAM_FOR (hit, event->n_hits)
+            n_dead += is_dead(&event->model->map, in_sigmas(method, event->input_x[hit]),
+                              in_sigmas(method, event->input_y[hit]));
+    const bool uses_map =
+        fits_map(team_sum(shared, n_dead), event->n_hits) && event->model->map.columns > 0;
     if (IS_LEADER)
-        *event->header = (Header){grid, status, 0, 0, 0, 0};
+        *event->header = (Header){grid, status, uses_map};
 }

@@ -1,10 +1,10 @@
-/* Step 6: refit all rings together, each to its share of the hits, and recompute their light.
+/* Refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
 INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r,
                          const HitLight *lit, Floats light) {
     const Floats per_density = 1.0F / (ring->background + light);
-    const Floats share = lit->light * per_density;
+    const Floats share = lit->core * per_density;
     const Mask is_within = lit->distance < width;
     sums[SUM_BACKGROUND] += is_within ? ring->background * per_density : 0.0F;
 
@@ -14,6 +14,7 @@ INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_
     const Floats per_length = is_within ? per_r - relative * per_r : 0.0F;
     const Floats cosine = lit->dx * per_length, sine = lit->dy * per_length;
     const Floats residual = fma(-0.5F * relative, distance, distance);
+    sums[SUM_SQUARES] = fma(share * residual, residual, sums[SUM_SQUARES]);
     const Floats slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
                                             2.0F * cosine * sine};
     UNROLLED
@@ -27,7 +28,8 @@ INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_
     }
 }
 
-INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *grid, Ring ring) {
+INLINE Ring refit_ring(const Event *event, const Grid *grid, Ring ring) {
+    const Method own = event->model->classes[ring.ring_class], *method = &own;
     const Shape shape = shape_of(method, &ring);
     const Tiles start = tiles_around(grid, &shape, PARTIAL_SUMS);
     const float per_r = 1.0F / ring.r;
@@ -44,7 +46,7 @@ INLINE Ring refit_ring(const Method *method, const Event *event, const Grid *gri
         for (int sum = 0; sum < REFIT_SUMS; sum++)
             totals[sum] = add_lanes_in_order(totals[sum], sums[sum]);
     }
-    return refitted(method, ring, totals);
+    return refitted(method, map_of(event), ring, totals);
 }
 
 STEP void refit_rings(STEP_PARAMETERS) {
@@ -52,6 +54,6 @@ STEP void refit_rings(STEP_PARAMETERS) {
     if (header.status != EVENT_GOOD)
         return;
     TEAM_FOR (ring, header.n_rings)
-        event->rings[ring] = refit_ring(method, event, &header.grid, event->rings[ring]);
-    renew_light(method, event, &header.grid, header.n_rings);
+        event->rings[ring] = refit_ring(event, &header.grid, event->rings[ring]);
+    renew_light(event, &header.grid, header.n_rings);
 }

@@ -4,6 +4,7 @@
 
 #ifndef __OPENCL_C_VERSION__
 #include "grid.h"
+#include "model.h"
 #endif
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
     float photons;                  /* hits that the ring is expected to hold */
     float background;               /* density of hits from no ring, around it */
     float asymmetry;                /* 0 for hits all around, near 1 for a short arc */
+    float width_scale;              /* its own width, over that of its class and brightness */
+    View view;
+    uint32_t ring_class;
 } Ring;
 
 /* A circle that the search proposes. */
@@ -22,18 +26,33 @@ typedef struct {
     uint32_t next; /* the candidate that waits below it on its gain level */
 } Candidate;
 
-INLINE Ring ring_of(Candidate candidate) {
-    const Ring ring = {candidate.x, candidate.y,       candidate.r,          0.0F,
-                       0.0F,        candidate.photons, candidate.background, 0.0F};
+INLINE Ring ring_of(const Method *method, GLOBAL const CameraMap *map, Candidate candidate) {
+    const View view = view_of(map, candidate.x, candidate.y, candidate.r);
+    const float background =
+        candidate.background + (view.background - 1.0F) * method->noise_density;
+    const Ring ring = {candidate.x,
+                       candidate.y,
+                       candidate.r,
+                       0.0F,
+                       0.0F,
+                       candidate.photons,
+                       background,
+                       0.0F,
+                       1.0F,
+                       view,
+                       (uint32_t)method->ring_class};
     return ring;
 }
 
 /* A ring as its light is computed. At (dx, dy) from the centre, the distance from the ring is
  *     d = xx dx^2 + xy dx dy + yy dy^2 - r / 2
- * to first order, and the ring's light, its hit density, is peak (1 - (d / width)^2)^3 or zero. */
+ * to first order, and the ring's light, its hit density, is peak (1 - (d / width)^2)^3 or zero. Its
+ * tail is the same, TAIL_WIDTHS times as wide. */
+#define TAIL_WIDTHS 2.5F
 typedef struct {
     float x, y, xx, xy, yy, half_r;
     float peak, width, per_width2;
+    float tail_peak, outer_width;
     float extent; /* no light falls farther from the centre */
 } Shape;
 
@@ -61,27 +80,36 @@ INLINE Shape shape_of(const Method *method, const Ring *ring) {
     const float per_r = 1.0F / ring->r;
     const float a = -2.0F * ring->stretch_cos * per_r;
     const float b = -2.0F * ring->stretch_sin * per_r;
-    const float width = light_width(method, ring->photons);
-    const float outer2 = ring->r * (ring->r + 2.0F * width);
+    const float width = light_width(method, ring->photons) * ring->width_scale;
+    const float outer_width = method->tail_share > 0.0F ? TAIL_WIDTHS * width : width;
+    const float outer2 = ring->r * (ring->r + 2.0F * outer_width);
+    const float peak = ring->photons / (LIGHT_AREA * width * ring->r * ring->view.visible);
     const Shape shape = {ring->x,
                          ring->y,
                          0.5F * per_r * (1.0F + a),
                          per_r * b,
                          0.5F * per_r * (1.0F - a),
                          0.5F * ring->r,
-                         peak_light(method, ring->photons, ring->r),
+                         peak * (1.0F - method->tail_share),
                          width,
                          1.0F / (width * width),
+                         peak * method->tail_share * (1.0F / TAIL_WIDTHS),
+                         outer_width,
                          sqrtf(outer2 / (1.0F - fabsf(a) - fabsf(b)))};
     return shape;
 }
 
-/* The log-likelihood that a ring adds: what its hits gain, less the hits it promises, less a
- * bounded price for an unusual radius. The price ranks rings and never moves one. */
-INLINE float ring_gain(const Method *method, float hit_gain, float photons, float r) {
+/* A bounded price for an unusual radius. It ranks rings and never moves one. */
+INLINE float radius_price(const Method *method, float r) {
     const float unusual = (r - method->nominal_radius) / method->radius_spread;
     const float price = 0.5F * unusual * unusual;
-    return hit_gain - photons - LESSER(price, method->radius_penalty);
+    return LESSER(price, method->radius_penalty);
+}
+
+/* The log-likelihood that a ring adds: what its hits gain, less the hits it promises. Hits that
+ * come from crosstalk are no new evidence. */
+INLINE float ring_gain(const Method *method, float hit_gain, float photons, float r) {
+    return (hit_gain - photons) / (1.0F + method->crosstalk) - radius_price(method, r);
 }
 
 /* The gain if all of a candidate's hits lay on its crest and no other ring lit them. */
@@ -90,6 +118,16 @@ INLINE float estimated_gain(const Method *method, const Candidate *candidate) {
     const uint32_t steps = log_steps(candidate->background + peak, candidate->background);
     return ring_gain(method, candidate->photons * ((float)steps * LOG_STEP), candidate->photons,
                      candidate->r);
+}
+
+/* A pruned ring competes again. Its seed is a slot that no light falls on. */
+INLINE Candidate candidate_again(const Method *method, Ring ring, uint32_t dark_slot) {
+    const float background =
+        ring.background - (ring.view.background - 1.0F) * method->noise_density;
+    Candidate candidate = {ring.x,     ring.y, ring.r,    ring.photons,
+                           background, 0.0F,   dark_slot, NO_INDEX};
+    candidate.gain = estimated_gain(method, &candidate);
+    return candidate;
 }
 
 /* Candidates wait on levels of gain, from 1 to 256, which makes selection linear in their number.
@@ -106,7 +144,7 @@ INLINE uint32_t gain_level(float gain) {
 /* The sums of a refit, over hits weighted by the ring's share of them. The parameters are x, y, r
  * and the two stretches, and a hit at angle phi has the slopes cos phi, sin phi, 1, cos 2phi and
  * sin 2phi. The sums are the normal matrix's lower triangle, row by row, the right-hand side, and
- * the background's share of the hits on and inside the ring. */
+ * the background's share of the hits on and inside the ring, and the squared residuals. */
 enum { FIT_X, FIT_Y, FIT_R, FIT_STRETCH_COS, FIT_STRETCH_SIN, REFIT_PARAMETERS };
 #define NORMAL_ENTRY(row, column) ((row) * ((row) + 1) / 2 + (column))
 enum {
@@ -115,6 +153,7 @@ enum {
     SUM_SHARE = NORMAL_ENTRY(FIT_R, FIT_R),
     SUM_GRADIENT = NORMAL_ENTRY(REFIT_PARAMETERS, 0),
     SUM_BACKGROUND = SUM_GRADIENT + REFIT_PARAMETERS,
+    SUM_SQUARES,
     REFIT_SUMS
 };
 
@@ -156,15 +195,29 @@ INLINE float stepped(float value, float step, float low, float high) {
 #define MOST_REFIT_RADIUS 1.5F
 #define MOST_STRETCH 0.15F
 
+#define LEAST_WIDTH_SCALE 0.6F
+#define MOST_WIDTH_SCALE 1.8F
+
+/* The spread of a ring's own hits, drawn toward that of its class as by 1 / width_freedom hits. */
+INLINE float own_width(const Method *method, float photons, float squares) {
+    const float freedom = method->width_freedom * GREATER(photons - 3.0F, 0.0F);
+    const float scale =
+        sqrtf((1.0F + method->width_freedom * squares / (method->spread * method->spread)) /
+              (1.0F + freedom));
+    return CLAMPED(scale, LEAST_WIDTH_SCALE, MOST_WIDTH_SCALE);
+}
+
 /* The ring after one Gauss-Newton step. The sums are used up. */
-INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
-    const float width = light_width(method, ring.photons);
-    const float area = PI * ring.r * (ring.r + 2.0F * width);
+INLINE Ring refitted(const Method *method, GLOBAL const CameraMap *map, Ring ring, float *sums) {
+    const float width = light_width(method, ring.photons) * ring.width_scale;
+    const float area = PI * ring.r * (ring.r + 2.0F * width) * ring.view.visible;
     const float lean = sqrtf(sums[SUM_COS] * sums[SUM_COS] + sums[SUM_SIN] * sums[SUM_SIN]);
-    ring.photons = sums[SUM_SHARE];
-    ring.asymmetry = lean / GREATER(ring.photons, 1.0F);
-    ring.background =
-        method->noise_density + method->refit_background * sums[SUM_BACKGROUND] / area;
+    ring.photons = sums[SUM_SHARE] / (1.0F - method->tail_share);
+    ring.asymmetry = lean / GREATER(sums[SUM_SHARE], 1.0F);
+    ring.width_scale = own_width(method, sums[SUM_SHARE], sums[SUM_SQUARES]);
+    ring.view = view_of(map, ring.x, ring.y, ring.r);
+    ring.background = method->noise_density * ring.view.background +
+                      method->refit_background * sums[SUM_BACKGROUND] / area;
 
     float *step = sums + SUM_GRADIENT;
     for (int k = 0; k < REFIT_PARAMETERS; k++)
@@ -181,28 +234,6 @@ INLINE Ring refitted(const Method *method, Ring ring, float *sums) {
     ring.stretch_cos = stepped(ring.stretch_cos, step[FIT_STRETCH_COS], -most, most);
     ring.stretch_sin = stepped(ring.stretch_sin, step[FIT_STRETCH_SIN], -most, most);
     return ring;
-}
-
-/* What the last look at a ring's hits counts. Integers, so any order gives the same sums. */
-#define SHARE_STEPS 1024.0F
-typedef struct {
-    uint32_t gain_steps;  /* what all hits would lose without the ring */
-    uint32_t n_members;   /* distinct hits of which it has more than min_share */
-    uint32_t share_steps; /* its share of those */
-} Tally;
-
-#define REJECTED (-FLT_MAX)
-
-INLINE float ring_score(const Method *method, const Ring *ring, Tally tally) {
-    const float members = (float)tally.n_members;
-    const float shared = members - (float)tally.share_steps / SHARE_STEPS;
-    const float score =
-        ring_gain(method, (float)tally.gain_steps * LOG_STEP, ring->photons, ring->r) -
-        method->asymmetry_penalty * ring->asymmetry - method->sharing_penalty * shared -
-        method->hit_penalty * members;
-    const bool kept = members >= method->min_hits && score > method->min_score &&
-                      ring->r >= method->min_radius && ring->r <= method->max_radius;
-    return kept ? score : REJECTED;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #define ENNRING_RING_COLUMNS_H
 
 #ifndef __OPENCL_C_VERSION__
-#include "ring.h"
+#include "score.h"
 #endif
 
 /* Rows as in core/data/columns.h, of 32-bit types. A column that the files of some release lack
@@ -15,11 +15,13 @@
     X(chi2, float, RINGS, VALUES, PART_RINGS, "/rings/chi2", NUMBER)                               \
     X(score, float, RINGS, VALUES, PART_RINGS, "/rings/score", NUMBER)                             \
     X(n_hits, int32_t, RINGS, VALUES, PART_RINGS, "/rings/n_hits", NUMBER)                         \
-    X(n_own, int32_t, RINGS, VALUES, PART_RINGS, "/rings/n_own", NUMBER)
+    X(n_own, int32_t, RINGS, VALUES, PART_RINGS, "/rings/n_own", NUMBER)                           \
+    X(ring_class, int32_t, RINGS, VALUES, PART_CLASS, "/rings/class", NUMBER)                      \
+    X(is_pair, int32_t, RINGS, VALUES, PART_CLASS, "/rings/is_pair", NUMBER)                       \
+    X(probability, float, RINGS, VALUES, PART_PROBABILITY, "/rings/probability", NUMBER)
 
-#define RING_FIELD(field, type, level, into, part, path, quantity) type field;
 typedef struct {
-    RING_COLUMNS(RING_FIELD)
+    RING_COLUMNS(ROW_FIELD)
 } RingRow;
 
 /* chi2 is summed in fixed point, so that it does not depend on the order of the hits. */
@@ -44,6 +46,9 @@ INLINE RingRow ring_row(const Method *method, Ring ring, float score, GLOBAL con
     row.chi2 = (float)(long)chi2_steps * CHI2_STEP / (float)(length - 3);
     row.score = score;
     row.n_hits = row.n_own = (int32_t)length;
+    row.ring_class = (int32_t)ring.ring_class;
+    row.is_pair = is_likely_pair(method, &ring);
+    row.probability = probability_of(score);
     return row;
 }
 

@@ -1,4 +1,4 @@
-/* Step 8: give each hit to the ring that has most of it, score the rings and rank them.
+/* Give each hit to the ring that has most of it, score the rings and rank them.
  */
 
 /* min_share is above a half, so no two rings claim one hit. */
@@ -20,6 +20,40 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Grid 
     }
     const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps)};
     return tally;
+}
+
+INLINE Surroundings look_around(const Method *method, const Event *event, const Grid *grid,
+                                const Ring *ring) {
+    Shape shape = shape_of(method, ring);
+    Surroundings seen = {0};
+    shape.extent = surroundings_extent(&shape);
+    Tiles tiles = tiles_around(grid, &shape, LANES);
+    while (next_tile(event, grid, &tiles)) {
+        HitLight lit = light_at(event, &shape, tiles.at);
+        for (int lane = 0; lane < LANES; lane++)
+            if (LANE(float, lit.distance, lane) < SURROUNDINGS * shape.width)
+                add_to_surroundings(&seen, method, ring, &shape, LANE(float, lit.dx, lane),
+                                    LANE(float, lit.dy, lane), LANE(float, lit.distance, lane),
+                                    LANE(float, lit.light, lane), event->light[tiles.at + lane]);
+    }
+    return seen;
+}
+
+INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
+    const Ring ring = event->rings[index];
+    const Method own = event->model->classes[ring.ring_class];
+    const Tally tally = claim_members(&own, event, grid, &ring, index);
+    if (!may_be_kept(&own, &ring, tally))
+        return REJECTED;
+    float score = hand_made_score(&own, &ring, tally);
+    if (own.learned_score > 0.0F || event->wants_features) {
+        const Features features =
+            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring));
+        event->features[index] = features;
+        if (own.learned_score > 0.0F)
+            score = learned_score(&event->model->network, &features);
+    }
+    return score > own.min_score ? score : REJECTED;
 }
 
 INLINE void order_pair(const Event *event, uint first, uint second) {
@@ -52,9 +86,7 @@ STEP void score_rings(STEP_PARAMETERS) {
             event->owner[slot] = NO_INDEX;
         team_sync();
         TEAM_FOR (index, header.n_rings) {
-            const Ring ring = event->rings[index];
-            const Tally tally = claim_members(method, event, &header.grid, &ring, index);
-            event->score[index] = ring_score(method, &ring, tally);
+            event->score[index] = score_ring(event, &header.grid, index);
             event->ring_hits[index] = 0;
             event->ranking[index] = index;
             n_kept += event->score[index] != REJECTED;

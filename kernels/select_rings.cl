@@ -1,4 +1,4 @@
-/* Step 5: accept candidates best first, by what they add to the rings already accepted.
+/* Accept candidates best first, by what they add to the rings already accepted.
  * The leader keeps the waiting candidates; the whole team weighs each candidate and spreads its
  * light. */
 
@@ -51,6 +51,8 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
+    const Method own = event->model->classes[class_of_pass(method, pass)];
+    method = &own;
     const float min_gain = round_plan(method, pass).min_gain;
 
     Waiting waiting = {top, 0};
@@ -58,7 +60,7 @@ STEP void select_rings(STEP_PARAMETERS) {
         top[level] = NO_INDEX;
     team_sync();
     if (IS_LEADER)
-        for (uint seed = 0; seed < header.n_seeds; seed++)
+        for (uint seed = 0; seed < header.n_candidates; seed++)
             if (event->candidates[seed].gain > min_gain)
                 put_on_level(&waiting, event, seed, event->candidates[seed].gain);
 
@@ -70,7 +72,7 @@ STEP void select_rings(STEP_PARAMETERS) {
         if (best == NO_INDEX)
             break;
         const Candidate candidate = event->candidates[best];
-        const Ring ring = ring_of(candidate);
+        const Ring ring = ring_of(method, map_of(event), candidate);
         const Shape shape = shape_of(method, &ring);
         const float gain = added_gain(method, event, &header.grid, &ring, &shape, shared);
         if (gain <= min_gain)

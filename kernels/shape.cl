@@ -86,7 +86,7 @@ INLINE uint lane_total(uint8 lanes) {
 #define SEARCH_KERNELS                                                                             \
     __kernel void search_events(KERNEL_PARAMETERS) {                                               \
         uint shared[SHARED_WORDS];                                                                 \
-        const Method constants = REQUEST->method, *method = &constants;                            \
+        const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
         for (uint index; (index = atomic_inc(&REQUEST->next_event)) < n_events;) {                 \
@@ -152,7 +152,7 @@ INLINE void sort_arrivals(__global uint *list, uint length) {
 #define STEP_KERNEL(name, threads, condition)                                                      \
     __kernel void run_##name(KERNEL_PARAMETERS) {                                                  \
         __local uint shared[SHARED_WORDS];                                                         \
-        const Method method = REQUEST->method;                                                     \
+        const Method method = REQUEST->model.classes[0];                                           \
         arena += arena_words(TEAM_NUMBER, HIT_OFFSETS[TEAM_NUMBER], REQUEST->ring_room);           \
         const Event event = open_event(input, arena, output, TEAM_NUMBER);                         \
         name(&method, &event, pass, shared);                                                       \

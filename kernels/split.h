@@ -23,12 +23,13 @@ typedef struct {
     TrialCircle circles[2];
 } Split;
 
-/* Twice the mean squared distance between two circles that lie close. */
+/* Twice the mean squared distance between two circles that lie close. Those of two classes never
+ * do. */
 INLINE float separation2(const Ring *one, const Ring *other) {
     const float dx = one->x - other->x;
     const float dy = one->y - other->y;
     const float dr = one->r - other->r;
-    return dx * dx + dy * dy + 2.0F * dr * dr;
+    return one->ring_class == other->ring_class ? dx * dx + dy * dy + 2.0F * dr * dr : FLT_MAX;
 }
 
 INLINE float partner_reach(const Method *method) {
@@ -68,7 +69,7 @@ INLINE RingPair pair_of(const Method *method, const Ring *first, const Ring *sec
     pair.background = 0.5F * (first->background + second->background);
 
     const float width = light_width(method, pair.mean.photons);
-    pair.peak_factor = 1.0F / (LIGHT_AREA * width);
+    pair.peak_factor = 1.0F / (LIGHT_AREA * width * first->view.visible);
     pair.per_width2 = 1.0F / (width * width);
 
     const float one = distance_bound(first, &pair.mean);
@@ -76,16 +77,10 @@ INLINE RingPair pair_of(const Method *method, const Ring *first, const Ring *sec
     pair.offset = GREATER(0.5F * (one + other), SPLIT_OFFSET);
     const float reach = GREATER(one, other) + width + 2.0F * SPLIT_OFFSET;
     const float r = pair.mean.r;
-    pair.band = (Shape){pair.mean.x,
-                        pair.mean.y,
-                        0.5F / r,
-                        0.0F,
-                        0.5F / r,
-                        0.5F * r,
-                        1.0F,
-                        reach,
-                        1.0F / (reach * reach),
-                        sqrtf(r * (r + 2.0F * reach))};
+    pair.band = (Shape){pair.mean.x, pair.mean.y, 0.5F / r,
+                        0.0F,        0.5F / r,    0.5F * r,
+                        1.0F,        reach,       1.0F / (reach * reach),
+                        0.0F,        reach,       sqrtf(r * (r + 2.0F * reach))};
     return pair;
 }
 
@@ -114,7 +109,8 @@ INLINE uint32_t split_rank(const RingPair *pair, const Split *split, uint32_t st
 
 INLINE Ring moved_to(Ring ring, TrialCircle circle) {
     return (Ring){circle.x, circle.y,       circle.r,        0.0F,
-                  0.0F,     circle.photons, ring.background, ring.asymmetry};
+                  0.0F,     circle.photons, ring.background, ring.asymmetry,
+                  1.0F,     ring.view,      ring.ring_class};
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Step 7: divide the hits of each pair anew between two circles, and keep a better division.
+/* Divide the hits of each pair anew between two circles, and keep a better division.
  * One lane or member follows one start. */
 
 INLINE uint nearest_ring(const Method *method, const Event *event, const Grid *grid, uint index) {
@@ -205,8 +205,9 @@ STEP void split_rings(STEP_PARAMETERS) {
         if (start < n_starts) {
             index = event->pairs[start / SPLIT_STARTS];
             const Ring one = event->rings[index], other = event->rings[event->partner[index]];
-            const RingPair pair = pair_of(method, &one, &other);
-            rank = try_starts(method, event, &header.grid, &pair, start % SPLIT_STARTS, &split);
+            const Method own = event->model->classes[one.ring_class];
+            const RingPair pair = pair_of(&own, &one, &other);
+            rank = try_starts(&own, event, &header.grid, &pair, start % SPLIT_STARTS, &split);
             counter_raise(&event->best_rank[index], rank);
         }
         team_sync();
@@ -225,5 +226,5 @@ STEP void split_rings(STEP_PARAMETERS) {
         *other = moved_to(*other, event->best_split[index].circles[1]);
     }
     if (team_sum(shared, n_split) > 0)
-        renew_light(method, event, &header.grid, header.n_rings);
+        renew_light(event, &header.grid, header.n_rings);
 }

@@ -11,15 +11,18 @@
 #endif
 
 INLINE uint32_t last_pass(const Method *method) {
-    return (uint32_t)(method->rounds + method->final_refits);
+    return search_passes(method) + (uint32_t)method->final_refits;
 }
 
 /* name, the threads that a GPU gives it for a large event, its condition on `method` and `pass` */
 #define STEPS(X)                                                                                   \
     X(order_hits, 128, pass == 0)                                                                  \
-    X(find_candidates, 128, pass < (uint32_t)method->rounds)                                       \
-    X(select_rings, 32, pass < (uint32_t)method->rounds)                                           \
-    X(split_rings, 64, pass == (uint32_t)method->rounds && method->split_distance > 0.0F)          \
+    X(prune_rings, 64,                                                                             \
+      pass >= (uint32_t)method->n_classes && pass < search_passes(method) &&                       \
+          method->prune_gain > 0.0F)                                                               \
+    X(find_candidates, 128, pass < search_passes(method))                                          \
+    X(select_rings, 32, pass < search_passes(method))                                              \
+    X(split_rings, 64, pass == search_passes(method) && method->split_distance > 0.0F)             \
     X(refit_rings, 64, pass < last_pass(method))                                                   \
     X(score_rings, 64, pass == last_pass(method))                                                  \
     X(list_hits, 64, pass == last_pass(method))

@@ -1,4 +1,4 @@
-/* Step 2: list the hits that the accepted rings do not explain. Returns their number. */
+/* List the hits that the accepted rings do not explain. Returns their number. */
 
 INLINE uint is_unexplained(const Method *method, const Event *event, uint slot) {
     return (event->light[slot] < method->explained_light) & (event->x[slot] != PARKED);

@@ -30,16 +30,20 @@ void validation_prepare(Validation validation) {
     if (batch->parts & (part))                                                                     \
         batch->field[ring] = (type)fit.field;
 
-static void validate_ring(Batch *batch, size_t ring, const FitHits *hits, bool is_chosen) {
+static void validate_ring(const Method *method, Batch *batch, size_t ring, const FitHits *hits,
+                          bool is_chosen) {
     RingFit fit = {FIT_COLUMNS(NOT_KNOWN) ELLIPSE_COLUMNS(NOT_KNOWN)};
     fit.ellipse_status = fit.fit_status = is_chosen ? fit_circle(hits, &fit) : ENNRING_FIT_SKIPPED;
     if ((batch->parts & PART_ELLIPSE) && fit.fit_status == ENNRING_FIT_GOOD)
         fit.ellipse_status = fit_ellipse(hits, &fit);
+    fit.fit_x_err *= method->centre_error_scale;
+    fit.fit_y_err *= method->centre_error_scale;
+    fit.fit_r_err *= method->radius_error_scale;
     FIT_COLUMNS(STORE)
     ELLIPSE_COLUMNS(STORE)
 }
 
-bool validate_batch(Validation validation, double hit_sigma, Batch *batch, Error *error) {
+bool validate_batch(Validation validation, const Method *method, Batch *batch, Error *error) {
     const unsigned parts = validation_parts(validation);
     if (!batch_add_parts(batch, parts, error))
         return false;
@@ -48,9 +52,12 @@ bool validate_batch(Validation validation, double hit_sigma, Batch *batch, Error
         const bool is_chosen = validation.every <= 1 ||
                                (batch->first_position + (int64_t)event) % validation.every == 0;
         for (int64_t i = batch->ring_offsets[event]; i < batch->ring_offsets[event + 1]; i++) {
-            const FitHits hits = {input.x, input.y, batch->member + batch->member_offsets[i],
-                                  (size_t)batch->n_hits[i], hit_sigma};
-            validate_ring(batch, (size_t)i, &hits, is_chosen);
+            const FitHits hits = {
+                input.x, input.y, batch->member + batch->member_offsets[i],
+                (size_t)batch->n_hits[i],
+                method->hit_sigma *
+                    method[batch->parts & PART_CLASS ? batch->ring_class[i] : 0].spread};
+            validate_ring(method, batch, (size_t)i, &hits, is_chosen);
         }
     }
     return true;

@@ -19,6 +19,8 @@ unsigned validation_parts(Validation validation);
 /* Turns off GSL's error handler, which would abort, if the validation uses GSL. */
 void validation_prepare(Validation validation);
 
-MUST_USE bool validate_batch(Validation validation, double hit_sigma, Batch *batch, Error *error);
+/* `method` is that of class 0, which the others follow. */
+MUST_USE bool validate_batch(Validation validation, const Method *method, Batch *batch,
+                             Error *error);
 
 #endif

@@ -18,6 +18,7 @@ static bool configure(Finder *finder, const Config *config, const char *const *s
         return false;
     finder->config = changed;
     finder->has_judged_hits = false;
+    finder->model_unit = UNIT_UNKNOWN;
     return true;
 }
 

@@ -17,9 +17,9 @@ static inline const char *stage_name(size_t stage) {
 /* A back end's own state begins with this. All functions but `find` may be NULL. */
 typedef struct Backend Backend;
 struct Backend {
-    /* Fills the FOUND_PARTS of a batch that has them and no rings yet, and flags bad events.
+    /* Fills the FOUND_PARTS and PART_FEATURES that a batch without rings has, and flags bad events.
      * Threads that name one queue take turns. */
-    bool (*find)(Backend *backend, size_t queue, const Method *method, Batch *batch, Error *error);
+    bool (*find)(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error);
     /* Adds the time that each stage has taken since the last call. */
     void (*take_times)(Backend *backend, double seconds[STAGE_COUNT]);
     void (*close)(Backend *backend);

@@ -3,8 +3,10 @@
 #define ENNRING_EMBEDDED_H
 
 extern const char EMBEDDED_KERNELS[];
-extern const char EMBEDDED_CBM[];
-extern const char EMBEDDED_MRICH[];
-extern const char EMBEDDED_NA62[];
+extern const char EMBEDDED_defaults[];
+
+#define PRESETS(X) X(cbm) X(mrich) X(na62) X(rich2) X(drich)
+#define DECLARE_PRESET(name) extern const char EMBEDDED_##name[];
+PRESETS(DECLARE_PRESET)
 
 #endif

@@ -57,6 +57,21 @@ MUST_USE bool batch_view(Batch *to, const Batch *from, size_t first, size_t coun
 /* Appends events first to first + count - 1 of `from`, which has all the parts of `to`. */
 MUST_USE bool batch_append(Batch *to, const Batch *from, size_t first, size_t count, Error *error);
 
+#define STORE_ROW(field, type, level, into, part, path, quantity)                                  \
+    if (batch->parts & (part))                                                                     \
+        batch->field[ring] = row->field;
+#define STORE_FEATURE(field, type, level, into, part, path, quantity)                              \
+    batch->field[ring] = features->field;
+
+/* Fills those of a ring's columns that the batch has. */
+static inline void batch_store_ring(Batch *batch, size_t ring, const RingRow *row,
+                                    const Features *features) {
+    RING_COLUMNS(STORE_ROW)
+    if (batch->parts & PART_FEATURES) {
+        FEATURE_COLUMNS(STORE_FEATURE)
+    }
+}
+
 /* Where an event starts in each level. The event after the last is allowed. */
 void batch_event_start(const Batch *batch, size_t event, size_t start[LEVEL_COUNT]);
 

@@ -24,9 +24,12 @@ enum {
     PART_RING_REF_IDS = 1U << 9U,
     PART_FIT = 1U << 10U,
     PART_ELLIPSE = 1U << 11U,
+    PART_CLASS = 1U << 12U,
+    PART_PROBABILITY = 1U << 13U,
+    PART_FEATURES = 1U << 14U,
     EVENT_PARTS = PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS | PART_LABELS | PART_TRUTH,
     RESULT_PARTS = PART_ID | PART_ORIGIN | PART_RINGS | PART_RING_TIMES | PART_RING_REF_IDS |
-                   PART_FIT | PART_ELLIPSE
+                   PART_FIT | PART_ELLIPSE | PART_CLASS | PART_PROBABILITY | PART_FEATURES
 };
 
 enum { LABEL_NOISE = -1, LABEL_UNKNOWN = -2 };
@@ -87,7 +90,8 @@ typedef enum { QUANTITY_NUMBER, QUANTITY_LENGTH, QUANTITY_TIME, QUANTITY_ANGLE }
     X(member, uint32_t, MEMBERS, VALUES, PART_RINGS, "/rings/hit_index", NUMBER)                   \
     X(member_ref_id, int64_t, MEMBERS, VALUES, PART_RING_REF_IDS, "/rings/hit_ref_id", NUMBER)     \
     FIT_COLUMNS(X)                                                                                 \
-    ELLIPSE_COLUMNS(X)
+    ELLIPSE_COLUMNS(X)                                                                             \
+    FEATURE_COLUMNS(X)
 
 #define COLUMN_INDEX(field, type, level, into, part, path, quantity) COLUMN_##field,
 enum { BATCH_COLUMNS(COLUMN_INDEX) COLUMN_COUNT };

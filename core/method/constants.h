@@ -3,9 +3,11 @@
 #define ENNRING_METHOD_CONSTANTS_H
 
 #include "core/method/config.h"
-#include "kernels/method.h"
+#include "kernels/model.h"
+
+bool has_learned_score(const Config *config);
 
 /* For hits in `unit`. */
-Method method_constants(const Config *config, Unit unit);
+void model_fill(Model *model, const Config *config, Unit unit);
 
 #endif

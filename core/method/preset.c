@@ -1,7 +1,7 @@
 #include "core/method/preset.h"
 
 #include "core/base/embedded.h"
-#include "core/base/memory.h"
+#include "core/base/texts.h"
 #include "core/base/words.h"
 
 #include <ctype.h>
@@ -15,7 +15,9 @@ enum { LARGEST_FILE = 1 << 20 };
 typedef struct {
     const char *next;
     int line, failed_line;
-    Settings settings;
+    Config *config;
+    bool takes_unit; /* a first pass takes only the unit, in which all the lengths then are */
+    Texts given;
     Error *error;
 } Parse;
 
@@ -40,20 +42,24 @@ static char *next_line(char *line, int room, void *context) {
     return NULL;
 }
 
-static bool give_once(Settings *settings, const char *name, const char *value, Error *error) {
-    size_t key;
-    if (!config_find_key(name, &key, error))
-        return false;
-    if (settings->is_given[key])
-        return FAIL_CONFIG(error, "%s is given twice", name);
-    return settings_give(settings, key, value, error);
+static bool give(Parse *parse, const char *key, const char *value) {
+    return (strcasecmp(key, "length_unit") == 0) != parse->takes_unit ||
+           config_set(parse->config, key, value ? value : "", parse->error);
 }
 
-/* Sections only group the keys for the reader. */
+static bool note_once(Parse *parse, const char *key) {
+    for (size_t i = 0; i < parse->given.count; i++)
+        if (strcasecmp(key, parse->given.items[i]) == 0)
+            return FAIL_CONFIG(parse->error, "%s is given twice", key);
+    return texts_add(&parse->given, key, parse->error);
+}
+
 static int take_pair(void *context, const char *section, const char *name, const char *value) {
-    (void)section;
     Parse *parse = context;
-    if (!give_once(&parse->settings, name, value ? value : "", parse->error))
+    char key[256];
+    const bool is_inside = !parse->takes_unit && config_is_in_section(section, name);
+    snprintf(key, sizeof key, "%s%s%s", is_inside ? section : "", is_inside ? "." : "", name);
+    if (!(parse->takes_unit || note_once(parse, key)) || !give(parse, key, value))
         parse->failed_line = parse->line;
     return 1;
 }
@@ -62,22 +68,27 @@ static bool apply_text(Config *config, const char *text, size_t length, Error *e
     if (memchr(text, '\0', length))
         return FAIL_CONFIG(error,
                            "it holds zero bytes, so it is UTF-16 or not text: save it as UTF-8");
-    Parse parse = {.next = text, .error = error};
-    const int bad_line = ini_parse_stream(next_line, &parse, take_pair, &parse);
-    if (bad_line < 0)
-        return FAIL_MEMORY(error);
-    if (bad_line > 0)
-        return FAIL_CONFIG(error, "line %d: expected 'key = value' or '[section]'", bad_line);
-    if (parse.failed_line)
-        return FAIL_IN(error, "line %d", parse.failed_line);
-    config_apply(config, &parse.settings);
+    for (int pass = 0; pass < 2; pass++) {
+        Parse parse = {.next = text, .config = config, .takes_unit = pass == 0, .error = error};
+        const int bad_line = ini_parse_stream(next_line, &parse, take_pair, &parse);
+        texts_free(&parse.given);
+        if (bad_line < 0)
+            return FAIL_MEMORY(error);
+        if (bad_line > 0)
+            return FAIL_CONFIG(error, "line %d: expected 'key = value' or '[section]'", bad_line);
+        if (parse.failed_line)
+            return FAIL_IN(error, "line %d", parse.failed_line);
+    }
     return true;
 }
+
+#define PRESET_NAME(name) " " #name
+#define PRESET_ENTRY(name) {#name, EMBEDDED_##name},
 
 static bool apply_file(Config *config, const char *path, Error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return FAIL_CONFIG(error, "not a preset (cbm, mrich, na62), and as a file: %s",
+        return FAIL_CONFIG(error, "none of the presets" PRESETS(PRESET_NAME) ", and as a file: %s",
                            strerror(errno));
     char *text = memory_new(LARGEST_FILE, 1, error);
     const size_t length = text ? fread(text, 1, LARGEST_FILE, file) : 0;
@@ -95,11 +106,10 @@ static bool apply_file(Config *config, const char *path, Error *error) {
 }
 
 static bool apply_config(Config *config, const char *source, Error *error) {
-    static const char *const PRESETS[][2] = {
-        {"cbm", ""}, {"mrich", EMBEDDED_MRICH}, {"na62", EMBEDDED_NA62}};
-    for (size_t i = 0; i < LENGTH_OF(PRESETS); i++)
-        if (strcasecmp(source, PRESETS[i][0]) == 0)
-            return apply_text(config, PRESETS[i][1], strlen(PRESETS[i][1]), error);
+    static const char *const TEXTS[][2] = {PRESETS(PRESET_ENTRY)};
+    for (size_t i = 0; i < LENGTH_OF(TEXTS); i++)
+        if (strcasecmp(source, TEXTS[i][0]) == 0)
+            return apply_text(config, TEXTS[i][1], strlen(TEXTS[i][1]), error);
     return apply_file(config, source, error) || FAIL_IN(error, "%s", source);
 }
 
@@ -107,21 +117,21 @@ static bool apply_config(Config *config, const char *source, Error *error) {
 static int take_override(void *context, const char *section, const char *name, const char *value) {
     (void)section;
     Parse *parse = context;
-    size_t key;
     parse->line++;
-    parse->failed_line = !config_find_key(name, &key, parse->error) ||
-                         !settings_give(&parse->settings, key, value ? value : "", parse->error);
+    parse->failed_line = !give(parse, name, value);
     return 1;
 }
 
 bool preset_override(Config *config, const char *const *overrides, size_t n_overrides,
                      Error *error) {
-    Parse parse = {.error = error};
+    Config changed = *config;
+    Parse parse = {.config = &changed, .error = error};
     for (size_t i = 0; i < n_overrides; i++)
         if (!overrides || !overrides[i])
             return FAIL_ARGUMENT(error, "setting %zu is a null pointer", i);
-    for (size_t i = 0; i < n_overrides; i++) {
-
+    for (size_t turn = 0; turn < 2 * n_overrides; turn++) {
+        const size_t i = turn % n_overrides;
+        parse.takes_unit = turn < n_overrides;
         parse.line = 0;
         if (ini_parse_string(overrides[i], take_override, &parse) != 0 || parse.line != 1)
             return FAIL_CONFIG(error, "the setting '%s' is not of the form key=value",
@@ -129,8 +139,7 @@ bool preset_override(Config *config, const char *const *overrides, size_t n_over
         if (parse.failed_line)
             return false;
     }
-    Config changed = *config;
-    config_apply(&changed, &parse.settings);
+
     if (!config_check(&changed, error))
         return false;
     *config = changed;
@@ -139,12 +148,12 @@ bool preset_override(Config *config, const char *const *overrides, size_t n_over
 
 static bool load_defaults(Config *config, Error *error) {
     *config = (Config){0};
-    return apply_text(config, EMBEDDED_CBM, strlen(EMBEDDED_CBM), error);
+    return apply_text(config, EMBEDDED_defaults, strlen(EMBEDDED_defaults), error);
 }
 
 bool preset_load(Config *config, const char *source, const char *const *overrides,
                  size_t n_overrides, Error *error) {
-    return load_defaults(config, error) && (!source || apply_config(config, source, error)) &&
+    return load_defaults(config, error) && apply_config(config, source ? source : "cbm", error) &&
            preset_override(config, overrides, n_overrides, error);
 }
 

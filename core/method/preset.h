@@ -4,8 +4,8 @@
 
 #include "core/method/config.h"
 
-/* `source` is a preset's name, a file's path, or NULL. Keys that it leaves out are those of `cbm`.
- * Each override is "key=value". */
+/* `source` is a preset's name, a file's path, or NULL for cbm. Keys that it leaves out have their
+ * defaults. Each override is "key=value". */
 MUST_USE bool preset_load(Config *config, const char *source, const char *const *overrides,
                           size_t n_overrides, Error *error);
 

@@ -1,4 +1,4 @@
-/* The keys that only the simulator reads. config/cbm.ini explains each. */
+/* The keys that only the simulator reads. config/defaults.ini explains each. */
 #ifndef ENNRING_METHOD_SIMULATION_KEYS_H
 #define ENNRING_METHOD_SIMULATION_KEYS_H
 
@@ -31,6 +31,14 @@
     X(noise_hits, NUMBER, 0, 1e6)                                                                  \
     X(clusters, NUMBER, 0, 1e5)                                                                    \
     X(cluster_hits, NUMBER, 0, 1e3)                                                                \
-    X(time_spread, NUMBER, 0, 1e9)
+    X(time_spread, NUMBER, 0, 1e9)                                                                 \
+    X(pixel_crosstalk, NUMBER, 0, 1)                                                               \
+    X(scattered_hits, NUMBER, 0, 1e3)                                                              \
+    X(crossing_share, NUMBER, 0, 1)                                                                \
+    X(hot_pixels, COUNT, 0, 1e4)                                                                   \
+    X(tracks, NUMBER, 0, 1e5)                                                                      \
+    X(lowest_momentum, NUMBER, 1e-3, 1e6)                                                          \
+    X(highest_momentum, NUMBER, 1e-3, 1e6)                                                         \
+    X(measured_events, COUNT, 0, 1)
 
 #endif

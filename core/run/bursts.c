@@ -16,7 +16,7 @@ static TimedHit *sort_by_time(TimedHit *hits, const double *t, size_t count) {
     TimedHit *spare = hits + count;
     uint64_t differing = 0;
     for (uint32_t i = 0; i < count; i++) {
-        hits[i] = (TimedHit){.key = rising_key(t[i]), .hit = i};
+        hits[i].key = rising_key(t[hits[i].hit]);
         differing |= hits[i].key ^ hits[0].key;
     }
     for (unsigned shift = 0; shift < 64; shift += 8) {
@@ -90,18 +90,28 @@ static size_t burst_end(const TimedHit *hits, size_t begin, size_t count, double
     return list->cuts[list->first++];
 }
 
-static bool split_event(Bursts *bursts, ENNInput event, size_t entry, double window, Error *error) {
+static bool split_event(Bursts *bursts, ENNInput event, size_t entry, double window,
+                        const Mask *mask, Error *error) {
     Batch *batch = &bursts->batch;
     if (!ARRAY_RESERVE(bursts->by_time, 2 * event.n_hits, error) ||
         !ARRAY_RESERVE(bursts->cuts, event.n_hits, error) ||
         !ARRAY_RESERVE(bursts->burst_of, event.n_hits, error))
         return false;
-    TimedHit *hits = sort_by_time(bursts->by_time.items, event.t, event.n_hits);
-    price_cuts(hits, event.n_hits, window);
+    TimedHit *hits = bursts->by_time.items;
+    size_t count = 0;
+    for (uint32_t hit = 0; hit < event.n_hits; hit++) {
+        bursts->burst_of.items[hit] = SIZE_MAX;
+        if (!mask_has(mask, event.x[hit], event.y[hit]))
+            hits[count++] = (TimedHit){.t = 0, .hit = hit};
+    }
+    if (event.t) {
+        hits = sort_by_time(hits, event.t, count);
+        price_cuts(hits, count, window);
+    }
     CutList list = {bursts->cuts.items, 0, 0, 1};
     const size_t first_burst = batch->count[EVENTS];
-    for (size_t begin = 0; begin < event.n_hits;) {
-        const size_t end = burst_end(hits, begin, event.n_hits, window, &list);
+    for (size_t begin = 0; begin < count;) {
+        const size_t end = burst_end(hits, begin, count, window, &list);
         batch->count[HITS] += end - begin;
         for (; begin < end; begin++)
             bursts->burst_of.items[hits[begin].hit] = batch->count[EVENTS];
@@ -112,6 +122,8 @@ static bool split_event(Bursts *bursts, ENNInput event, size_t entry, double win
     for (size_t burst = first_burst; burst < batch->count[EVENTS]; burst++)
         batch->id[burst] = batch->hit_offsets[burst];
     for (uint32_t hit = 0; hit < event.n_hits; hit++) {
+        if (bursts->burst_of.items[hit] == SIZE_MAX)
+            continue;
         const int64_t place = batch->id[bursts->burst_of.items[hit]]++;
         batch->x[place] = event.x[hit];
         batch->y[place] = event.y[hit];
@@ -120,18 +132,18 @@ static bool split_event(Bursts *bursts, ENNInput event, size_t entry, double win
     return true;
 }
 
-bool bursts_split(Bursts *bursts, Batch *events, double window, Error *error) {
+bool bursts_split(Bursts *bursts, Batch *events, double window, const Mask *mask, Error *error) {
     if (!batch_reset(&bursts->batch, PART_ID | PART_ORIGIN | PART_HITS, error) ||
         !batch_reserve(&bursts->batch, HITS, events->count[HITS], error) ||
         !ARRAY_RESERVE(bursts->position, events->count[HITS], error))
         return false;
     for (size_t entry = 0; entry < events->count[EVENTS]; entry++) {
         const ENNInput event = batch_event_hits(events, entry);
-        for (size_t hit = 0; hit < event.n_hits; hit++)
+        for (size_t hit = 0; event.t && hit < event.n_hits; hit++)
             if (!isfinite(event.t[hit]))
                 events->status[entry] = ENNRING_EVENT_BAD_TIME;
         if (events->status[entry] == ENNRING_EVENT_GOOD &&
-            !split_event(bursts, event, entry, window, error))
+            !split_event(bursts, event, entry, window, mask, error))
             return false;
     }
     return true;
@@ -153,7 +165,8 @@ static double mean_time(const double *t, const uint32_t *hits, size_t count) {
 }
 
 #define COPY_FIELD(field, type, level, into, part, path, quantity)                                 \
-    events->field[row] = from->field[found.ring];
+    if (from->parts & (part))                                                                      \
+        events->field[row] = from->field[found.ring];
 
 static void append_ring(const Bursts *bursts, BurstRing found, Batch *events, size_t entry) {
     const Batch *from = &bursts->batch;
@@ -167,7 +180,9 @@ static void append_ring(const Bursts *bursts, BurstRing found, Batch *events, si
     events->count[MEMBERS] += length;
     events->member_offsets[row + 1] = (int64_t)events->count[MEMBERS];
     RING_COLUMNS(COPY_FIELD)
-    events->ring_t[row] = mean_time(events->t + events->hit_offsets[entry], list, length);
+    FEATURE_COLUMNS(COPY_FIELD)
+    if (events->parts & PART_RING_TIMES)
+        events->ring_t[row] = mean_time(events->t + events->hit_offsets[entry], list, length);
 }
 
 static int best_then_earliest(const void *first, const void *second) {
@@ -180,7 +195,10 @@ static int best_then_earliest(const void *first, const void *second) {
 
 bool bursts_join(Bursts *bursts, Batch *events, Error *error) {
     const Batch *found = &bursts->batch;
-    if (!batch_add_parts(events, FOUND_PARTS | PART_RING_TIMES, error) ||
+    if (!batch_add_parts(events,
+                         (found->parts & (FOUND_PARTS | PART_FEATURES)) |
+                             (events->parts & PART_TIMES ? PART_RING_TIMES : 0),
+                         error) ||
         !batch_reserve(events, RINGS, found->count[RINGS], error) ||
         !batch_reserve(events, MEMBERS, found->count[MEMBERS], error) ||
         !ARRAY_RESERVE(bursts->ranking, found->count[RINGS], error))

@@ -1,10 +1,12 @@
 /* Hit times. An event with times is cut into bursts no longer than the time window, each burst is
- * searched as an event of its own, and their rings are put together again. */
+ * searched as an event of its own, and their rings are put together again. Masked hits are left out
+ * on the way, so an event without times that may have some is one burst. */
 #ifndef ENNRING_BURSTS_H
 #define ENNRING_BURSTS_H
 
 #include "core/base/memory.h"
 #include "core/data/batch.h"
+#include "core/method/mask.h"
 
 typedef struct {
     union {
@@ -31,9 +33,11 @@ typedef struct {
 } Bursts;
 
 /* Fills bursts->batch, and flags the events that have a time that is not finite. */
-MUST_USE bool bursts_split(Bursts *bursts, Batch *events, double window, Error *error);
+MUST_USE bool bursts_split(Bursts *bursts, Batch *events, double window, const Mask *mask,
+                           Error *error);
 
-/* Gives the events the rings found in bursts->batch, best first, each with its hits' mean time. */
+/* Gives the events the rings found in bursts->batch, best first, each with its hits' mean time if
+ * they have times. */
 MUST_USE bool bursts_join(Bursts *bursts, Batch *events, Error *error);
 
 void bursts_free(Bursts *bursts);

@@ -79,7 +79,7 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, Error *e
     plan.device.is_timed = finder->options.timed;
     if (!ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
         return false;
-    Backend *backend = opencl_open(device, plan.device, &finder->method, error);
+    Backend *backend = opencl_open(device, plan.device, &finder->model, error);
     if (!backend)
         return false;
     finder->backends.items[finder->backends.count++] = backend;
@@ -220,7 +220,7 @@ bool choose_devices(Finder *finder, const char *device, Error *error) {
     const uint32_t allowed = ennring_allowed_cores();
     Request request = {finder, device ? device : "auto"};
     finder->hardware.cores = finder->options.cores ? finder->options.cores : allowed;
-    finder->method = method_constants(&finder->config, finder_unit(finder, UNIT_UNKNOWN));
+    finder_prepare(finder, finder_unit(finder, UNIT_UNKNOWN));
     if (finder->hardware.cores > allowed)
         return FAIL_CONFIG(error, "%u cores were asked for, but this job may use only %u",
                            finder->hardware.cores, allowed);

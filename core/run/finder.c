@@ -6,9 +6,24 @@ Unit finder_unit(const Finder *finder, Unit stated) {
     return stated ? stated : finder->unit ? finder->unit : finder->config.length_unit;
 }
 
+void finder_prepare(Finder *finder, Unit unit) {
+    if (finder->model_unit == unit)
+        return;
+    finder->model_unit = unit;
+    model_fill(&finder->model, &finder->config, unit);
+    mask_fill(&finder->mask, &finder->config, unit);
+}
+
+unsigned finder_parts(const Finder *finder) {
+    return (FOUND_PARTS & ~(PART_CLASS | PART_PROBABILITY)) |
+           (finder->config.n_classes > 0 ? PART_CLASS : 0) |
+           (has_learned_score(&finder->config) ? PART_PROBABILITY : 0) |
+           (finder->wants_features ? PART_FEATURES : 0);
+}
+
 static bool search(const Finder *finder, const Worker *worker, Batch *batch, Error *error) {
-    return batch_add_parts(batch, FOUND_PARTS, error) &&
-           worker->backend->find(worker->backend, worker->queue, &finder->method, batch, error);
+    return batch_add_parts(batch, finder_parts(finder), error) &&
+           worker->backend->find(worker->backend, worker->queue, &finder->model, batch, error);
 }
 
 static bool add_ref_ids(Batch *batch, Error *error) {
@@ -26,8 +41,9 @@ static bool add_ref_ids(Batch *batch, Error *error) {
 bool finder_find(const Finder *finder, Worker *worker, Error *error) {
     Batch *batch = &worker->batch;
     Bursts *bursts = &worker->bursts;
-    const bool ok = batch->parts & PART_TIMES
-                        ? bursts_split(bursts, batch, finder->config.finder.time_window, error) &&
+    const bool ok = (batch->parts & PART_TIMES) || finder->mask.count > 0
+                        ? bursts_split(bursts, batch, finder->config.finder.time_window,
+                                       &finder->mask, error) &&
                               search(finder, worker, &bursts->batch, error) &&
                               bursts_join(bursts, batch, error)
                         : search(finder, worker, batch, error);

@@ -21,8 +21,11 @@ typedef struct ennring_finder {
     Config config;
     Unit unit;               /* of hits that name none; if unknown, the configuration's */
     ennring_options options; /* without its texts */
-    Method method;           /* for the present job */
-    bool has_judged_hits;    /* whether they suit this configuration */
+    Unit model_unit; /* that `model` and `mask` are for; unknown after a change of the keys */
+    Model model;
+    Mask mask;
+    bool wants_features;
+    bool has_judged_hits; /* whether they suit this configuration */
     ennring_hardware hardware;
     ARRAY(Backend *) backends;
     ARRAY(Worker) workers;
@@ -32,6 +35,12 @@ typedef struct ennring_finder {
 
 /* The unit in which the finder takes hits that name `stated`. */
 Unit finder_unit(const Finder *finder, Unit stated);
+
+/* Gets the finder ready for hits in that unit. */
+void finder_prepare(Finder *finder, Unit unit);
+
+/* The parts that its search fills. */
+unsigned finder_parts(const Finder *finder);
 
 /* Adds the rings to the worker's batch, which holds hits. */
 MUST_USE bool finder_find(const Finder *finder, Worker *worker, Error *error);

@@ -106,8 +106,8 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
         if (!finder_find(finder, worker, error))
             return false;
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
-        if (!validate_batch(validation_of(&finder->options), finder->method.hit_sigma,
-                            &worker->batch, error))
+        if (!validate_batch(validation_of(&finder->options), finder->model.classes, &worker->batch,
+                            error))
             return false;
         if (!wait_for_turn(pipeline, ticket))
             break;
@@ -133,7 +133,8 @@ static void *run_thread(void *context) {
 }
 
 unsigned result_parts(const Finder *finder, const Source *source) {
-    return PART_ID | PART_ORIGIN | FOUND_PARTS | validation_parts(validation_of(&finder->options)) |
+    return PART_ID | PART_ORIGIN | finder_parts(finder) |
+           validation_parts(validation_of(&finder->options)) |
            (source->parts & PART_TIMES ? PART_RING_TIMES : 0) |
            (source->parts & PART_REF_IDS ? PART_RING_REF_IDS : 0);
 }
@@ -141,8 +142,7 @@ unsigned result_parts(const Finder *finder, const Source *source) {
 bool pipeline_run(Finder *finder, Job *job, Error *error) {
     if (!(job->source->parts & PART_HITS) || (job->source->parts & PART_RINGS))
         return FAIL_ARGUMENT(error, "%s holds results, not events", job->source->name);
-    finder->method =
-        method_constants(&finder->config, finder_unit(finder, job->source->provenance.unit));
+    finder_prepare(finder, finder_unit(finder, job->source->provenance.unit));
     const size_t n_threads = job->is_small ? 1 : finder->workers.count;
     WorkerThread *threads = memory_new(n_threads, sizeof *threads, error);
     if (!threads)

@@ -14,7 +14,9 @@ static char *printed(const Config *config) {
 #define REQUIRE_FINITE(name, kind, low, high) REQUIRE(isfinite(method.name));
 
 static void check_accepted(const Config *config) {
-    const Method method = method_constants(config, UNIT_MM);
+    static Model model;
+    model_fill(&model, config, UNIT_MM);
+    const Method method = model.classes[0];
     FINDER_KEYS(REQUIRE_FINITE)
     Config again;
     Error error;

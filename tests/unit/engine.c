@@ -30,7 +30,7 @@ static int close_finder(void **state) {
 
 static bool reference_find(Batch *batch) {
     return batch_add_parts(batch, FOUND_PARTS, &error) &&
-           REFERENCE_BACKEND.find(NULL, 0, &finder->method, batch, &error);
+           REFERENCE_BACKEND.find(NULL, 0, &finder->model, batch, &error);
 }
 
 static void simulate(Batch *batch, int64_t n_events) {
@@ -51,12 +51,12 @@ static void assert_same_rings(const Batch *batch, const Batch *expected) {
 static size_t check_against_reference(Batch *batch, bool is_timed, double seconds[STAGE_COUNT]) {
     Batch expected = {0};
     Backend *backend =
-        opencl_open(devices.items, (OpenclPlan){0, 0, 1, is_timed}, &finder->method, &error);
+        opencl_open(devices.items, (OpenclPlan){0, 0, 1, is_timed}, &finder->model, &error);
     assert_true(backend);
     assert_true(batch_reset(&expected, batch->parts, &error) &&
                 batch_append(&expected, batch, 0, batch->count[EVENTS], &error) &&
                 reference_find(&expected) && batch_add_parts(batch, FOUND_PARTS, &error) &&
-                backend->find(backend, 0, &finder->method, batch, &error));
+                backend->find(backend, 0, &finder->model, batch, &error));
     assert_same_rings(batch, &expected);
     const size_t n_rings = batch->count[RINGS];
     backend->take_times(backend, seconds);

@@ -57,18 +57,20 @@ static size_t output_head(const Launcher *launcher, Launch launch) {
     return launch.n_events * (WORDS_OF(Outcome) + (has_ticks ? STEP_COUNT : 0));
 }
 
-static bool upload(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+static bool upload(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                    Error *error) {
     const size_t size = WORDS_OF(Request) + launch.n_events + 1 + 2 * launch.n_hits;
     if (!buffer_reserve(&launcher->queue, &launcher->input, size, true, error))
         return false;
-    *(Request *)launcher->input.host = (Request){*method,
-                                                 (uint32_t)launch.n_events,
-                                                 (uint32_t)launch.most_hits,
-                                                 launcher->ring_room,
-                                                 launcher->queue.is_timed,
-                                                 0,
-                                                 (uint32_t)output_head(launcher, launch)};
+    Request *request = (Request *)launcher->input.host;
+    request->model = *model;
+    request->n_events = (uint32_t)launch.n_events;
+    request->most_hits = (uint32_t)launch.most_hits;
+    request->ring_room = launcher->ring_room;
+    request->is_timed = launcher->queue.is_timed;
+    request->wants_features = (batch->parts & PART_FEATURES) != 0;
+    request->next_event = 0;
+    request->output_end = (uint32_t)output_head(launcher, launch);
     uint32_t *words = launcher->input.host + WORDS_OF(Request);
     const int64_t *offsets = batch->hit_offsets + launch.first;
     for (size_t event = 0; event <= launch.n_events; event++)
@@ -99,9 +101,10 @@ static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launc
     if ((condition) && !start(launcher, STEP_##name, pass, launch, error))                         \
         return false;
 
-static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
+static bool start_steps(Launcher *launcher, const Model *model, Launch launch, Error *error) {
     if (launcher->queue.program->has_cpu_shape)
         return start(launcher, KERNEL_ALL_STEPS, 0, launch, error);
+    const Method *method = model->classes;
     for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
         STEPS(START_STEP)
     }
@@ -119,7 +122,7 @@ static const Outcome *outcomes(const Launcher *launcher) {
 
 /* Leaves the output with the host. Its size is guessed from the last, which nearly always spares a
  * second transfer. */
-static bool search(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+static bool search(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                    Error *error) {
     Queue *queue = &launcher->queue;
     const size_t arena =
@@ -127,21 +130,21 @@ static bool search(Launcher *launcher, const Method *method, const Batch *batch,
             ? launch.n_teams * arena_words(1, launch.most_hits, launcher->ring_room)
             : arena_words(launch.n_events, launch.n_hits, launcher->ring_room);
     const size_t head = output_head(launcher, launch);
-    const size_t room = launch.n_hits + (launch.n_hits / 8 + 2 * launch.n_events) *
-                                            launcher->ring_room * WORDS_OF(RingRow);
+    const size_t per_ring = ring_words(batch->parts & PART_FEATURES);
+    const size_t room =
+        launch.n_hits + (launch.n_hits / 8 + 2 * launch.n_events) * launcher->ring_room * per_ring;
     const size_t guess = LESSER((size_t)(1.1 * launcher->output_share * (double)room) + 4096, room);
-    if (!upload(launcher, method, batch, launch, error) ||
+    if (!upload(launcher, model, batch, launch, error) ||
         !buffer_reserve(queue, &launcher->arena, arena, false, error) ||
         !buffer_reserve(queue, &launcher->output, head + room, true, error) ||
-        !start_steps(launcher, method, launch, error) || !download(launcher, head + guess, error))
+        !start_steps(launcher, model, launch, error) || !download(launcher, head + guess, error))
         return false;
     const size_t first_tick = launch.n_events * WORDS_OF(Outcome);
     for (size_t i = 0; i < head - first_tick; i++)
         launcher->ticks[i % STEP_COUNT] += launcher->output.host[first_tick + i];
     size_t used = 0;
     for (size_t event = 0; event < launch.n_events; event++)
-        used += outcomes(launcher)[event].n_rings * WORDS_OF(RingRow) +
-                outcomes(launcher)[event].n_members;
+        used += outcomes(launcher)[event].n_rings * per_ring + outcomes(launcher)[event].n_members;
     launcher->output_share = (double)used / (double)room;
     return used <= guess || download(launcher, head + used, error);
 }
@@ -153,15 +156,13 @@ static bool needs_room(const Launcher *launcher, Launch launch) {
     return false;
 }
 
-static bool run(Launcher *launcher, const Method *method, const Batch *batch, Launch launch,
+static bool run(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                 Error *error) {
-    for (; search(launcher, method, batch, launch, error); launcher->ring_room *= 2)
+    for (; search(launcher, model, batch, launch, error); launcher->ring_room *= 2)
         if (!needs_room(launcher, launch))
             return true;
     return false;
 }
-
-#define TAKE_FIELD(field, type, level, into, part, path, quantity) batch->field[ring] = row->field;
 
 static bool append_results(const Launcher *launcher, Launch launch, Batch *batch, Error *error) {
     size_t n_rings = batch->count[RINGS];
@@ -176,9 +177,11 @@ static bool append_results(const Launcher *launcher, Launch launch, Batch *batch
     for (size_t event = 0; event < launch.n_events; event++) {
         const Outcome outcome = outcomes(launcher)[event];
         const RingRow *row = (const RingRow *)(launcher->output.host + outcome.start);
+        const Features *features =
+            (const Features *)((const uint32_t *)(row + outcome.n_rings) + outcome.n_members);
         for (const RingRow *end = row + outcome.n_rings; row < end; row++) {
             const size_t ring = batch->count[RINGS]++;
-            RING_COLUMNS(TAKE_FIELD)
+            batch_store_ring(batch, ring, row, features++);
             batch->member_offsets[ring + 1] = batch->member_offsets[ring] + row->n_hits;
         }
         memcpy(batch->member + batch->count[MEMBERS], row,
@@ -215,10 +218,10 @@ static Launch next_launch(const Launcher *launcher, const Batch *batch, size_t f
     return launch;
 }
 
-static bool find_in_turn(Launcher *launcher, const Method *method, Batch *batch, Error *error) {
+static bool find_in_turn(Launcher *launcher, const Model *model, Batch *batch, Error *error) {
     for (size_t first = 0; first < batch->count[EVENTS];) {
         const Launch launch = next_launch(launcher, batch, first);
-        if (run(launcher, method, batch, launch, error)) {
+        if (run(launcher, model, batch, launch, error)) {
             if (!append_results(launcher, launch, batch, error))
                 return false;
             first += launch.n_events;
@@ -233,20 +236,20 @@ static bool find_in_turn(Launcher *launcher, const Method *method, Batch *batch,
     return true;
 }
 
-bool launcher_find(Launcher *launcher, const Method *method, Batch *batch, Error *error) {
+bool launcher_find(Launcher *launcher, const Model *model, Batch *batch, Error *error) {
     pthread_mutex_lock(&launcher->turn);
-    const bool ok = find_in_turn(launcher, method, batch, error);
+    const bool ok = find_in_turn(launcher, model, batch, error);
     pthread_mutex_unlock(&launcher->turn);
     return ok;
 }
 
 /* PoCL, up to 5.0 at least, loads a kernel anew for each launch that is wider than all before it.
  * If another queue runs that kernel meanwhile, it counts the wrong copy's users and aborts. */
-bool launcher_prime(Launcher *launcher, const Method *method, Error *error) {
+bool launcher_prime(Launcher *launcher, const Model *model, Error *error) {
     int64_t no_hits[2] = {0};
     const Batch batch = {.hit_offsets = no_hits};
     const bool ok =
-        search(launcher, method, &batch,
+        search(launcher, model, &batch,
                (Launch){.n_events = 1, .n_teams = launcher->queue.program->most_teams}, error);
     queue_abandon(&launcher->queue);
     return ok;

@@ -24,10 +24,10 @@ void launcher_close(Launcher *launcher);
 
 /* Runs the widest launch of a CPU, on empty events, and so has the machine code made. One launcher
  * of a CPU's program must do this before any of them finds. */
-MUST_USE bool launcher_prime(Launcher *launcher, const Method *method, Error *error);
+MUST_USE bool launcher_prime(Launcher *launcher, const Model *model, Error *error);
 
 /* As Backend's. */
-MUST_USE bool launcher_find(Launcher *launcher, const Method *method, Batch *batch, Error *error);
+MUST_USE bool launcher_find(Launcher *launcher, const Model *model, Batch *batch, Error *error);
 void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]);
 
 #endif

@@ -10,9 +10,9 @@ typedef struct {
     Launcher launchers[];
 } Opencl;
 
-static bool find(Backend *backend, size_t queue, const Method *method, Batch *batch, Error *error) {
+static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {
     return drivers_check(error) &&
-           launcher_find(&((Opencl *)backend)->launchers[queue], method, batch, error);
+           launcher_find(&((Opencl *)backend)->launchers[queue], model, batch, error);
 }
 
 static void take_times(Backend *backend, double seconds[STAGE_COUNT]) {
@@ -33,7 +33,7 @@ static void close_opencl(Backend *backend) {
     free(self);
 }
 
-Backend *opencl_open(const Device *device, OpenclPlan plan, const Method *method, Error *error) {
+Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model, Error *error) {
     Opencl *self = memory_new(1, sizeof *self + plan.n_queues * sizeof(Launcher), error);
     if (!self)
         return NULL;
@@ -42,7 +42,7 @@ Backend *opencl_open(const Device *device, OpenclPlan plan, const Method *method
     for (uint32_t i = 0; ok && i < plan.n_queues; i++, self->n_launchers++)
         ok = launcher_open(&self->launchers[i], &self->program, plan.n_parts > 1 ? i : 0,
                            plan.is_timed, error);
-    if (ok && (!device->facts.is_cpu || launcher_prime(self->launchers, method, error)))
+    if (ok && (!device->facts.is_cpu || launcher_prime(self->launchers, model, error)))
         return &self->backend;
     close_opencl(&self->backend);
     return NULL;

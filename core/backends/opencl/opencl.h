@@ -14,7 +14,7 @@ typedef struct {
 } OpenclPlan;
 
 /* Call it between drivers_enter and drivers_leave. */
-MUST_USE Backend *opencl_open(const Device *device, OpenclPlan plan, const Method *method,
+MUST_USE Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model,
                               Error *error);
 
 #endif

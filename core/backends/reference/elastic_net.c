@@ -1,4 +1,4 @@
-/* Step 3: a circle through the seed tightens onto its own hits as the tolerance shrinks. */
+/* A circle through the seed tightens onto its own hits as the tolerance shrinks. */
 #include "core/backends/reference/steps.h"
 
 static bool move_net(const Method *method, Net *net, const Moments *sum, float pull) {

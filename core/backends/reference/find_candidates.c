@@ -1,4 +1,4 @@
-/* Steps 2 to 4 of one round: a candidate from each seed that gives a circle. */
+/* A candidate from each seed that gives a circle. */
 #include "core/backends/reference/steps.h"
 
 bool find_candidates(STEP_PARAMETERS) {
@@ -10,7 +10,8 @@ bool find_candidates(STEP_PARAMETERS) {
         const Hit *seed = &search->hits.items[slot];
         find_neighbours(search, seed);
         Net net;
-        if (!elastic_net(search, &round, &net))
+        const bool is_alive = elastic_net(search, &round, &net);
+        if (!trial_circles(search, slot, pass, is_alive, &net))
             continue;
         const float background = seed_background(search->method, net.weight);
         if (!free_fit(search, &net))
@@ -24,5 +25,7 @@ bool find_candidates(STEP_PARAMETERS) {
         candidate.gain = estimated_gain(search->method, &candidate);
         search->candidates.items[search->candidates.count++] = candidate;
     }
+    for (size_t i = 0; i < search->pruned.count; i++)
+        search->candidates.items[search->candidates.count++] = search->pruned.items[i];
     return true;
 }

@@ -1,4 +1,4 @@
-/* Step 4: release the seed, and fit centre and radius to the hits near the circle. */
+/* Release the seed, and fit centre and radius to the hits near the circle. */
 #include "core/backends/reference/steps.h"
 
 bool free_fit(const Search *search, Net *net) {

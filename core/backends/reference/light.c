@@ -2,6 +2,7 @@
 #include "core/backends/reference/steps.h"
 
 Shape look_at_ring(Search *search, const Ring *ring) {
+    search->method = &search->model->classes[ring->ring_class];
     const Shape shape = shape_of(search->method, ring);
     look_around(search, shape.x, shape.y, shape.extent);
     return shape;

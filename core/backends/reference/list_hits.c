@@ -1,4 +1,4 @@
-/* Step 9: append the kept rings to the batch, best first, and each one's hits in input order. */
+/* Append the kept rings to the batch, best first, and each one's hits in input order. */
 #include "core/backends/reference/steps.h"
 
 #include <stdlib.h>
@@ -7,14 +7,13 @@ static uint32_t owner_of(const Search *search, size_t input_position) {
     return search->hits.items[search->slot_of.items[input_position]].owner;
 }
 
-#define STORE_FIELD(field, type, level, into, part, path, quantity) batch->field[ring] = row.field;
-
 static void write_ring(const Search *search, Rank rank, Batch *batch, size_t ring) {
     const int64_t *offsets = batch->member_offsets + ring;
     const RingRow row =
-        ring_row(search->method, search->rings.items[rank.ring], rank.score, search->input.x,
-                 search->input.y, batch->member + offsets[0], (uint32_t)(offsets[1] - offsets[0]));
-    RING_COLUMNS(STORE_FIELD)
+        ring_row(&search->model->classes[search->rings.items[rank.ring].ring_class],
+                 search->rings.items[rank.ring], rank.score, search->input.x, search->input.y,
+                 batch->member + offsets[0], (uint32_t)(offsets[1] - offsets[0]));
+    batch_store_ring(batch, ring, &row, &rank.features);
 }
 
 /* A ring's list in the batch's member column. */

@@ -10,7 +10,7 @@ HOT_LOOP static void keep_within_reach(Search *search, const Hit *seed) {
         const float ly = hit->y - seed->y;
         const float q = fmaf(lx, lx, ly * ly);
         if (hit->is_unexplained && q < reach2)
-            search->neighbours.items[count++] = (Neighbour){lx, ly, q};
+            search->neighbours.items[count++] = (SeedHit){lx, ly, q};
     }
     search->neighbours.count = count;
 }
@@ -25,10 +25,10 @@ Band band_around(const Net *net, float tolerance) {
     return (Band){-2.0F * net->x, -2.0F * net->y, net->excess, 2.0F * net->r * tolerance};
 }
 
-HOT_LOOP static Moments sum_neighbours(const Neighbour *hits, size_t count, Band band) {
+HOT_LOOP static Moments sum_neighbours(const SeedHit *hits, size_t count, Band band) {
     const float plateau = PLATEAU * band.width;
     Moments sum = {0};
-    for (const Neighbour *hit = hits; hit < hits + count; hit++) {
+    for (const SeedHit *hit = hits; hit < hits + count; hit++) {
         const float e =
             fmaf(band.per_lx, hit->lx, fmaf(band.per_ly, hit->ly, hit->q - band.excess));
         const float inside = band.width - fabsf(e);

@@ -1,4 +1,4 @@
-/* Step 1: put the hits in canonical order, or give the event a status. */
+/* Put the hits in canonical order, or give the event a status. */
 #include "core/backends/reference/steps.h"
 
 #include <stdlib.h>
@@ -88,6 +88,12 @@ bool order_hits(STEP_PARAMETERS) {
                         .y = in_sigmas(search->method, search->input.y[i]),
                         .input_position = i,
                         .owner = NO_INDEX};
+    hits[count] = (Hit){0}; /* the dark slot of candidate_again */
+    uint32_t n_dead = 0;
+    for (uint32_t i = 0; search->model->map.columns > 0 && i < count; i++)
+        n_dead += is_dead(&search->model->map, hits[i].x, hits[i].y);
+    search->map =
+        search->model->map.columns > 0 && fits_map(n_dead, count) ? &search->model->map : NULL;
     search->grid = make_grid(search->method, bounds_of(hits, count), count);
     for (uint32_t i = 0; i < count; i++)
         hits[i].cell = cell_of(&search->grid, hits[i].x, hits[i].y);

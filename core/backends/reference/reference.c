@@ -5,13 +5,14 @@
 #include <stdlib.h>
 
 #define RUN_STEP(name, threads, condition)                                                         \
+    search->method = &search->model->classes[class_of_pass(method, pass)];                         \
     if (search->status == EVENT_GOOD && (condition) && !name(search, pass, error))                 \
         return false;
 
 static bool find_event(Search *search, Error *error) {
-    const Method *method = search->method;
+    const Method *method = search->model->classes;
     search->status = EVENT_GOOD;
-    search->rings.count = 0;
+    search->rings.count = search->pruned.count = 0;
     for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
         STEPS(RUN_STEP)
     }
@@ -29,9 +30,9 @@ static bool make_room(Search *search, Error *error) {
            ARRAY_RESERVE(search->candidates, slots, error);
 }
 
-static bool find(Backend *backend, size_t queue, const Method *method, Batch *batch, Error *error) {
+static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {
     (void)backend, (void)queue;
-    Search search = {.method = method, .batch = batch};
+    Search search = {.model = model, .batch = batch};
     bool ok = true;
     for (size_t event = 0; ok && event < batch->count[EVENTS]; event++) {
 
@@ -48,6 +49,7 @@ static bool find(Backend *backend, size_t queue, const Method *method, Batch *ba
     free(search.neighbours.items);
     free(search.nearby.items);
     free(search.candidates.items);
+    free(search.pruned.items);
     free(search.rings.items);
     free(search.ranking.items);
     return ok;

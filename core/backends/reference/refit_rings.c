@@ -1,10 +1,10 @@
-/* Step 6: refit all rings together, each to its share of the hits, and recompute their light. */
+/* Refit all rings together, each to its share of the hits, and recompute their light. */
 #include "core/backends/reference/steps.h"
 
 INLINE void add_to_refit(float *sums, const Ring *ring, const HitLight *lit, float light) {
     const float per_r = 1.0F / ring->r;
     const float per_density = 1.0F / (ring->background + light);
-    const float share = lit->light * per_density;
+    const float share = lit->core * per_density;
     sums[SUM_BACKGROUND] += ring->background * per_density;
     if (share == 0.0F)
         return;
@@ -14,6 +14,7 @@ INLINE void add_to_refit(float *sums, const Ring *ring, const HitLight *lit, flo
     const float cosine = lit->dx * per_length;
     const float sine = lit->dy * per_length;
     const float residual = fmaf(-0.5F * relative, lit->distance, lit->distance);
+    sums[SUM_SQUARES] = fmaf(share * residual, residual, sums[SUM_SQUARES]);
     const float slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fmaf(cosine, cosine, -sine * sine),
                                            2.0F * cosine * sine};
     for (int row = 0; row < REFIT_PARAMETERS; row++) {
@@ -39,7 +40,7 @@ HOT_LOOP static Ring refit_ring(Search *search, const Ring *ring) {
     for (int part = 0; part < PARTIAL_SUMS; part++)
         for (int sum = 0; sum < REFIT_SUMS; sum++)
             sums[sum] += partial[part][sum];
-    return refitted(search->method, *ring, sums);
+    return refitted(search->method, search->map, *ring, sums);
 }
 
 bool refit_rings(STEP_PARAMETERS) {

@@ -1,4 +1,4 @@
-/* Step 8: give each hit to the ring that has most of it, score the rings and rank them. */
+/* Give each hit to the ring that has most of it, score the rings and rank them. */
 #include "core/backends/reference/steps.h"
 
 #include <stdlib.h>
@@ -22,6 +22,35 @@ HOT_LOOP static Tally claim_members(Search *search, uint32_t index) {
     return tally;
 }
 
+HOT_LOOP static Surroundings see_surroundings(Search *search, const Ring *ring) {
+    const Shape shape = shape_of(search->method, ring);
+    Surroundings seen = {0};
+    look_around(search, shape.x, shape.y, surroundings_extent(&shape));
+    for (size_t i = 0; i < search->nearby.count; i++) {
+        const Hit *hit = &search->hits.items[search->nearby.items[i]];
+        const HitLight lit = light_at(&shape, hit);
+        if (lit.distance < SURROUNDINGS * shape.width)
+            add_to_surroundings(&seen, search->method, ring, &shape, lit.dx, lit.dy, lit.distance,
+                                lit.light, hit->light);
+    }
+    return seen;
+}
+
+HOT_LOOP static Rank score_ring(Search *search, uint32_t index) {
+    const Ring *ring = &search->rings.items[index];
+    const Tally tally = claim_members(search, index);
+    const Method *method = search->method;
+    Rank rank = {.score = REJECTED, .ring = index};
+    if (!may_be_kept(method, ring, tally))
+        return rank;
+    if (method->learned_score > 0.0F || (search->batch->parts & PART_FEATURES))
+        rank.features = features_of(method, ring, tally, see_surroundings(search, ring));
+    rank.score = method->learned_score > 0.0F
+                     ? learned_score(&search->model->network, &rank.features)
+                     : hand_made_score(method, ring, tally);
+    return rank;
+}
+
 static int best_first(const void *first, const void *second) {
     const Rank *one = first;
     const Rank *other = second;
@@ -35,10 +64,9 @@ bool score_rings(STEP_PARAMETERS) {
         return false;
     search->ranking.count = 0;
     for (uint32_t i = 0; i < search->rings.count; i++) {
-        const Tally tally = claim_members(search, i);
-        const float score = ring_score(search->method, &search->rings.items[i], tally);
-        if (score != REJECTED)
-            search->ranking.items[search->ranking.count++] = (Rank){score, i};
+        const Rank rank = score_ring(search, i);
+        if (rank.score > search->method->min_score)
+            search->ranking.items[search->ranking.count++] = rank;
     }
     qsort(search->ranking.items, search->ranking.count, sizeof(Rank), best_first);
     return true;

@@ -1,4 +1,4 @@
-/* Step 5: accept candidates best first, by what they add to the rings already accepted.
+/* Accept candidates best first, by what they add to the rings already accepted.
  *
  * A gain can only fall as rings are accepted. So the best candidate is weighed again, and either
  * still stands on its level and is accepted, or goes back to wait on a lower one. */
@@ -36,7 +36,7 @@ bool select_rings(STEP_PARAMETERS) {
             top[level] = candidates[best].next;
             if (search->hits.items[candidates[best].seed].light >= search->method->explained_light)
                 continue;
-            const Ring ring = ring_of(candidates[best]);
+            const Ring ring = ring_of(search->method, search->map, candidates[best]);
             const Shape shape = look_at_ring(search, &ring);
             const float gain = added_gain(search, &ring, &shape);
             if (gain <= min_gain)

@@ -1,4 +1,4 @@
-/* Step 7: divide the hits of each pair anew between two circles, and keep a better division. */
+/* Divide the hits of each pair anew between two circles, and keep a better division. */
 #include "core/backends/reference/steps.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ static uint32_t nearest_ring(const Search *search, const uint32_t *in_cell, cons
                              uint32_t index) {
     const Ring *rings = search->rings.items;
     const Grid *grid = &search->grid;
-    const float reach = partner_reach(search->method);
+    const float reach = partner_reach(search->model->classes);
     const Window window = window_around(grid, rings[index].x, rings[index].y, reach);
     uint32_t nearest = NO_INDEX;
     float least = reach * reach;
@@ -142,6 +142,7 @@ static void move_circle(const Method *method, TrialCircle *circle, const TrialSu
 
 /* Returns whether the rings were moved. */
 HOT_LOOP static bool split_pair(Search *search, Ring *first, Ring *second) {
+    search->method = &search->model->classes[first->ring_class];
     const RingPair pair = pair_of(search->method, first, second);
     PairHits found;
     if (!gather_hits(search, &pair, &found))

@@ -6,6 +6,7 @@
 #include "core/data/batch.h"
 #include "kernels/split.h"
 #include "kernels/steps.h"
+#include "kernels/trials.h"
 
 /* Marks a static function whose loop should use the processor's fma where there is one. Sanitizers
  * are not yet set up when the choice is made. */
@@ -23,19 +24,17 @@ typedef struct {
     bool is_repeat, is_unexplained;
 } Hit;
 
-/* A hit as a seed sees it; q = lx^2 + ly^2. */
-typedef struct {
-    float lx, ly, q;
-} Neighbour;
-
 typedef struct {
     float score;
     uint32_t ring;
+    Features features;
 } Rank;
 
 /* One event's search. The arrays are reused from event to event. */
 typedef struct {
-    const Method *method;
+    const Model *model;
+    const Method *method; /* of the class at hand */
+    const CameraMap *map; /* or NULL */
     ENNInput input;
     int32_t status;
     Batch *batch; /* gets the rings */
@@ -44,9 +43,9 @@ typedef struct {
     ARRAY(uint32_t) cell_start; /* by cell: its first slot */
     ARRAY(uint32_t) slot_of;    /* by input position; repeats of a hit share its slot */
     ARRAY(uint32_t) unexplained;
-    ARRAY(Neighbour) neighbours; /* of the present seed */
-    ARRAY(uint32_t) nearby;      /* the slots in the window last looked at */
-    ARRAY(Candidate) candidates;
+    ARRAY(SeedHit) neighbours; /* of the present seed */
+    ARRAY(uint32_t) nearby;    /* the slots in the window last looked at */
+    ARRAY(Candidate) candidates, pruned;
     ARRAY(Ring) rings;   /* in order of acceptance */
     ARRAY(Rank) ranking; /* the kept rings, best first */
 } Search;
@@ -66,8 +65,9 @@ STEPS(DECLARE_STEP)
 
 void unexplained_hits(Search *search);
 
-/* These two return false when the seed gives no circle. */
+/* These return false when the seed gives no circle. */
 bool elastic_net(const Search *search, const Round *round, Net *net);
+bool trial_circles(const Search *search, uint32_t slot, uint32_t pass, bool is_alive, Net *net);
 bool free_fit(const Search *search, Net *net);
 
 /* Fills `nearby` with the slots of the cells around a point, ascending. */
@@ -90,20 +90,25 @@ bool solve_centre(Net *net, const Moments *sum);
 
 /* A ring's light on one hit. */
 typedef struct {
-    float dx, dy, distance, light;
+    float dx, dy, distance;
+    float core, light; /* without the tail, and with it */
 } HitLight;
 
 INLINE HitLight light_at(const Shape *shape, const Hit *hit) {
-    HitLight lit = {hit->x - shape->x, hit->y - shape->y, 0.0F, 0.0F};
+    HitLight lit = {hit->x - shape->x, hit->y - shape->y, 0.0F, 0.0F, 0.0F};
     lit.distance = fmaf(lit.dx, fmaf(shape->xx, lit.dx, shape->xy * lit.dy),
                         fmaf(shape->yy * lit.dy, lit.dy, -shape->half_r));
     const float inside = fmaf(-shape->per_width2 * lit.distance, lit.distance, 1.0F);
     if (inside > 0.0F)
-        lit.light = (shape->peak * inside) * (inside * inside);
+        lit.light = lit.core = (shape->peak * inside) * (inside * inside);
+    const float tail = fmaf(inside - 1.0F, 1.0F / (TAIL_WIDTHS * TAIL_WIDTHS), 1.0F);
+    if (shape->tail_peak > 0.0F && tail > 0.0F)
+        lit.light += (shape->tail_peak * tail) * (tail * tail);
     return lit;
 }
 
-/* A ring's shape; `nearby` then holds all the hits that it can light. */
+/* A ring's shape. `method` is then that of its class, and `nearby` holds all the hits that it can
+ * light. */
 Shape look_at_ring(Search *search, const Ring *ring);
 
 /* Adds the light of the ring last looked at. */

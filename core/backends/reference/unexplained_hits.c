@@ -1,4 +1,4 @@
-/* Step 2: list the hits that the accepted rings do not explain. */
+/* List the hits that the accepted rings do not explain. */
 #include "core/backends/reference/steps.h"
 
 void unexplained_hits(Search *search) {
