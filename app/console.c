@@ -83,6 +83,18 @@ json_t *with_fields(json_t *object, json_t *more) {
     return kept_if(json_object_update_new(object, more) == 0, object);
 }
 
+json_t *figures_value(const ennring_figures *figures) {
+    json_t *object = json_object();
+    const char *name;
+    double value;
+    for (size_t i = 0; (name = ennring_figures_at(figures, i, &value)); i++)
+        object = with_fields(object, json_pack("{so}", name,
+                                               value == floor(value) && fabs(value) < 1e15
+                                                   ? json_integer((json_int_t)value)
+                                                   : number_value(value)));
+    return object;
+}
+
 void print_json(const json_t *value, FILE *stream) {
     json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     fputc('\n', stream);
@@ -110,10 +122,14 @@ static void print_scalar(const json_t *value) {
 static void print_table(json_t *summary) {
     const char *key;
     json_t *value;
+    int width = NAME_WIDTH;
+    json_object_foreach(summary, key, value) {
+        width = GREATER(width, (int)strlen(key) + 2);
+    }
     json_object_foreach(summary, key, value) {
         for (const char *letter = key; *letter; letter++)
             putchar(*letter == '_' ? ' ' : *letter);
-        printf("%*s", GREATER(NAME_WIDTH - (int)strlen(key), 1), "");
+        printf("%*s", width - (int)strlen(key), "");
         print_scalar(value);
         for (size_t i = 0; i < json_array_size(value); i++) {
             fputs(i > 0 ? ", " : "", stdout);

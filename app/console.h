@@ -24,6 +24,8 @@ json_t *number_value(double number);
 json_t *with_item(json_t *list, json_t *item);
 json_t *with_fields(json_t *object, json_t *more);
 
+json_t *figures_value(const ennring_figures *figures);
+
 /* Prints the fields as a table, as JSON, or not at all, as the options ask. Takes the object,
  * which is NULL if memory ran out. */
 MUST_USE bool print_summary(const Options *options, json_t *summary, Error *error);

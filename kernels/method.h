@@ -49,6 +49,12 @@ INLINE float in_sigmas(const Method *method, float coordinate) {
     return fmaf(coordinate, 1.0F / method->hit_sigma, 0.0F);
 }
 
+/* A ring's photons over those at the nominal radius. With a slope of 2 they go with its square. */
+INLINE float photons_by_radius(float slope, float relative_radius) {
+    const float factor = 1.0F + 0.5F * slope * (relative_radius * relative_radius - 1.0F);
+    return GREATER(factor, 0.1F);
+}
+
 /* Each round searches for the classes in turn, a pass for each. */
 INLINE uint32_t search_passes(const Method *method) {
     return (uint32_t)(method->rounds * method->n_classes);

@@ -78,9 +78,9 @@ INLINE void add_to_surroundings(Surroundings *seen, const Method *method, const 
 /* The photons of an average ring of that radius, on the part of it that the camera sees; 0 if not
  * known. */
 INLINE float expected_photons(const Method *method, const Ring *ring) {
-    const float relative = ring->r / method->nominal_radius;
-    const float change = 1.0F + 0.5F * method->photon_slope * (relative * relative - 1.0F);
-    return method->usual_photons * GREATER(change, 0.1F) * ring->view.visible;
+    return method->usual_photons *
+           photons_by_radius(method->photon_slope, ring->r / method->nominal_radius) *
+           ring->view.visible;
 }
 
 /* Whether its light is likelier that of two rings than of one, and well above one's. */

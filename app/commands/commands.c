@@ -17,6 +17,13 @@ const Command COMMANDS[] = {
      SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | FITS | WRITES_DATA | TAKES(STRICT) |
          TAKES(DRY_RUN) | TAKES(LENGTH_UNIT),
      TAKES(OUTPUT)},
+    {"tune", "INPUT... -o OUT.ini", "make a configuration for a detector from its events",
+     "It needs only hits, and uses truth if there is any. Of --config it takes the radiators and "
+     "the\nmask. What --set gives stays so, with lengths in the unit of the events.",
+     run_tune, 1, SIZE_MAX,
+     SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | WRITES | TAKES(LENGTH_UNIT) |
+         TAKES(MAX_GHOSTS) | TAKES(SECONDS) | TAKES(SEED),
+     TAKES(OUTPUT)},
     {"compare", "INPUT | A.h5 B.h5", "compare a device with the reference finder, or two results",
      "Rings and hit lists must agree bit for bit, or within --tolerance. If not, the exit status "
      "is 3.",

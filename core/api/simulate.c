@@ -1,4 +1,4 @@
-#include "core/analysis/simulate.h"
+#include "core/analysis/simulate/simulate.h"
 
 #include "core/base/call.h"
 

@@ -185,6 +185,10 @@ RingClass config_class(const Config *config, size_t index) {
     return own;
 }
 
+double radius_factor(const RingClass *own, double r) {
+    return photons_by_radius((float)own->photon_slope, (float)(r / own->nominal_radius));
+}
+
 #define IN_ORDER(low_owner, low, high_owner, high)                                                 \
     ((low_owner).low <= (high_owner).high ||                                                       \
      FAIL_CONFIG(error, #low " (%g) is above " #high " (%g)", (low_owner).low, (high_owner).high))
@@ -218,7 +222,8 @@ bool config_check(const Config *config, Error *error) {
            IN_ORDER(*toy, lowest_momentum, *toy, highest_momentum) && tables_check(config, error);
 }
 
-static void print_values(FILE *stream, const void *owner, const Key *keys, const Group *group) {
+static void print_values(FILE *stream, const void *owner, const Key *keys, const Group *group,
+                         int digits) {
     for (const Key *key = keys; key->name; key++) {
         if (isnan(*values_of(owner, key)))
             continue;
@@ -226,20 +231,25 @@ static void print_values(FILE *stream, const void *owner, const Key *keys, const
             fprintf(stream, "%s%s.", group->prefix, (const char *)owner);
         fprintf(stream, "%s =", key->name);
         for (size_t i = 0; i < key->count; i++)
-            fprintf(stream, " %.*g", key->count > 1 ? 3 : 15, values_of(owner, key)[i]);
+            fprintf(stream, " %.*g", key->count > 1 ? 4 : digits, values_of(owner, key)[i]);
         fputc('\n', stream);
     }
+}
+
+void config_print(const Config *config, int digits, FILE *stream) {
+    fprintf(stream, "length_unit = %s\n", unit_symbol(config->length_unit));
+    print_values(stream, config, PLAIN, NULL, digits);
+    for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
+        for (size_t i = 0; i < *count_of(config, group); i++)
+            print_values(stream, member_of(config, group, i), group->keys, group,
+                         group->keys == OF_RADIATOR ? DBL_DIG : digits);
+    tables_print(config, stream);
 }
 
 bool config_text(const Config *config, char **text, Error *error) {
     TextStream printed;
     if (!text_begin(&printed, error))
         return false;
-    fprintf(printed.stream, "length_unit = %s\n", unit_symbol(config->length_unit));
-    print_values(printed.stream, config, PLAIN, NULL);
-    for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
-        for (size_t i = 0; i < *count_of(config, group); i++)
-            print_values(printed.stream, member_of(config, group, i), group->keys, group);
-    tables_print(config, printed.stream);
+    config_print(config, DBL_DIG, printed.stream);
     return text_end(&printed, true, text, error);
 }

@@ -7,6 +7,7 @@
 #include "kernels/model.h"
 
 #include <ennring/config.h>
+#include <stdio.h>
 
 /* Rows as in FINDER_KEYS. One that is not given is NaN. */
 #define CLASS_KEYS(X)                                                                              \
@@ -110,10 +111,14 @@ RingClass *config_add_class(Config *config, const char *name);
 /* A class with the configuration's own values where it gives none. There is always a class 0. */
 RingClass config_class(const Config *config, size_t index);
 
+/* The photons of a ring of that radius, over those at the nominal one. */
+double radius_factor(const RingClass *own, double r);
+
 /* Checks the keys against each other. */
 MUST_USE bool config_check(const Config *config, Error *error);
 
-/* Every key, as lines "key = value" of an INI file, which the caller frees. */
+/* Every key, as lines "key = value" of an INI file. The caller frees the text. */
+void config_print(const Config *config, int digits, FILE *stream);
 MUST_USE bool config_text(const Config *config, char **text, Error *error);
 
 #endif

@@ -33,6 +33,7 @@
     X(cluster_hits, NUMBER, 0, 1e3)                                                                \
     X(time_spread, NUMBER, 0, 1e9)                                                                 \
     X(pixel_crosstalk, NUMBER, 0, 1)                                                               \
+    X(photon_tails, NUMBER, 0, 1)                                                                  \
     X(scattered_hits, NUMBER, 0, 1e3)                                                              \
     X(crossing_share, NUMBER, 0, 1)                                                                \
     X(hot_pixels, COUNT, 0, 1e4)                                                                   \

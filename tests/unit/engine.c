@@ -1,5 +1,5 @@
 #include "core/analysis/compare.h"
-#include "core/analysis/simulate.h"
+#include "core/analysis/simulate/simulate.h"
 #include "core/backends/opencl/drivers.h"
 #include "core/backends/opencl/queue.h"
 #include "core/backends/reference/reference.h"

@@ -41,6 +41,34 @@ ENNRING_API const char *ennring_evaluation_unit(const ennring_evaluation *evalua
 
 ENNRING_API void ennring_evaluation_free(ennring_evaluation *evaluation);
 
+/* What a piece of work has measured, as named numbers. docs/commands.md lists them. */
+typedef struct ennring_figures ennring_figures;
+
+/* The index-th name, or NULL past the last. *value gets its number. */
+ENNRING_API const char *ennring_figures_at(const ennring_figures *figures, size_t index,
+                                           double *value);
+
+ENNRING_API void ennring_figures_free(ennring_figures *figures);
+
+typedef struct ennring_tuning {
+    size_t size;
+    const char *const
+        *settings; /* "key=value", which stay as given; lengths are in the events' unit */
+    size_t n_settings;
+    double max_ghosts; /* their share of the rings; default 0.07 */
+    double seconds;    /* default: a fixed effort, with which a seed gives the same result on any
+                          device */
+    uint64_t seed;
+} ennring_tuning;
+
+/* Makes a configuration for a detector from its events, with or without truth. Of the finder's own
+ * configuration it takes the radiators and the mask, and leaves it as it was. *text is an INI file,
+ * for ennring_config_parse and ennring_text_free. `figures` may be NULL. Too few events, or no
+ * rings in them, give ENNRING_ERROR_FILE. */
+ENNRING_API ENNRING_MUST_USE int ennring_tune(ennring_finder *finder, ennring_reader *events,
+                                              const ennring_tuning *tuning, char **text,
+                                              ennring_figures **figures, ennring_error *error);
+
 typedef struct ennring_difference {
     int64_t event, source, entry;
     char text[256];

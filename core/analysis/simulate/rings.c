@@ -1,0 +1,182 @@
+/* The simulated rings: the toy's, those of particles in the radiators, and those that were
+ * measured. */
+#include "core/analysis/simulate/simulator.h"
+#include "core/method/particles.h"
+
+typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
+
+/* What sets secondaries apart: the share that comes in pairs, how much closer together they are,
+ * their least light, and their most blur against a primary's. */
+#define PAIR_SHARE 0.2
+#define SECONDARY_SPREAD 0.75
+#define DIMMEST 0.15
+#define MOST_BLUR 2.3
+
+/* What a particle that crosses the camera fires there. */
+#define CROSSING_HITS 4
+
+typedef struct {
+    Point centre;
+    double side, r, photons, blur;
+    double tail_share, tail_blur;
+    bool is_primary;
+} Light;
+
+static bool add_strays(Simulator *simulator, Light light, Error *error) {
+    const SimulationKeys *keys = simulator->keys;
+    for (unsigned left = keys->scattered_hits > 0
+                             ? gsl_ran_poisson(simulator->random, keys->scattered_hits)
+                             : 0;
+         left > 0; left--)
+        if (!add_photon(simulator, near(simulator, light.centre, light.r, light.r), light.side,
+                        LABEL_NOISE, error))
+            return false;
+    return keys->crossing_share == 0 ||
+           gsl_rng_uniform(simulator->random) >= keys->crossing_share ||
+           add_cluster(simulator, light.centre, light.side, CROSSING_HITS, error);
+}
+
+static bool shine(Simulator *simulator, Batch *batch, Light light, Error *error) {
+    gsl_rng *random = simulator->random;
+    const double flattening = (1 - simulator->keys->axis_ratio) * gsl_ran_flat(random, 0.25, 1.75);
+    const double a = 2 * light.r / (2 - flattening);
+    const double tilt = gsl_ran_flat(random, 0, M_PI);
+
+    const size_t row = batch->count[TRUE_RINGS];
+    if (!batch_resize(batch, TRUE_RINGS, row + 1, error))
+        return false;
+    batch->true_x[row] = (float)light.centre.x;
+    batch->true_y[row] = (float)(light.side * light.centre.y);
+    batch->true_r[row] = (float)light.r;
+    batch->primary[row] = light.is_primary;
+    const int32_t label = (int32_t)((int64_t)row - batch->truth_offsets[batch->count[EVENTS]]);
+
+    for (unsigned left = gsl_ran_poisson(random, light.photons); left > 0; left--) {
+        const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
+        const double u = a * cos(angle);
+        const double v = (2 * light.r - a) * sin(angle);
+        const Point aim = {light.centre.x + u * cos(tilt) - v * sin(tilt),
+                           light.centre.y + u * sin(tilt) + v * cos(tilt)};
+        const double blur = light.tail_share > 0 && gsl_rng_uniform(random) < light.tail_share
+                                ? light.tail_blur
+                                : light.blur;
+        if (!add_photon(simulator, near(simulator, aim, blur, blur), light.side, label, error))
+            return false;
+    }
+    return add_strays(simulator, light, error);
+}
+
+static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point centre, double side,
+                     Error *error) {
+    const SimulationKeys *keys = simulator->keys;
+    gsl_rng *random = simulator->random;
+    const double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
+                                    : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
+    const double light = origin == SECONDARY ? fmin(gsl_ran_flat(random, DIMMEST, 1.5), 1) : 1;
+    const double blur =
+        keys->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
+    return shine(simulator, batch,
+                 (Light){centre, side, r, keys->photons * light * pow(r / keys->largest_ring, 2),
+                         blur, .is_primary = origin == PRIMARY},
+                 error);
+}
+
+static bool add_rings(Simulator *simulator, Batch *batch, Origin origin, double count,
+                      Error *error) {
+    const SimulationKeys *keys = simulator->keys;
+    const double spread = origin == PRIMARY ? 1 : SECONDARY_SPREAD;
+    const Point middle = {keys->centre_x, keys->centre_y};
+    Point centre = middle;
+    double side = 1;
+    for (unsigned i = 0; i < (unsigned)count; i++) {
+        if (origin == SECONDARY && i > 0 && gsl_rng_uniform(simulator->random) < PAIR_SHARE) {
+            centre = near(simulator, centre, keys->largest_ring / 2, keys->largest_ring / 2);
+        } else {
+            side = pick_side(simulator);
+            centre = near(simulator, middle, spread * keys->centre_spread_x,
+                          spread * keys->centre_spread_y);
+        }
+        if (!add_ring(simulator, batch, origin, centre, side, error))
+            return false;
+    }
+    return true;
+}
+
+static const Species *pick_species(gsl_rng *random) {
+    const Species *species = ALL_SPECIES;
+    for (double left = gsl_rng_uniform(random);
+         species < ALL_SPECIES + N_SPECIES - 1 && left >= species->share; species++)
+        left -= species->share;
+    return species;
+}
+
+/* A radiator's width includes that of the pixels. */
+static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
+    const SimulationKeys *keys = simulator->keys;
+    const Config *config = &simulator->config;
+    const double side = pick_side(simulator);
+    const Point centre = near(simulator, (Point){keys->centre_x, keys->centre_y},
+                              keys->centre_spread_x, keys->centre_spread_y);
+    const double momentum =
+        keys->lowest_momentum *
+        pow(keys->highest_momentum / keys->lowest_momentum, gsl_rng_uniform(simulator->random));
+    const Species *species = pick_species(simulator->random);
+    for (const Radiator *radiator = config->radiators;
+         radiator < config->radiators + config->n_radiators; radiator++) {
+        const Cone cone = cone_of(radiator, species->mass, momentum);
+        const double photons = isnan(radiator->photons) ? keys->photons : radiator->photons;
+        const double blur =
+            isnan(radiator->width)
+                ? keys->photon_blur
+                : sqrt(fmax(pow(radiator->width, 2) - pow(keys->pixel_pitch, 2) / 12, 0));
+        if (cone.r > 0 &&
+            !shine(simulator, batch,
+                   (Light){centre, side, cone.r, photons * cone.light, blur, .is_primary = true},
+                   error))
+            return false;
+    }
+    return true;
+}
+
+static double draw_from(const double *quantiles, gsl_rng *random) {
+    const double place = gsl_ran_flat(random, 0, N_QUANTILES - 1);
+    const double *below = quantiles + (int)place;
+    return below[0] + (place - floor(place)) * (below[1] - below[0]);
+}
+
+static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *own, Error *error) {
+    const FinderKeys *finder = &simulator->config.finder;
+    const double r = draw_from(own->radii, simulator->random);
+    const double photons =
+        own->light * radius_factor(own, r) * draw_from(own->brightness, simulator->random);
+    const Light light = {anywhere(simulator, LAYER_CENTRES),
+                         1,
+                         r,
+                         photons,
+                         own->blur,
+                         simulator->keys->photon_tails,
+                         TAIL_WIDTHS * own->spread * finder->hit_sigma,
+                         true};
+    return shine(simulator, batch, light, error);
+}
+
+bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {
+    const SimulationKeys *keys = simulator->keys;
+    gsl_rng *random = simulator->random;
+    const double primaries =
+        fmin(fmax(gsl_ran_poisson(random, keys->primary_rings), keys->fewest_primaries),
+             keys->most_primaries);
+    bool ok = add_rings(simulator, batch, PRIMARY, primaries, error) &&
+              add_rings(simulator, batch, SECONDARY, gsl_ran_poisson(random, keys->secondary_rings),
+                        error) &&
+              add_rings(simulator, batch, SLOW, gsl_ran_poisson(random, keys->slow_rings), error);
+    for (unsigned left = keys->tracks > 0 ? gsl_ran_poisson(random, keys->tracks) : 0;
+         ok && left > 0; left--)
+        ok = add_particle(simulator, batch, error);
+    for (size_t i = 0; keys->measured_events != 0 && i < simulator->config.n_classes; i++) {
+        const RingClass own = config_class(&simulator->config, i);
+        for (unsigned left = gsl_ran_poisson(random, own.rings); ok && left > 0; left--)
+            ok = add_measured(simulator, batch, &own, error);
+    }
+    return ok;
+}

@@ -1,0 +1,45 @@
+/* What the simulator's files share. */
+#ifndef ENNRING_ANALYSIS_SIMULATE_SIMULATOR_H
+#define ENNRING_ANALYSIS_SIMULATE_SIMULATOR_H
+
+#include "core/analysis/simulate/simulate.h"
+#include "core/base/memory.h"
+
+#include <gsl/gsl_randist.h>
+
+typedef struct {
+    float x, y;
+    int32_t label;
+    uint32_t arrival; /* random: the first photon on a pixel makes its hit */
+} Photon;
+
+typedef struct {
+    double x, y;
+} Point;
+
+typedef struct {
+    Source source;
+    Config config;
+    const SimulationKeys *keys;
+    ennring_beam beam;
+    gsl_rng *random, *clock;
+    gsl_ran_discrete_t *cells[N_LAYERS]; /* draw a cell of the map by its level; NULL without one */
+    int64_t n_events, n_collisions;
+    ARRAY(Photon) photons;
+} Simulator;
+
+/* camera.c. A point is on the first camera; `side` is -1 for the second. */
+MUST_USE bool add_photon(Simulator *simulator, Point point, double side, int32_t label,
+                         Error *error);
+MUST_USE bool add_noise(Simulator *simulator, Error *error);
+MUST_USE bool read_out(Simulator *simulator, Batch *batch, Error *error);
+MUST_USE bool add_cluster(Simulator *simulator, Point centre, double side, double mean_hits,
+                          Error *error);
+double pick_side(Simulator *simulator);
+Point near(Simulator *simulator, Point centre, double spread_x, double spread_y);
+Point anywhere(Simulator *simulator, Layer layer);
+
+/* rings.c */
+MUST_USE bool add_all_rings(Simulator *simulator, Batch *batch, Error *error);
+
+#endif

@@ -1,0 +1,146 @@
+/* Improves the keys of the search, on events with truth. */
+#include "core/analysis/tune/tuner.h"
+
+#include <stdlib.h>
+
+#define KEY(name) #name, offsetof(FinderKeys, name)
+
+static double *value_of(Config *config, size_t offset) {
+    return (double *)((char *)&config->finder + offset);
+}
+
+/* A usual change multiplies value + shift by exp(step). */
+static const struct {
+    const char *name;
+    size_t offset;
+    double step, shift, low, high;
+} SMOOTH[] = {{KEY(first_gain), 0.25, 0, 4, 80},       {KEY(last_gain), 0.2, 1, 1, 30},
+              {KEY(explained_light), 0.4, 0, 1e-8, 5}, {KEY(ring_width), 0.08, 0, 2, 6},
+              {KEY(narrowing), 0.3, 0.003, 0, 0.02},   {KEY(search_background), 0.2, 0.1, 0.05, 2},
+              {KEY(refit_background), 0.2, 0.1, 0, 2}, {KEY(noise_density), 0.4, 0, 1e-8, 1},
+              {KEY(min_share), 0.05, 0, 0.505, 0.9},   {KEY(radius_penalty), 0.3, 0.5, 0, 15},
+              {KEY(radius_spread), 0.25, 0, 0.002, 2}, {KEY(reach), 0.05, 0, 1.3, 2.2},
+              {KEY(start_tolerance), 0.15, 0, 0.1, 2}, {KEY(end_tolerance), 0.2, 0, 1.5, 20},
+              {KEY(radius_pull), 0.12, 0.3, 0, 1},     {KEY(pull_fade), 0.2, 0.3, 0, 1},
+              {KEY(free_tolerance), 0.15, 0, 1.5, 12}, {KEY(trial_tolerance), 0.2, 0, 1, 8},
+              {KEY(prune_gain), 0.3, 1, 0.1, 30},      {KEY(width_freedom), 0.5, 0.01, 0, 1},
+              {KEY(tail_share), 0.4, 0.01, 0, 0.4},    {KEY(ellipticity), 0.25, 0.003, 0, 0.15},
+              {KEY(refit_damping), 0.7, 0, 0.002, 3},  {KEY(split_distance), 0.3, 1, 0.5, 20}};
+
+enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
+
+static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
+    for (size_t key = 0; key < N_SMOOTH; key++) {
+        double *value = value_of(config, SMOOTH[key].offset);
+        const double moved =
+            (*value + SMOOTH[key].shift) * exp(length * direction[key] * SMOOTH[key].step) -
+            SMOOTH[key].shift;
+        if (!is_fixed(tuner, SMOOTH[key].name))
+            *value = CLAMPED(moved, SMOOTH[key].low, SMOOTH[key].high);
+    }
+}
+
+/* One generation of an evolution strategy: each random direction is tried both ways on the same
+ * events, and the keys move along the slopes that this shows. */
+static bool take_step(Tuner *tuner, Config *trial, const Batch *events, double step, Error *error) {
+    double directions[N_DIRECTIONS][N_SMOOTH];
+    double slopes[N_DIRECTIONS];
+    double squares = 1e-18;
+    for (size_t i = 0; i < N_DIRECTIONS; i++) {
+        Merit merits[2];
+        for (size_t key = 0; key < N_SMOOTH; key++)
+            directions[i][key] = gsl_rng_uniform_int(tuner->random, 2) ? 1 : -1;
+        for (int way = 0; way < 2; way++) {
+            *trial = tuner->config;
+            move_keys(tuner, trial, directions[i], way ? -step : step);
+            if (!judge_config(tuner, trial, events, &merits[way], error))
+                return false;
+        }
+        slopes[i] = merits[0].value - merits[1].value;
+        squares += slopes[i] * slopes[i];
+    }
+    double sum[N_SMOOTH] = {0};
+    for (size_t i = 0; i < N_DIRECTIONS; i++)
+        for (size_t key = 0; key < N_SMOOTH; key++)
+            sum[key] += slopes[i] / sqrt(squares) * directions[i][key];
+    move_keys(tuner, &tuner->config, sum, 0.4 * step);
+    return true;
+}
+
+/* Each generation has other events, so that the keys are not fitted to a few. */
+bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, Error *error) {
+    const double most = fmin(0.35 * sqrt(tuner->effort),
+                             estimated_cost(tuner, &tuner->config) * (double)events->count[EVENTS]);
+    const double end = tuner->work_done + fmin(work, 20 * N_TRIALS * most);
+    Config *trial = memory_new(1, sizeof *trial, error);
+    Batch view = {0};
+    bool ok = trial;
+    while (ok && tuner->work_done + 0.5 * N_TRIALS * most < end && work_left(tuner) > 0)
+        ok = take_events(events, gsl_rng_uniform_int(tuner->random, events->count[EVENTS]),
+                         most / estimated_cost(tuner, &tuner->config), &view, error) &&
+             take_step(tuner, trial, &view, step, error);
+    batch_free(&view);
+    free(trial);
+    return ok;
+}
+
+/* The keys that mostly cost time, each with a cheaper and a dearer value. */
+static const struct {
+    const char *name;
+    size_t offset;
+    double factor, term, low, high;
+} EFFORTS[] = {{KEY(trials), 2, 0, 0, 32},       {KEY(rounds), 1, 1, 2, 7},
+               {KEY(seed_stride), 0.5, 0, 1, 4}, {KEY(late_seed_stride), 0.5, 0, 1, 2},
+               {KEY(free_fits), 1, 1, 1, 3},     {KEY(final_refits), 1, 1, 0, 4},
+               {KEY(net_iterations), 1, 1, 2, 5}};
+
+/* The merit that twice the time must bring. */
+#define PRICE_OF_TIME 0.008
+
+static double changed_effort(size_t key, double value, bool is_dearer) {
+    const double factor = EFFORTS[key].factor;
+    double changed =
+        is_dearer ? value * factor + EFFORTS[key].term : (value - EFFORTS[key].term) / factor;
+    /* Trials fill a CPU's lanes by eights. */
+    if (EFFORTS[key].offset == offsetof(FinderKeys, trials) && changed < 8)
+        changed = is_dearer ? 8 : 0;
+    return CLAMPED(floor(changed), EFFORTS[key].low, EFFORTS[key].high);
+}
+
+static bool worth_of(Tuner *tuner, const Config *config, const Batch *events, double *worth,
+                     Error *error) {
+    Merit merit = {0};
+    const bool ok = judge_config(tuner, config, events, &merit, error);
+    *worth = merit.value - PRICE_OF_TIME * log2(estimated_cost(tuner, config));
+    return ok;
+}
+
+bool choose_effort(Tuner *tuner, const Batch *events, double work, Error *error) {
+    Config *trial = memory_new(1, sizeof *trial, error);
+    Batch view = {0};
+    double best;
+    bool ok = trial &&
+              take_events(events, 0,
+                          work / (2 * LENGTH_OF(EFFORTS) * estimated_cost(tuner, &tuner->config)),
+                          &view, error) &&
+              worth_of(tuner, &tuner->config, &view, &best, error);
+    for (size_t turn = 0; ok && turn < 2 * LENGTH_OF(EFFORTS); turn++) {
+        const size_t key = turn / 2;
+        *trial = tuner->config;
+        double *value = value_of(trial, EFFORTS[key].offset);
+        const double changed = changed_effort(key, *value, turn % 2 == 0);
+        double worth;
+        if (changed == *value || is_fixed(tuner, EFFORTS[key].name))
+            continue;
+        *value = changed;
+        ok = worth_of(tuner, trial, &view, &worth, error);
+        if (ok && worth > best) {
+            best = worth;
+            tuner->config = *trial;
+            turn |= 1U; /* the other way would lead back */
+        }
+    }
+    batch_free(&view);
+    free(trial);
+    return ok;
+}

@@ -1,0 +1,153 @@
+/* Finds the sizes of the rings with nothing known. It searches a ladder of radii and widths, in the
+ * events and in mixed ones. The rung with the greatest excess holds rings; their hits are taken
+ * out, and the rest is searched again. */
+#include "core/analysis/tune/tuner.h"
+
+#include <stdlib.h>
+
+enum { MOST_TURNS = 4, FEWEST_CLEAR_HITS = 7, FEWEST_RINGS = 10 };
+
+#define RUNG 1.4
+#define CLEAR_SCORE 12
+/* A later rung needs this share of the first's excess. */
+#define LEAST_EXCESS 0.07
+
+typedef struct {
+    double r, width;
+    double excess;
+} Rung;
+
+typedef struct {
+    Tuner *tuner;
+    Config config;
+    Batch events, mixed, results;
+    Numbers radii, widths;
+} Survey;
+
+static void set_rung(Survey *survey, Rung rung) {
+    const Tuner *tuner = survey->tuner;
+    FinderKeys *keys = &survey->config.finder;
+    keys->hit_sigma = rung.width;
+    keys->noise_density = CLAMPED(0.2 * tuner->hits_an_event * rung.width * rung.width /
+                                      live_area(&survey->config.map),
+                                  1e-6, 1);
+    keys->explained_light = 0.25 * rung.width / rung.r;
+    set_radii(&survey->config, 0, rung.r / RUNG, rung.r, rung.r * 1.25, 1);
+}
+
+/* A cluster is not hollow, and a piece of another ring is one short arc. */
+static bool is_clear(const Batch *results, size_t ring) {
+    return results->score[ring] > CLEAR_SCORE && results->n_hits[ring] >= FEWEST_CLEAR_HITS &&
+           results->feature_gap[ring] < 1.4 - results->feature_visible[ring] &&
+           results->feature_visible[ring] > 0.6;
+}
+
+static bool weigh(Survey *survey, const Batch *events, double *sum, double *count, Error *error) {
+    if (!find_with(survey->tuner, &survey->config, events, &survey->results, error))
+        return false;
+    *sum = *count = 0;
+    for (size_t ring = 0; ring < survey->results.count[RINGS]; ring++) {
+        *sum += is_clear(&survey->results, ring) ? survey->results.score[ring] - CLEAR_SCORE : 0;
+        *count += is_clear(&survey->results, ring);
+    }
+    return true;
+}
+
+static bool try_rung(Survey *survey, Rung rung, Rung *best, Error *error) {
+    double sum[2];
+    double count[2];
+    set_rung(survey, rung);
+    if (!weigh(survey, &survey->events, &sum[0], &count[0], error))
+        return false;
+    if (sum[0] <= best->excess)
+        return true;
+    if (!weigh(survey, &survey->mixed, &sum[1], &count[1], error))
+        return false;
+    rung.excess = sum[0] - 2 * sum[1];
+    if (count[0] > FEWEST_RINGS + 3 * count[1] && rung.excess > best->excess)
+        *best = rung;
+    return true;
+}
+
+/* Without pixels, nothing bounds the width from below but the radius. */
+static bool climb_ladder(Survey *survey, Rung *best, Error *error) {
+    const SimulationKeys *camera = &survey->config.simulation;
+    const double pitch = survey->tuner->pitch;
+    const double size = fmax(camera->camera_max_x - camera->camera_min_x,
+                             camera->camera_max_y - camera->camera_min_y);
+    const double smallest = pitch > 0 ? fmax(3 * pitch, size / 1000) : size / 300;
+    bool ok = mix_hits(&survey->events, survey->tuner->random, &survey->mixed, error);
+    for (int step = 0; ok && smallest * pow(RUNG, step) < 0.6 * size; step++) {
+        const double r = smallest * pow(RUNG, step);
+        const double narrowest = fmax(0.42 * pitch, r / 200);
+        for (int wider = 0; ok && narrowest * pow(2.2, wider) <= (wider ? r / 10 : r / 6); wider++)
+            ok = try_rung(survey, (Rung){r, narrowest * pow(2.2, wider), 0}, best, error);
+    }
+    return ok;
+}
+
+static bool take_out_rings(Survey *survey, Rung rung, Error *error) {
+    const Batch *results = &survey->results;
+    uint8_t *is_taken = memory_new(survey->events.count[HITS], 1, error);
+    set_rung(survey, rung);
+    bool ok = is_taken &&
+              find_with(survey->tuner, &survey->config, &survey->events, &survey->results, error);
+    for (size_t event = 0; ok && event < results->count[EVENTS]; event++) {
+        for (int64_t ring = results->ring_offsets[event];
+             ok && ring < results->ring_offsets[event + 1]; ring++) {
+            ok = !is_clear(results, (size_t)ring) ||
+                 (ARRAY_PUSH(survey->radii, results->ring_r[ring], error) &&
+                  ARRAY_PUSH(survey->widths, rung.width, error));
+            for (int64_t i = results->member_offsets[ring];
+                 results->score[ring] > CLEAR_SCORE && i < results->member_offsets[ring + 1]; i++)
+                is_taken[survey->events.hit_offsets[event] + results->member[i]] = true;
+        }
+    }
+    Batch rest = {0};
+    ok = ok && drop_hits(&survey->events, is_taken, &rest, error);
+    batch_free(&survey->events);
+    survey->events = rest;
+    free(is_taken);
+    return ok;
+}
+
+bool survey_rings(Tuner *tuner, const Batch *events, Error *error) {
+    Survey *survey = memory_new(1, sizeof *survey, error);
+    if (!survey)
+        return false;
+    *survey = (Survey){.tuner = tuner, .config = tuner->config};
+    FinderKeys *keys = &survey->config.finder;
+    keys->rounds = keys->seed_stride = keys->late_seed_stride = 2;
+    keys->trials = 16;
+    keys->radius_penalty = keys->radius_pull = keys->split_distance = keys->width_freedom =
+        keys->prune_gain = 0;
+    keys->first_gain = 20;
+    keys->last_gain = keys->min_score = 10;
+    survey->config.n_masked = survey->config.n_classes = 0;
+    Batch view = {0};
+    bool ok = take_events(events, 0, fmax(20000 * tuner->effort, 6000) / tuner->hits_an_event,
+                          &view, error) &&
+              drop_hits(&view, NULL, &survey->events, error);
+    double least = 0;
+    for (int turn = 0; ok && turn < MOST_TURNS && survey->events.count[HITS] > 0; turn++) {
+        Rung best = {.excess = least};
+        ok = climb_ladder(survey, &best, error);
+        if (best.r == 0)
+            break;
+        least = turn == 0 ? LEAST_EXCESS * best.excess : least;
+        ok = ok && take_out_rings(survey, best, error);
+    }
+    ok = ok &&
+         (survey->radii.count > 0 ||
+          FAIL_FILE(error, "no rings were found: at no radius do the events hold clearly more than "
+                           "hits mixed from different events do")) &&
+         divide_into_classes(tuner, &survey->radii, &survey->widths, error);
+    batch_free(&view);
+    batch_free(&survey->events);
+    batch_free(&survey->mixed);
+    batch_free(&survey->results);
+    free(survey->radii.items);
+    free(survey->widths.items);
+    free(survey);
+    return ok;
+}

@@ -1,0 +1,258 @@
+/* The order of the steps of `tune`. */
+#include "core/analysis/tune/tuner.h"
+
+#include "core/base/listener.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_EVENTS = 40, FEWEST_HITS = 1500 };
+
+#define HELD_ASIDE 0.15
+
+typedef struct {
+    Batch all, studied, aside; /* the last two are views */
+    Batch simulated, results;
+    bool has_truth, has_labels;
+} Samples;
+
+/* How far the hits lie from the nearest true circle, which needs no labels. */
+static double guess_width(const Batch *events, size_t event, size_t ring) {
+    enum { NEAREST = 6 };
+    const ENNInput hits = batch_event_hits(events, event);
+    double nearest[NEAREST + 1];
+    size_t count = 0;
+    for (size_t hit = 0; hit < hits.n_hits; hit++) {
+        size_t place = count;
+        const double distance =
+            fabsf(hypotf(hits.x[hit] - events->true_x[ring], hits.y[hit] - events->true_y[ring]) -
+                  events->true_r[ring]);
+        for (; place > 0 && nearest[place - 1] > distance; place--)
+            nearest[place] = nearest[place - 1];
+        nearest[place] = distance;
+        count = LESSER(count + 1, NEAREST);
+    }
+    return count == NEAREST ? 2 * nearest[NEAREST - 1] : INFINITY;
+}
+
+/* Circles without hits enough near them would only widen the range. */
+static bool classes_from_truth(Tuner *tuner, const Batch *events, Error *error) {
+    Numbers radii = {0};
+    Numbers widths = {0};
+    bool ok = true;
+    for (size_t event = 0; ok && event < events->count[EVENTS] && radii.count < 20000; event++) {
+        for (size_t ring = (size_t)events->truth_offsets[event];
+             ok && ring < (size_t)events->truth_offsets[event + 1]; ring++) {
+            const double width = guess_width(events, event, ring);
+            if (width < events->true_r[ring] / 3)
+                ok = ARRAY_PUSH(radii, events->true_r[ring], error) &&
+                     ARRAY_PUSH(widths,
+                                fmax(fmax(width, 0.3 * tuner->pitch), events->true_r[ring] / 1000),
+                                error);
+        }
+    }
+    ok = ok && divide_into_classes(tuner, &radii, &widths, error);
+    free(radii.items);
+    free(widths.items);
+    return ok;
+}
+
+/* Each turn measures with the widths and the classes of the last. */
+static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
+    enum { TURNS = 3 };
+    Config *config = &tuner->config;
+    Batch *events = &samples->all;
+    Batch view = {0};
+    bool ok = samples->has_truth ? classes_from_truth(tuner, events, error)
+                                 : survey_rings(tuner, events, error);
+    config->finder.noise_density = CLAMPED(
+        0.2 * tuner->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
+        1e-8, 1);
+    config->finder.explained_light =
+        0.25 * config->finder.hit_sigma / config->finder.nominal_radius;
+    for (int turn = 0; ok && turn < TURNS; turn++) {
+        const double count =
+            (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);
+        ok = (samples->has_labels || !samples->has_truth ||
+              label_by_circles(tuner, events, error)) &&
+             take_events(events, 0, count, &view, error) &&
+             (samples->has_truth ? rings_of_truth(&view, &samples->results, error)
+                                 : find_with(tuner, config, &view, &samples->results, error)) &&
+             adopt_measures(tuner, &view, &samples->results, error);
+    }
+    batch_free(&view);
+    return ok;
+}
+
+static bool simulate_sample(Tuner *tuner, Samples *samples, int turns, Error *error) {
+    const double count = fmin(3e6 * tuner->effort / tuner->hits_an_event, 40000);
+    return match_simulation(tuner, &samples->studied, turns, error) &&
+           simulate_events(tuner, &tuner->config, (size_t)fmax(count, 200), &samples->simulated,
+                           error);
+}
+
+/* The network and the keys are improved in turn, in ever smaller steps. */
+static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
+    static const struct {
+        double effort_share, keys_share, step;
+    } STAGES[] = {{0.06, 0.2, 1}, {0, 0.27, 1}, {0.15, 0.42, 0.8}, {0, 0.7, 0.5}};
+    const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
+    bool ok = true;
+    for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
+        ok = (samples->has_truth || i % 2 ||
+              simulate_sample(tuner, samples, i == 0 ? 5 : 3, error)) &&
+             train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
+             (STAGES[i].effort_share == 0 ||
+              choose_effort(tuner, events, STAGES[i].effort_share * work_left(tuner), error)) &&
+             improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
+                          error);
+    }
+    return ok && (!samples->has_truth || match_simulation(tuner, &samples->studied, 5, error));
+}
+
+/* The usual photons, as the finder counts them, and the spread of the fits' pulls. */
+static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
+    Config *config = &tuner->config;
+    Numbers photons = {0};
+    Evaluation evaluation = {0};
+    tuner->finder->options.validate = true;
+    bool ok = find_with(tuner, config, events, results, error) &&
+              judge_results(events, results, &evaluation, error);
+    tuner->finder->options.validate = false;
+    for (size_t i = 0; ok && i < config->n_classes; i++) {
+        const RingClass own = config_class(config, i);
+        photons.count = 0;
+        for (size_t ring = 0; ok && ring < results->count[RINGS]; ring++)
+            if (class_of_ring(config, results, ring) == i)
+                ok = ARRAY_PUSH(photons,
+                                results->feature_photons[ring] * results->n_hits[ring] /
+                                    results->feature_visible[ring] /
+                                    radius_factor(&own, results->ring_r[ring]),
+                                error);
+        if (photons.count > 0)
+            config->classes[i].photons = fmin(quantile(&photons, 0.55), 1e4);
+    }
+    double squares[2] = {0};
+    double count = 0;
+    for (const TrueRing *ring = evaluation.findable.items;
+         ok && ring < evaluation.findable.items + evaluation.findable.count; ring++) {
+        if (!(fabsf(ring->pull_x) + fabsf(ring->pull_y) + fabsf(ring->pull_r) < 30))
+            continue;
+        squares[0] += (ring->pull_x * ring->pull_x + ring->pull_y * ring->pull_y) / 2;
+        squares[1] += ring->pull_r * ring->pull_r;
+        count++;
+    }
+    if (count > 20) {
+        config->finder.centre_error_scale = CLAMPED(sqrt(squares[0] / count), 0.1, 10);
+        config->finder.radius_error_scale = CLAMPED(sqrt(squares[1] / count), 0.1, 10);
+    }
+    free(photons.items);
+    evaluation_free(&evaluation);
+    return ok && keep_settings(tuner, config, error);
+}
+
+static bool set_score(Tuner *tuner, Samples *samples, Error *error) {
+    const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
+    const double work = fmax(work_left(tuner), 0.3);
+    const double count = work / estimated_cost(tuner, &tuner->config);
+    Batch view = {0};
+    Merit merit;
+    bool ok = take_events(events, 0, 0.1 * count, &view, error) &&
+              calibrate(tuner, &view, &samples->results, error) &&
+              train_score(tuner, events, 0.45 * work, 5000000, error) &&
+              take_events(samples->has_truth ? &samples->all : events, SIZE_MAX, 0.3 * count, &view,
+                          error) &&
+              judge_config(tuner, &tuner->config, &view, &merit, error);
+    if (ok)
+        tuner->config.finder.min_score = merit.cut;
+    batch_free(&view);
+    return ok && keep_settings(tuner, &tuner->config, error);
+}
+
+static void report_detector(Tuner *tuner, const Samples *samples) {
+    const Config *config = &tuner->config;
+    FigureList *figures = &tuner->figures;
+    figures_add(figures, (double)samples->all.count[EVENTS], "events");
+    figures_add(figures, (double)samples->aside.count[EVENTS], "events_held_aside");
+    figures_add(figures, samples->has_truth + samples->has_labels, "truth_level");
+    figures_add(figures, tuner->pitch > 0 ? tuner->pitch : NAN, "pixel_pitch");
+    figures_add(figures, live_area(&config->map), "live_area");
+    figures_add(figures, (double)config->n_masked, "hot_pixels");
+    figures_add(figures, config->simulation.noise_hits, "noise_hits");
+    figures_add(figures, config->simulation.pixel_crosstalk, "crosstalk");
+    figures_add(figures, config->simulation.clusters, "clusters");
+    figures_add(figures, config->simulation.photon_tails, "tail_share");
+    figures_add(figures, tuner->has_times ? config->simulation.time_spread : NAN, "time_spread");
+    figures_add(figures, (double)config->n_classes, "classes");
+    for (size_t i = 0; i < config->n_classes; i++) {
+        const RingClass own = config_class(config, i);
+        figures_add(figures, own.min_radius, "class_%zu_min_radius", i);
+        figures_add(figures, own.nominal_radius, "class_%zu_radius", i);
+        figures_add(figures, own.max_radius, "class_%zu_max_radius", i);
+        figures_add(figures, own.spread * config->finder.hit_sigma, "class_%zu_width", i);
+        figures_add(figures, own.photons, "class_%zu_photons", i);
+        figures_add(figures, own.rings, "class_%zu_rings", i);
+    }
+}
+
+/* Without truth, the expectations come from new simulated events, and hold as far as those resemble
+ * the events that were held aside. */
+static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
+    const double count = fmax(3 * tuner->effort / estimated_cost(tuner, &tuner->config), 100);
+    Batch view = {0};
+    Evaluation evaluation = {0};
+    bool ok = take_events(&samples->aside, 0, count, &view, error) &&
+              find_with(tuner, &tuner->config, &view, &samples->results, error);
+    const double seen = (double)samples->results.count[RINGS];
+    const double n_seen_in = (double)view.count[EVENTS];
+    ok = ok &&
+         (samples->has_truth ||
+          (simulate_events(tuner, &tuner->config, (size_t)fmin(count, 10000), &samples->simulated,
+                           error) &&
+           find_with(tuner, &tuner->config, &samples->simulated, &samples->results, error))) &&
+         judge_results(samples->has_truth ? &view : &samples->simulated, &samples->results,
+                       &evaluation, error);
+    const Figures expected = evaluation_figures(&evaluation, -INFINITY);
+    const double awaited = expected.rings_per_event * n_seen_in;
+    if (ok && fabs(seen - awaited) > 0.15 * awaited + 4 * sqrt(awaited))
+        warn("the events held aside have %.3g rings each, but the measured model gives %.3g; the "
+             "expected figures may be off",
+             seen / n_seen_in, expected.rings_per_event);
+    figures_add(&tuner->figures, seen / n_seen_in, "rings_per_event");
+    figures_add(&tuner->figures, expected.reference_efficiency, "expected_reference_efficiency");
+    figures_add(&tuner->figures, expected.findable_efficiency, "expected_findable_efficiency");
+    figures_add(&tuner->figures, expected.ghost_rate, "expected_ghost_rate");
+    evaluation_free(&evaluation);
+    batch_free(&view);
+    return ok;
+}
+
+static bool set_aside(Samples *samples, Error *error) {
+    const size_t count = samples->all.count[EVENTS];
+    const size_t n_aside = (size_t)(HELD_ASIDE * (double)count);
+    return batch_view(&samples->studied, &samples->all, 0, count - n_aside, error) &&
+           batch_view(&samples->aside, &samples->all, count - n_aside, n_aside, error);
+}
+
+bool tune(Tuner *tuner, Source *source, Error *error) {
+    Samples samples = {0};
+    bool ok = load_sample(tuner, source, &samples.all, error);
+    samples.has_truth = samples.all.parts & PART_TRUTH;
+    samples.has_labels = samples.all.parts & PART_LABELS;
+    tuner->has_times = source->parts & PART_TIMES;
+    if (ok && (samples.all.count[EVENTS] < FEWEST_EVENTS || samples.all.count[HITS] < FEWEST_HITS))
+        ok = FAIL_FILE(
+            error,
+            "too few events: there are %zu with %zu hits, and at least %d with %d are needed",
+            samples.all.count[EVENTS], samples.all.count[HITS], FEWEST_EVENTS, FEWEST_HITS);
+    ok = ok && measure_camera(tuner, &samples.all, error) &&
+         measure_detector(tuner, &samples, error) && set_aside(&samples, error) &&
+         set_search(tuner, &samples, error) && set_score(tuner, &samples, error);
+    if (ok)
+        report_detector(tuner, &samples);
+    ok = ok && check_result(tuner, &samples, error);
+    Batch *const batches[] = {&samples.all, &samples.studied, &samples.aside, &samples.simulated,
+                              &samples.results};
+    for (size_t i = 0; i < LENGTH_OF(batches); i++)
+        batch_free(batches[i]);
+    return ok;
+}
