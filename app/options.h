@@ -11,7 +11,7 @@
 #define OPTION_TABLE(X)                                                                            \
     X(OUTPUT, "output", "FILE", "where to write; the name's ending picks the format (also -o)")    \
     X(CONFIG, "config", "NAME|FILE",                                                               \
-      "a preset (cbm, the default; mrich, na62, rich2, drich) or a file")                          \
+      "a preset (cbm, cbm-fast, mrich, na62, rich2, drich) or a file")                             \
     X(SET, "set", "KEY=VALUE", "override one key of the preset; may be repeated")                  \
     X(DEVICE, "device", "DEVICE", "auto (default), cpu, gpu, all, reference or an index")          \
     X(CORES, "cores", "N", "CPU compute units; with a GPU, host threads (default: all)")           \
@@ -33,6 +33,8 @@
     X(MAX_GHOSTS, "max-ghosts", "SHARE",                                                           \
       "the share of the rings that may be ghosts (default 0.07)")                                  \
     X(SECONDS, "seconds", "N", "take about so long, instead of the fixed effort")                  \
+    X(EFFORT, "effort", "FACTOR", "multiply the fixed effort by this")                             \
+    X(FAST, "fast", NULL, "give up some rings for a faster search")                                \
     X(SLICE, "slice", "N", "make each event a time slice of N collisions")                         \
     X(SPACING, "spacing", "NS", "the time between a slice's collisions (default 200)")             \
     X(START_TIME, "start-time", "NS", "the time of the first collision (default 0)")               \

@@ -14,6 +14,11 @@ void context_close(Context *context) {
 
 bool setup_config(Context *context, Error *error) {
     const Words *overrides = &context->options->values[OPT_SET];
+    const char *stored =
+        context->results ? ennring_reader_provenance(context->results)->configuration : NULL;
+    if (stored && !option_given(context->options, OPT_CONFIG))
+        return !ennring_config_parse(stored, overrides->items, overrides->count, &context->config,
+                                     error);
     return !ennring_config_load(option_text(context->options, OPT_CONFIG), overrides->items,
                                 overrides->count, &context->config, error);
 }
@@ -47,6 +52,12 @@ static bool take_selection(const Options *options, ennring_reading *reading, Err
     return true;
 }
 
+static const char *default_unit(const Context *context) {
+    const char *of_results =
+        context->results ? ennring_reader_provenance(context->results)->length_unit : NULL;
+    return of_results ? of_results : ennring_config_unit(context->config);
+}
+
 bool setup_events(Context *context, size_t n_paths, uint64_t content, Error *error) {
     const Options *options = context->options;
     const char *unit = option_text(options, OPT_LENGTH_UNIT);
@@ -54,7 +65,7 @@ bool setup_events(Context *context, size_t n_paths, uint64_t content, Error *err
                                content,
                                option_text(options, OPT_FORMAT),
                                option_text(options, OPT_COLUMNS),
-                               unit ? unit : ennring_config_unit(context->config),
+                               unit ? unit : default_unit(context),
                                .time_unit = option_text(options, OPT_TIME_UNIT)};
     if (!take_selection(options, &reading, error) ||
         ennring_reader_open((const char *const *)options->paths, n_paths, &reading,

@@ -15,10 +15,12 @@ typedef struct {
 
 void context_close(Context *context);
 
+/* Without --config, that of the results if they are open. */
 MUST_USE bool setup_config(Context *context, Error *error);
 
 /* Opens the first `n_paths`, with the options of text, --events and --shard. Inputs that name no
- * unit have that of --length-unit, or else of the configuration if there is one. */
+ * unit have that of --length-unit, or else of the results or the configuration if they are there.
+ */
 MUST_USE bool setup_events(Context *context, size_t n_paths, uint64_t content, Error *error);
 
 MUST_USE bool open_results(const char *path, ennring_reader **results, Error *error);

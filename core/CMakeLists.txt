@@ -17,9 +17,10 @@ embed(EMBEDDED_KERNELS kernels
   team.cl event.cl order_hits.cl unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl
   trial_circles.cl find_candidates.cl light.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl score_rings.cl
   list_hits.cl launches.cl)
-foreach(preset defaults cbm mrich na62 rich2 drich)
-  embed(EMBEDDED_${preset} config ${preset}.ini)
-  list(APPEND presets EMBEDDED_${preset}.c)
+foreach(preset defaults cbm cbm-fast mrich na62 rich2 drich)
+  string(MAKE_C_IDENTIFIER EMBEDDED_${preset} symbol)
+  embed(${symbol} config ${preset}.ini)
+  list(APPEND presets ${symbol}.c)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

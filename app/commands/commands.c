@@ -22,8 +22,11 @@ const Command COMMANDS[] = {
      "the\nmask. What --set gives stays so, with lengths in the unit of the events.",
      run_tune, 1, SIZE_MAX,
      SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | WRITES | TAKES(LENGTH_UNIT) |
-         TAKES(MAX_GHOSTS) | TAKES(SECONDS) | TAKES(SEED),
+         TAKES(MAX_GHOSTS) | TAKES(SECONDS) | TAKES(EFFORT) | TAKES(FAST) | TAKES(SEED),
      TAKES(OUTPUT)},
+    {"qa", "INPUT [RINGS] -o REPORT.html", "judge the rings of events that have no truth",
+     "The configuration is --config, or else the one that RINGS was made with.", run_qa, 1, 2,
+     SUMMARY | PRESET | HARDWARE | TEXT | WRITES | TAKES(LENGTH_UNIT), 0},
     {"compare", "INPUT | A.h5 B.h5", "compare a device with the reference finder, or two results",
      "Rings and hit lists must agree bit for bit, or within --tolerance. If not, the exit status "
      "is 3.",

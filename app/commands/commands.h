@@ -21,6 +21,6 @@ extern const Command COMMANDS[];
 extern const size_t N_COMMANDS;
 
 Run run_find, run_compare, run_bench, run_evaluate, run_simulate, run_show, run_convert, run_merge,
-    run_info, run_tune, run_devices;
+    run_info, run_tune, run_qa, run_devices;
 
 #endif

@@ -12,7 +12,6 @@ static bool take_region(const Options *options, double edges[4], Error *error) {
     return ok && (is_good || option_refuse(options, OPT_REGION, "X0,X1,Y0,Y1", error));
 }
 
-/* The configuration comes last, since its unit holds only if the results name none either. */
 bool run_show(Context *context, Error *error) {
     const Options *options = context->options;
     const char *path = option_text(options, OPT_OUTPUT);
@@ -20,9 +19,10 @@ bool run_show(Context *context, Error *error) {
     double edges[4];
     if (!take_region(options, edges, error) ||
         !option_integer(options, OPT_EVENT, INT64_MIN, INT64_MAX, &id, error) ||
-        !setup_events(context, 1, ENNRING_EVENTS, error) ||
+
         (options->n_paths > 1 && !open_results(options->paths[1], &context->results, error)) ||
-        !setup_config(context, error) || !save_document(context, path, ".svg", NULL, error))
+        !setup_config(context, error) || !setup_events(context, 1, ENNRING_EVENTS, error) ||
+        !save_document(context, path, ".svg", NULL, error))
         return false;
     ennring_view view = {sizeof view, option_given(options, OPT_EVENT) ? &id : NULL,
                          option_given(options, OPT_REGION) ? edges : NULL,

@@ -13,7 +13,7 @@ static bool load_base(Context *context, Error *error) {
     const char *base = option_text(context->options, OPT_CONFIG);
     if (base)
         return !ennring_config_load(base, &unit, unit != NULL, &context->config, error);
-    return !ennring_config_parse(unit ? unit : "", &context->config, error);
+    return !ennring_config_parse("", &unit, unit != NULL, &context->config, error);
 }
 
 bool run_tune(Context *context, Error *error) {
@@ -26,7 +26,9 @@ bool run_tune(Context *context, Error *error) {
     int64_t seed = 1;
     bool ok = option_number(options, OPT_MAX_GHOSTS, 1e-4, &tuning.max_ghosts, error) &&
               option_number(options, OPT_SECONDS, 0.1, &tuning.seconds, error) &&
+              option_number(options, OPT_EFFORT, 0.001, &tuning.effort, error) &&
               option_integer(options, OPT_SEED, 0, UINT32_MAX - 1, &seed, error);
+    tuning.fast = option_given(options, OPT_FAST);
     tuning.seed = (uint64_t)seed;
     ok = ok && load_base(context, error) &&
          setup_events(context, options->n_paths, ENNRING_EVENTS, error) &&

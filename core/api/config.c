@@ -19,10 +19,12 @@ int ennring_config_load(const char *source, const char *const *settings, size_t 
                 hand_over(&loaded, config, cause));
 }
 
-int ennring_config_parse(const char *text, ennring_config **config, ennring_error *error) {
+int ennring_config_parse(const char *text, const char *const *settings, size_t n_settings,
+                         ennring_config **config, ennring_error *error) {
     Config loaded;
     RETURN_CALL(CLEARED(config, cause) && GIVEN(text, cause) &&
                 preset_from_text(&loaded, text, strlen(text), cause) &&
+                preset_override(&loaded, settings, n_settings, cause) &&
                 hand_over(&loaded, config, cause));
 }
 

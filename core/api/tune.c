@@ -6,13 +6,12 @@
 
 #define DEFAULT_MAX_GHOSTS 0.07
 
-/* All but the radiators and the mask starts anew, with a simulation that makes nothing yet. */
+/* All but the radiators and the mask starts anew. */
 static bool start_config(Tuner *tuner, Error *error) {
-    static const char NOTHING[] = "measured_events = 1\ncameras = 1\ntube_gap = 0\nprimary_rings = "
-                                  "0\nsecondary_rings = 0\nslow_rings = 0";
+
     Config *config = &tuner->config;
     const Config given = *config;
-    if (!preset_from_text(config, NOTHING, strlen(NOTHING), error))
+    if (!preset_from_text(config, "", 0, error))
         return false;
     config_convert(config, given.length_unit);
     memcpy(config->radiators, given.radiators, sizeof given.radiators);
@@ -20,7 +19,8 @@ static bool start_config(Tuner *tuner, Error *error) {
     config->n_radiators = given.n_radiators;
     config->n_masked = given.n_masked;
     config->finder.mask_radius = given.finder.mask_radius;
-    start_search_keys(config);
+    clear_simulation(config);
+    start_search_keys(config, tuner->wish.fast);
     return keep_settings(tuner, config, error);
 }
 
@@ -42,11 +42,12 @@ static bool write_config(const Tuner *tuner, char **text, Error *error) {
 static bool run(Finder *finder, Source *events, const ennring_tuning *given, char **text,
                 FigureList **figures, Error *error) {
     ennring_tuning wish = {0};
-    if (!struct_adopt(&wish, sizeof wish, given, SIZE_UP_TO(ennring_tuning, seed), error))
+    if (!struct_adopt(&wish, sizeof wish, given, SIZE_UP_TO(ennring_tuning, fast), error))
         return false;
-    if (!(wish.max_ghosts >= 0 && wish.max_ghosts < 1 && wish.seconds >= 0))
-        return FAIL_CONFIG(error,
-                           "max_ghosts must be a share between 0 and 1, and seconds not negative");
+    if (!(wish.max_ghosts >= 0 && wish.max_ghosts < 1 && wish.seconds >= 0 && wish.effort >= 0 &&
+          wish.effort <= 1000))
+        return FAIL_CONFIG(error, "max_ghosts must be a share between 0 and 1, seconds not "
+                                  "negative, and effort from 0 to 1000");
     wish.max_ghosts = wish.max_ghosts > 0 ? wish.max_ghosts : DEFAULT_MAX_GHOSTS;
     Tuner *tuner = tuner_open(finder, events, wish, error);
     if (!tuner)

@@ -5,8 +5,10 @@
 extern const char EMBEDDED_KERNELS[];
 extern const char EMBEDDED_defaults[];
 
-#define PRESETS(X) X(cbm) X(mrich) X(na62) X(rich2) X(drich)
-#define DECLARE_PRESET(name) extern const char EMBEDDED_##name[];
+#define PRESETS(X)                                                                                 \
+    X(cbm, "cbm")                                                                                  \
+    X(cbm_fast, "cbm-fast") X(mrich, "mrich") X(na62, "na62") X(rich2, "rich2") X(drich, "drich")
+#define DECLARE_PRESET(symbol, name) extern const char EMBEDDED_##symbol[];
 PRESETS(DECLARE_PRESET)
 
 #endif

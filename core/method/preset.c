@@ -82,8 +82,8 @@ static bool apply_text(Config *config, const char *text, size_t length, Error *e
     return true;
 }
 
-#define PRESET_NAME(name) " " #name
-#define PRESET_ENTRY(name) {#name, EMBEDDED_##name},
+#define PRESET_NAME(symbol, name) " " name
+#define PRESET_ENTRY(symbol, name) {name, EMBEDDED_##symbol},
 
 static bool apply_file(Config *config, const char *path, Error *error) {
     FILE *file = fopen(path, "rbe");

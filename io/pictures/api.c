@@ -3,6 +3,7 @@
 #include "core/base/call.h"
 #include "io/pictures/display.h"
 #include "io/pictures/physics_report.h"
+#include "io/pictures/quality_report.h"
 
 #include <ennring/files.h>
 #include <inttypes.h>
@@ -32,6 +33,31 @@ int ennring_evaluation_table(const ennring_evaluation *evaluation, char **text,
                              ennring_error *error) {
     RETURN_CALL(CLEARED(text, cause) && GIVEN(evaluation, cause) &&
                 report(evaluation, false, text, cause));
+}
+
+static bool assess(Finder *finder, Source *events, Source *results, char **html,
+                   FigureList **figures, Error *error) {
+    Quality quality = {0};
+    TextStream printed;
+    char *page = NULL;
+    bool ok = quality_assess(&quality, finder, events, results, error) &&
+              (!html || (text_begin(&printed, error) &&
+                         text_end(&printed, write_quality_report(printed.stream, &quality, error),
+                                  &page, error)));
+    ok = figures_hand_over(&quality.figures, ok, figures, error);
+    if (ok && html)
+        *html = page;
+    else
+        ennring_text_free(page);
+    quality_free(&quality);
+    return ok;
+}
+
+int ennring_qa(ennring_finder *finder, ennring_reader *events, ennring_reader *results, char **html,
+               ennring_figures **figures, ennring_error *error) {
+    RETURN_CALL((!html || CLEARED(html, cause)) && (!figures || CLEARED(figures, cause)) &&
+                GIVEN(finder, cause) && GIVEN(events, cause) &&
+                assess(finder, events, results, html, figures, cause));
 }
 
 /* Moves to the first event with the id, among the results if there are any. */

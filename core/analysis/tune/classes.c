@@ -12,7 +12,7 @@ enum { BINS = 256, FEWEST_RINGS = 30 };
 #define VALLEY 0.12
 #define LEAST_SHARE 0.04
 
-void start_search_keys(Config *config) {
+void start_search_keys(Config *config, bool is_fast) {
     static const char *const KEYS[][2] = {{"rounds", "4"},
                                           {"seed_stride", "2"},
                                           {"late_seed_stride", "1"},
@@ -25,14 +25,14 @@ void start_search_keys(Config *config) {
                                           {"trials", "8"},
                                           {"free_fits", "1"},
                                           {"free_tolerance", "4.5"},
-                                          {"search_background", "0.65"},
+                                          {"search_background", "0.4"},
                                           {"ring_width", "3.3"},
                                           {"narrowing", "0.004"},
-                                          {"first_gain", "14"},
-                                          {"last_gain", "6"},
-                                          {"prune_gain", "4"},
-                                          {"width_freedom", "0.02"},
-                                          {"radius_penalty", "2.5"},
+                                          {"first_gain", "12"},
+                                          {"last_gain", "4"},
+                                          {"prune_gain", "7"},
+                                          {"width_freedom", "0.03"},
+                                          {"radius_penalty", "2"},
                                           {"refit_background", "0.6"},
                                           {"split_distance", "5"},
                                           {"final_refits", "1"},
@@ -42,6 +42,14 @@ void start_search_keys(Config *config) {
     for (size_t i = 0; i < LENGTH_OF(KEYS) && config_set(config, KEYS[i][0], KEYS[i][1], &never);
          i++)
         continue;
+    FinderKeys *keys = &config->finder;
+    if (is_fast) {
+        keys->rounds = keys->late_seed_stride = 2;
+        keys->seed_stride = 4;
+        keys->prune_gain = keys->split_distance = keys->final_refits = 0;
+        keys->last_gain = 6;
+        keys->search_background = 0.65;
+    }
 }
 
 size_t class_of_radius(const Config *config, double r) {

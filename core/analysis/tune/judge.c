@@ -11,8 +11,11 @@ enum { CUTS = 800 };
 
 /* What a reference ring is worth beside all findable ones, and what a ghost costs within the limit.
  */
-#define REFERENCE_WORTH 2.0
+#define REFERENCE_WORTH 3.0
 #define GHOST_PRICE 0.4
+
+/* What it costs if found radii follow the true ones with a slope other than 1. */
+#define BIAS_PRICE 0.6
 
 /* Other events will give a little more or less. */
 #define GHOST_MARGIN 0.96
@@ -73,6 +76,8 @@ bool judge_config(Tuner *tuner, const Config *config, const Batch *events, Merit
                     judge_results(events, &results, &evaluation, error);
     tuner->finder->wants_features = true;
     *merit = best_cut(&evaluation, tuner->wish.max_ghosts);
+    const double bias = fabs(evaluation_figures(&evaluation, merit->cut).radius_slope - 1);
+    merit->value -= BIAS_PRICE * (bias < 0.15 ? bias : 0.15);
     evaluation_free(&evaluation);
     batch_free(&results);
     free(open);

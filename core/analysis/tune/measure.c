@@ -73,8 +73,9 @@ static bool measure_class(Tuner *tuner, const Batch *results, size_t index, Clas
         hits.items[i] /= radius_factor(&own, radii.items[i]);
     fill_quantiles(&radii, measures->radii);
     fill_quantiles(&hits, measures->brightness);
-    measures->low_radius = quantile(sure.count > 20 ? &sure : &radii, 0.004);
-    measures->high_radius = quantile(sure.count > 20 ? &sure : &radii, 0.997);
+    const double outliers = results->parts & PART_FEATURES ? 0.004 : 0.001;
+    measures->low_radius = quantile(sure.count > 20 ? &sure : &radii, outliers);
+    measures->high_radius = quantile(sure.count > 20 ? &sure : &radii, 1 - 2 * outliers);
     free(sure.items);
     free(radii.items);
     free(hits.items);
@@ -100,8 +101,28 @@ static void count_groups(double *x, double *y, size_t count, double touch, Measu
     }
 }
 
-static bool measure_loose_hits(Tuner *tuner, const Batch *events, const uint8_t *is_listed,
-                               Measures *measures, Map *map, Error *error) {
+/* A particle scatters light around its ring, and may cross the camera at its centre. */
+static void count_near_rings(const Config *config, const double *x, const double *y, size_t count,
+                             const Batch *results, size_t event, Measures *measures) {
+    for (size_t ring = (size_t)results->ring_offsets[event];
+         ring < (size_t)results->ring_offsets[event + 1]; ring++) {
+        const double r2 = pow(results->ring_r[ring], 2);
+        const double centre2 = pow(2 * config->simulation.pixel_pitch, 2);
+        if (class_of_ring(config, results, ring) == MOST_CLASSES)
+            continue;
+        for (size_t hit = 0; hit < count; hit++) {
+            const double distance2 =
+                pow(x[hit] - results->ring_x[ring], 2) + pow(y[hit] - results->ring_y[ring], 2);
+            measures->at_centre += (distance2 < centre2) / (double)measures->n_rings;
+            measures->around +=
+                (distance2 >= centre2 && distance2 < 2 * r2) / (double)measures->n_rings;
+        }
+    }
+}
+
+static bool measure_loose_hits(Tuner *tuner, const Batch *events, const Batch *results,
+                               const uint8_t *is_listed, Measures *measures, Map *map,
+                               Error *error) {
     const double touch = 1.5 * tuner->config.simulation.pixel_pitch;
     const double n_events = (double)events->count[EVENTS];
     const Mask *mask = &tuner->finder->mask;
@@ -114,6 +135,8 @@ static bool measure_loose_hits(Tuner *tuner, const Batch *events, const uint8_t 
         for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1]; hit++)
             if (!is_listed[hit] && !mask_has(mask, events->x[hit], events->y[hit]))
                 x.items[x.count++] = events->x[hit], y.items[y.count++] = events->y[hit];
+        count_near_rings(&tuner->config, x.items + first, y.items + first, x.count - first, results,
+                         event, measures);
         count_groups(x.items + first, y.items + first, LESSER(x.count - first, 5000), touch,
                      measures);
     }
@@ -154,7 +177,7 @@ bool measure_rings(Tuner *tuner, const Batch *events, const Batch *results, Meas
         ok = measure_class(tuner, results, i, &measures->classes[i], error);
     if (ok)
         measure_widths(config, events, results, is_listed, measures);
-    ok = ok && measure_loose_hits(tuner, events, is_listed, measures, map, error) &&
+    ok = ok && measure_loose_hits(tuner, events, results, is_listed, measures, map, error) &&
          (!map || map_points(map, LAYER_CENTRES, &x, &y, error));
     free(is_listed);
     free(x.items);

@@ -92,12 +92,28 @@ static void correct_class(RingClass *own, const ClassMeasures *wanted, const Cla
 /* Crosstalk shows as pairs among the hits of no ring, and clusters as larger groups. */
 static void correct_noise(const Tuner *tuner, SimulationKeys *toy, const Measures *wanted,
                           const Measures *got) {
-    const double clusters = fmax(toy->clusters + 1.2 * (wanted->clusters - got->clusters), 0);
+    double rings = 1e-3;
+    for (size_t i = 0; i < MOST_CLASSES; i++)
+        rings += wanted->classes[i].rings;
+    /* Most of a crossing's hits lie at the centre, and half of the scattered ones around it. */
+    const double crossing =
+        CLAMPED(toy->crossing_share + (wanted->at_centre - got->at_centre) / 3.5, 0, 1);
+    const double scattered =
+        CLAMPED(toy->scattered_hits + wanted->around - got->around -
+                    (wanted->loose_hits - got->loose_hits) * got->around / fmax(got->loose_hits, 1),
+                0, 0.8 * wanted->loose_hits / rings);
+    const double by_rings =
+        rings * (3 * (crossing - toy->crossing_share) + 0.8 * (scattered - toy->scattered_hits));
+    const double clusters = fmax(toy->clusters + wanted->clusters - got->clusters -
+                                     0.3 * rings * (crossing - toy->crossing_share),
+                                 0);
+    toy->crossing_share = crossing;
+    toy->scattered_hits = scattered;
     const double crosstalk =
         toy->pixel_crosstalk + (wanted->doubles / fmax(wanted->loose_hits, 0.1) -
                                 got->doubles / fmax(got->loose_hits, 0.1));
     toy->noise_hits =
-        fmax(toy->noise_hits + 0.9 * (wanted->loose_hits - got->loose_hits -
+        fmax(toy->noise_hits + 0.9 * (wanted->loose_hits - got->loose_hits - by_rings -
                                       0.8 * (clusters - toy->clusters) * toy->cluster_hits),
              0.3 * toy->noise_hits);
     toy->cluster_hits *= clusters > 0.5 * wanted->clusters
@@ -118,14 +134,14 @@ bool match_simulation(Tuner *tuner, const Batch *events, int turns, Error *error
     Batch results = {0};
     Measures wanted;
     Measures got;
-    const double count = fmin(4e5 * tuner->effort / tuner->hits_an_event,
+    const double count = fmin(4e5 * fmin(tuner->effort, 2) / tuner->hits_an_event,
                               1.5 * tuner->effort / estimated_cost(tuner, config));
     bool ok = take_events(events, 0, 3 * count, &view, error) &&
-              find_with(tuner, config, &view, &results, error) &&
+              find_with(tuner, tuner->judged ? tuner->judged : config, &view, &results, error) &&
               measure_rings(tuner, &view, &results, &wanted, NULL, error);
     for (int turn = 0; ok && turn < turns && config->simulation.measured_events != 0; turn++) {
         ok = simulate_events(tuner, config, (size_t)fmax(count, 50), &made, error) &&
-             find_with(tuner, config, &made, &results, error) &&
+             find_with(tuner, tuner->judged ? tuner->judged : config, &made, &results, error) &&
              measure_rings(tuner, &made, &results, &got, NULL, error);
         for (size_t i = 0; ok && i < config->n_classes; i++)
             correct_class(&config->classes[i], &wanted.classes[i], &got.classes[i]);

@@ -151,7 +151,8 @@ static bool copy_burst(const Batch *all, const Bursts *bursts, size_t burst, Bat
 static bool cut_into_bursts(Tuner *tuner, Batch *all, Batch *events, Error *error) {
     static const Mask NO_MASK;
     Bursts bursts = {0};
-    bool ok = measure_times(tuner, all, error) && keep_settings(tuner, &tuner->config, error) &&
+    bool ok = (tuner->judged || measure_times(tuner, all, error)) &&
+              keep_settings(tuner, &tuner->config, error) &&
               bursts_split(&bursts, all, tuner->config.finder.time_window, &NO_MASK, error);
     const int64_t *offsets = bursts.batch.hit_offsets;
     size_t n_full = 0;

@@ -29,13 +29,24 @@ static const struct {
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
+/* These buy rings with time that estimated_cost does not see. */
+static bool costs_time(const char *key) {
+    static const char *const KEYS[] = {"first_gain",     "last_gain",  "prune_gain",
+                                       "split_distance", "tail_share", "search_background"};
+    for (size_t i = 0; i < LENGTH_OF(KEYS); i++)
+        if (strcmp(key, KEYS[i]) == 0)
+            return true;
+    return false;
+}
+
 static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
     for (size_t key = 0; key < N_SMOOTH; key++) {
         double *value = value_of(config, SMOOTH[key].offset);
         const double moved =
             (*value + SMOOTH[key].shift) * exp(length * direction[key] * SMOOTH[key].step) -
             SMOOTH[key].shift;
-        if (!is_fixed(tuner, SMOOTH[key].name))
+        if (!is_fixed(tuner, SMOOTH[key].name) &&
+            !(tuner->wish.fast && costs_time(SMOOTH[key].name)))
             *value = CLAMPED(moved, SMOOTH[key].low, SMOOTH[key].high);
     }
 }
@@ -71,7 +82,7 @@ static bool take_step(Tuner *tuner, Config *trial, const Batch *events, double s
 bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, Error *error) {
     const double most = fmin(0.35 * sqrt(tuner->effort),
                              estimated_cost(tuner, &tuner->config) * (double)events->count[EVENTS]);
-    const double end = tuner->work_done + fmin(work, 20 * N_TRIALS * most);
+    const double end = tuner->work_done + fmin(work, 20 * fmax(tuner->effort, 1) * N_TRIALS * most);
     Config *trial = memory_new(1, sizeof *trial, error);
     Batch view = {0};
     bool ok = trial;
@@ -96,6 +107,7 @@ static const struct {
 
 /* The merit that twice the time must bring. */
 #define PRICE_OF_TIME 0.008
+#define PRICE_OF_TIME_IF_FAST 0.12
 
 static double changed_effort(size_t key, double value, bool is_dearer) {
     const double factor = EFFORTS[key].factor;
@@ -111,7 +123,8 @@ static bool worth_of(Tuner *tuner, const Config *config, const Batch *events, do
                      Error *error) {
     Merit merit = {0};
     const bool ok = judge_config(tuner, config, events, &merit, error);
-    *worth = merit.value - PRICE_OF_TIME * log2(estimated_cost(tuner, config));
+    *worth = merit.value - (tuner->wish.fast ? PRICE_OF_TIME_IF_FAST : PRICE_OF_TIME) *
+                               log2(estimated_cost(tuner, config));
     return ok;
 }
 

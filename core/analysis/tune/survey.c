@@ -125,9 +125,10 @@ bool survey_rings(Tuner *tuner, const Batch *events, Error *error) {
     keys->last_gain = keys->min_score = 10;
     survey->config.n_masked = survey->config.n_classes = 0;
     Batch view = {0};
-    bool ok = take_events(events, 0, fmax(20000 * tuner->effort, 6000) / tuner->hits_an_event,
-                          &view, error) &&
-              drop_hits(&view, NULL, &survey->events, error);
+    bool ok =
+        take_events(events, 0, fmax(20000 * fmin(tuner->effort, 1), 6000) / tuner->hits_an_event,
+                    &view, error) &&
+        drop_hits(&view, NULL, &survey->events, error);
     double least = 0;
     for (int turn = 0; ok && turn < MOST_TURNS && survey->events.count[HITS] > 0; turn++) {
         Rung best = {.excess = least};

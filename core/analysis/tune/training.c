@@ -23,6 +23,7 @@ typedef union {
     float all[NETWORK_SIZE];
 } Weights;
 
+/* The rings past those of the evaluation are all ghosts. */
 static bool prepare(Lesson *lesson, const Batch *results, const Evaluation *evaluation,
                     Error *error) {
     const size_t count = results->count[RINGS];
@@ -42,7 +43,8 @@ static bool prepare(Lesson *lesson, const Batch *results, const Evaluation *eval
                 (float)((values[ring] - lesson->mean[input]) / lesson->spread[input]);
     }
     for (size_t ring = 0; ring < count; ring++)
-        lesson->examples.items[ring].is_real = evaluation->found.items[ring].verdict != RING_GHOST;
+        lesson->examples.items[ring].is_real =
+            ring < evaluation->found.count && evaluation->found.items[ring].verdict != RING_GHOST;
     return true;
 }
 
@@ -109,6 +111,22 @@ static void absorb_scaling(const Lesson *lesson, Network *network) {
     }
 }
 
+/* A few events of mixed hits teach the network that a crowd alone is no sign of rings. */
+static bool add_ringless(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
+    enum { ONE_IN = 16 };
+    Batch view = {0};
+    Batch mixed = {0};
+    Batch found = {0};
+    const bool ok = mix_hits(events, tuner->random, &mixed, error) &&
+                    batch_view(&view, &mixed, 0, events->count[EVENTS] / ONE_IN, error) &&
+                    find_with(tuner, &tuner->config, &view, &found, error) &&
+                    batch_append(results, &found, 0, found.count[EVENTS], error);
+    batch_free(&found);
+    batch_free(&mixed);
+    batch_free(&view);
+    return ok;
+}
+
 bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, Error *error) {
     Config *config = &tuner->config;
     const double cut = config->finder.min_score;
@@ -120,11 +138,13 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
     const bool ok = take_events(events, 0, work / estimated_cost(tuner, config), &view, error) &&
                     find_with(tuner, config, &view, &results, error) &&
                     judge_results(&view, &results, &evaluation, error) &&
+                    add_ringless(tuner, &view, &results, error) &&
                     prepare(&lesson, &results, &evaluation, error);
     config->finder.min_score = cut;
     if (ok) {
         Weights weights;
-        learn(&lesson, (size_t)fmax(tuner->effort * (double)steps, 1e5), tuner->random, &weights);
+        learn(&lesson, (size_t)fmax(fmin(tuner->effort, 3) * (double)steps, 1e5), tuner->random,
+              &weights);
         absorb_scaling(&lesson, &weights.network);
         memcpy(config->weights, weights.all, sizeof weights.all);
         config->n_weights = NETWORK_SIZE;

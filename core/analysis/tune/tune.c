@@ -84,7 +84,7 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
 }
 
 static bool simulate_sample(Tuner *tuner, Samples *samples, int turns, Error *error) {
-    const double count = fmin(3e6 * tuner->effort / tuner->hits_an_event, 40000);
+    const double count = fmin(3e6 * fmin(tuner->effort, 2) / tuner->hits_an_event, 40000);
     return match_simulation(tuner, &samples->studied, turns, error) &&
            simulate_events(tuner, &tuner->config, (size_t)fmax(count, 200), &samples->simulated,
                            error);
@@ -98,15 +98,17 @@ static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
     const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
-        ok = (samples->has_truth || i % 2 ||
-              simulate_sample(tuner, samples, i == 0 ? 5 : 3, error)) &&
-             train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
+        ok = samples->has_truth ? i > 0 || match_simulation(tuner, events, 3, error)
+                                : i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error);
+        if (i == 0 && !is_fixed(tuner, "crosstalk"))
+            tuner->config.finder.crosstalk = tuner->config.simulation.pixel_crosstalk;
+        ok = ok && train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
              (STAGES[i].effort_share == 0 ||
               choose_effort(tuner, events, STAGES[i].effort_share * work_left(tuner), error)) &&
              improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
                           error);
     }
-    return ok && (!samples->has_truth || match_simulation(tuner, &samples->studied, 5, error));
+    return ok && (!samples->has_truth || match_simulation(tuner, &samples->studied, 3, error));
 }
 
 /* The usual photons, as the finder counts them, and the spread of the fits' pulls. */

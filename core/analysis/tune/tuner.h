@@ -19,12 +19,13 @@ typedef struct {
     Config config, lent_config;
     ennring_options lent_options;
     gsl_rng *random;
-    double pitch; /* 0 if the hits lie on no pixels */
+    double pitch;         /* 0 if the hits lie on no pixels */
+    const Config *judged; /* if not NULL, what finds the rings while `config` is measured */
     bool has_times;
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
-    double effort;                    /* 1, or less if time is short */
+    double effort;                    /* 1 by default */
     double work_done, search_seconds; /* work is in seconds of a usual core, by estimated_cost */
     double start;
     int64_t n_searched;
@@ -53,6 +54,9 @@ MUST_USE bool take_events(const Batch *events, size_t first, double count, Batch
 
 MUST_USE bool simulate_events(Tuner *tuner, const Config *config, size_t count, Batch *events,
                               Error *error);
+
+/* Leaves a simulation that makes nothing but what will be measured. */
+void clear_simulation(Config *config);
 
 /* Puts back what the user has fixed, and checks the keys. */
 MUST_USE bool keep_settings(const Tuner *tuner, Config *config, Error *error);
@@ -96,7 +100,7 @@ void set_radii(Config *config, size_t index, double low, double nominal, double 
 size_t class_of_radius(const Config *config, double r);
 
 /* The settings that any search starts from. */
-void start_search_keys(Config *config);
+void start_search_keys(Config *config, bool is_fast);
 
 /* measure.c: what the rings of some events, found or true, and the hits that they leave, are like.
  */
@@ -111,7 +115,8 @@ typedef struct {
     ClassMeasures classes[MOST_CLASSES];
     double tail_share, ellipticity;
     double loose_hits, doubles, clusters,
-        cluster_hits; /* hits in no ring, and their groups, an event */
+        cluster_hits;         /* hits in no ring, and their groups, an event */
+    double at_centre, around; /* those hits, for each ring */
     size_t n_rings;
 } Measures;
 

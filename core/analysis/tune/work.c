@@ -31,7 +31,9 @@ Tuner *tuner_open(Finder *finder, const Source *events, ennring_tuning wish, Err
         return FAIL_MEMORY(error), NULL;
     }
     gsl_rng_set(tuner->random, wish.seed + 1);
-    tuner->effort = wish.seconds > 0 ? CLAMPED(wish.seconds / 150, 0.02, 1) : 1;
+    tuner->effort = wish.seconds > 0  ? CLAMPED(wish.seconds / 150, 0.02, 1)
+                    : wish.effort > 0 ? wish.effort
+                                      : 1;
     config_convert(&tuner->config, finder_unit(finder, events->provenance.unit));
     finder->options = (ennring_options){.timed = finder->options.timed};
     finder->wants_features = true;
@@ -111,7 +113,7 @@ double estimated_cost(const Tuner *tuner, const Config *config) {
 
 double work_left(const Tuner *tuner) {
     if (tuner->wish.seconds == 0)
-        return fmax(DEFAULT_WORK - tuner->work_done, 0);
+        return fmax(DEFAULT_WORK * tuner->effort - tuner->work_done, 0);
     const double speed = tuner->search_seconds > 0 ? tuner->work_done / tuner->search_seconds : 1;
     return 0.7 * speed * fmax(tuner->wish.seconds - (seconds_now() - tuner->start), 0);
 }
@@ -146,6 +148,21 @@ bool simulate_events(Tuner *tuner, const Config *config, size_t count, Batch *ev
     const bool ok = source && source->read(source, events, (BatchLimit){SIZE_MAX, SIZE_MAX}, error);
     source_free(source);
     return ok;
+}
+
+void clear_simulation(Config *config) {
+    config->simulation = (SimulationKeys){.cameras = 1,
+                                          .tube_pixels = 1,
+                                          .pixel_pitch = 1,
+                                          .smallest_ring = 1,
+                                          .largest_ring = 1,
+                                          .axis_ratio = 1,
+                                          .cluster_hits = 4,
+                                          .time_spread = 1,
+                                          .lowest_momentum = 1,
+                                          .highest_momentum = 1,
+                                          .most_primaries = 1e6,
+                                          .measured_events = 1};
 }
 
 bool keep_settings(const Tuner *tuner, Config *config, Error *error) {

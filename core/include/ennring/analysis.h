@@ -58,7 +58,9 @@ typedef struct ennring_tuning {
     double max_ghosts; /* their share of the rings; default 0.07 */
     double seconds;    /* default: a fixed effort, with which a seed gives the same result on any
                           device */
+    double effort;     /* without `seconds`: a factor on that effort */
     uint64_t seed;
+    uint64_t fast; /* not 0: give up some rings for a faster search */
 } ennring_tuning;
 
 /* Makes a configuration for a detector from its events, with or without truth. Of the finder's own

@@ -15,7 +15,8 @@ ENNRING_API ENNRING_MUST_USE int ennring_config_load(const char *source,
                                                      ennring_config **config, ennring_error *error);
 
 /* From the text of an INI file, such as a result's provenance holds. */
-ENNRING_API ENNRING_MUST_USE int ennring_config_parse(const char *text, ennring_config **config,
+ENNRING_API ENNRING_MUST_USE int ennring_config_parse(const char *text, const char *const *settings,
+                                                      size_t n_settings, ennring_config **config,
                                                       ennring_error *error);
 
 /* Every key, as the text of an INI file, for ennring_text_free. */

@@ -66,6 +66,13 @@ ENNRING_API ENNRING_MUST_USE int ennring_evaluation_page(const ennring_evaluatio
 ENNRING_API ENNRING_MUST_USE int ennring_evaluation_table(const ennring_evaluation *evaluation,
                                                           char **text, ennring_error *error);
 
+/* Judges rings without truth, on the first few million hits. `results` may be NULL: the finder then
+ * finds them. *html is one page, for ennring_text_free. Either of `html` and `figures` may be NULL.
+ */
+ENNRING_API ENNRING_MUST_USE int ennring_qa(ennring_finder *finder, ennring_reader *events,
+                                            ennring_reader *results, char **html,
+                                            ennring_figures **figures, ennring_error *error);
+
 /* Set `size`, and what you want of the next three. The library fills the last two. */
 typedef struct ennring_view {
     size_t size;

@@ -1,0 +1,186 @@
+#include "io/pictures/quality_report.h"
+
+#include "io/pictures/display.h"
+#include "io/pictures/plots.h"
+
+#include "kernels/score.h"
+
+#include <stdlib.h>
+
+enum { SHOWN_EVENTS = 4, SHOWN_PIXELS = 24 };
+
+static void write_figures(FILE *stream, const FigureList *figures) {
+    fputs("<div><table>\n", stream);
+    for (const NamedFigure *figure = figures->list.items;
+         figure < figures->list.items + figures->list.count; figure++) {
+        fputs("<tr><th>", stream);
+        for (const char *letter = figure->name; *letter; letter++)
+            fputc(*letter == '_' ? ' ' : *letter, stream);
+        if (isnan(figure->value))
+            fputs("<td>not known\n", stream);
+        else if (strstr(figure->name, "_rate") || strstr(figure->name, "efficiency") ||
+                 strstr(figure->name, "share"))
+            fprintf(stream, "<td>%.1f%%\n", 100 * figure->value);
+        else
+            fprintf(stream, "<td>%.5g\n", figure->value);
+    }
+    fputs("</table>\n", stream);
+}
+
+static void write_camera(FILE *stream, const Quality *quality, const char *unit) {
+    const Config *camera = quality->camera;
+    const Range x = {camera->simulation.camera_min_x, camera->simulation.camera_max_x};
+    const Range y = {camera->simulation.camera_min_y, camera->simulation.camera_max_y};
+    const Batch *events = &quality->events;
+    const Batch *results = &quality->results;
+    begin_section(stream, "Camera",
+                  "Darker is more. Red circles are hot pixels that the configuration does not "
+                  "mask, and grey ones those that it does.");
+    Frame frame = begin_map(stream, FLOATS(events->x, events->count[HITS]),
+                            FLOATS(events->y, events->count[HITS]), x, y, quality->pitch, unit);
+    for (size_t i = 0; i < camera->n_masked; i++)
+        fprintf(stream,
+                "<circle class=\"hot\" cx=\"%.1f\" cy=\"%.1f\" r=\"6\" fill=\"none\" "
+                "stroke-width=\"2\" stroke=\"%s\"/>\n",
+                frame_x(&frame, camera->mask[i].x), frame_y(&frame, camera->mask[i].y),
+                i < quality->config->n_masked ? "#777" : "#e4003a");
+    end_plot(&frame, "Hits");
+    frame = begin_map(stream, FLOATS(results->ring_x, results->count[RINGS]),
+                      FLOATS(results->ring_y, results->count[RINGS]), x, y, 0, unit);
+    end_plot(&frame, "Centres of rings");
+    for (size_t i = quality->config->n_masked, shown = 0;
+         i < camera->n_masked && shown < SHOWN_PIXELS; i++)
+        fprintf(stream, "%s<tr><td>%.6g<td>%.6g<td>%.1f%%\n",
+                shown++ ? "" : "<table><tr><th>Hot pixel: x<th>y<th>Fires in\n", camera->mask[i].x,
+                camera->mask[i].y, 100 * camera->mask[i].rate);
+    fputs(camera->n_masked > quality->config->n_masked ? "</table>\n" : "", stream);
+}
+
+/* Whole numbers get whole bins. */
+static Range range_of_counts(Values values) {
+    const Range range = range_padded(range_of(values), 0);
+    return (Range){round(range.low) - 0.5,
+                   round(range.low) - 0.5 + 50 * ceil((range.high - range.low + 1) / 50)};
+}
+
+static void write_rings(FILE *stream, const Quality *quality, const char *unit, float *scratch) {
+    const Batch *results = &quality->results;
+    const size_t count = results->count[RINGS];
+    begin_section(stream, "Rings",
+                  "A peak at an end of the radii means that their range is too narrow. The "
+                  "residuals should be centred on 0.");
+    plot_histogram(stream, FLOATS(results->ring_r, count),
+                   range_padded(range_of(FLOATS(results->ring_r, count)), 0.05), "radius", unit,
+                   "rings");
+    for (size_t ring = 0; ring < count; ring++)
+        scratch[ring] = (float)results->n_hits[ring];
+    plot_histogram(stream, FLOATS(scratch, count), range_of_counts(FLOATS(scratch, count)),
+                   "hits of a ring", NULL, "rings");
+    plot_histogram(stream, FLOATS(results->score, count),
+                   range_padded(range_of(FLOATS(results->score, count)), 0.02), "score", NULL,
+                   "rings");
+    if (results->parts & PART_PROBABILITY)
+        plot_histogram(stream, FLOATS(results->probability, count), (Range){0, 1},
+                       "probability of being real", NULL, "rings");
+    for (size_t event = 0; event < results->count[EVENTS]; event++)
+        scratch[event] = (float)(results->ring_offsets[event + 1] - results->ring_offsets[event]);
+    plot_histogram(stream, FLOATS(scratch, results->count[EVENTS]),
+                   range_of_counts(FLOATS(scratch, results->count[EVENTS])), "rings of an event",
+                   NULL, "events");
+    for (size_t event = 0; event < results->count[EVENTS]; event++) {
+        const ENNInput hits = batch_event_hits(&quality->events, event);
+        for (int64_t ring = results->ring_offsets[event]; ring < results->ring_offsets[event + 1];
+             ring++)
+            for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1];
+                 i++)
+                scratch[i] = hypotf(hits.x[results->member[i]] - results->ring_x[ring],
+                                    hits.y[results->member[i]] - results->ring_y[ring]) -
+                             results->ring_r[ring];
+    }
+    plot_histogram(stream, FLOATS(scratch, results->count[MEMBERS]), (Range){0, 0},
+                   "a hit's residual", unit, "hits");
+}
+
+static void write_estimates(FILE *stream, const Quality *quality) {
+    enum { BINS = 20, HITS_A_BIN = 2, FIRST = 7 };
+    begin_section(
+        stream, "Ghosts and efficiency",
+        "The <b>ghost rate</b> is that of mixed events, made of the rings and the loose hits of "
+        "different events: a ring is a ghost there unless 70% of its hits come from one. "
+        "The <b>accidental rate</b> counts the rings of events mixed hit by hit, beside those of "
+        "the real events. "
+        "Rings like the measured ones are embedded in these events. The <b>efficiency</b> is that "
+        "of those with 15 hits or more, spread evenly over the camera. The <b>findable "
+        "efficiency</b>, also plotted, is that of those with 7 or more, where the found rings lie. "
+        "Rings too dim to have been seen are not among them.");
+    double all[BINS] = {0};
+    double found[BINS] = {0};
+    for (size_t i = 0; i < quality->embedded_hits.count; i++) {
+        const size_t bin =
+            (size_t)fminf((quality->embedded_hits.items[i] - FIRST) / HITS_A_BIN, BINS - 1);
+        all[bin]++;
+        found[bin] += quality->embedded_found.items[i];
+    }
+    const Frame frame =
+        begin_plot(stream, (Range){FIRST - 1, FIRST + BINS * HITS_A_BIN}, (Range){0, 104},
+                   "hits of the embedded ring", NULL, "efficiency (%)");
+    for (int bin = 0; bin < BINS; bin++)
+        plot_share(&frame, FIRST + bin * HITS_A_BIN + 0.5, found[bin], all[bin], colour(0));
+    end_plot(&frame, "");
+}
+
+/* The ghosts that its scores lead one to expect, beside its rings. */
+static float doubt_of(const Batch *results, size_t event) {
+    float ghosts = 0;
+    for (int64_t ring = results->ring_offsets[event]; ring < results->ring_offsets[event + 1];
+         ring++)
+        ghosts += 1 - probability_of(results->score[ring]);
+    return ghosts /
+           sqrtf((float)(results->ring_offsets[event + 1] - results->ring_offsets[event]) + 1);
+}
+
+static bool write_events(FILE *stream, const Quality *quality, float *doubt, Error *error) {
+    const size_t count = quality->results.count[EVENTS];
+    begin_section(
+        stream, "The most doubtful events",
+        "Those with the most rings of low score, for their size. Fainter rings are more doubtful.");
+    for (size_t event = 0; event < count; event++)
+        doubt[event] = doubt_of(&quality->results, event);
+    for (size_t shown = 0; shown < LESSER(SHOWN_EVENTS, count); shown++) {
+        size_t worst = 0;
+        for (size_t event = 1; event < count; event++)
+            worst = doubt[event] > doubt[worst] ? event : worst;
+        doubt[worst] = -1;
+        const Display display = {quality->name,
+                                 quality->config->length_unit,
+                                 {&quality->events, worst},
+                                 {&quality->results, worst},
+                                 .config = quality->config};
+        fputs("<figure style=\"max-width:49%\">", stream);
+        if (!write_display(stream, &display, error))
+            return false;
+        fputs("</figure>\n", stream);
+    }
+    return true;
+}
+
+bool write_quality_report(FILE *stream, const Quality *quality, Error *error) {
+    const char *unit = unit_symbol(quality->config->length_unit);
+    const size_t *count = quality->results.count;
+    float *scratch =
+        memory_new(count[EVENTS] + count[RINGS] + count[MEMBERS], sizeof *scratch, error);
+    if (!scratch)
+        return false;
+    begin_page(stream, "Ring quality");
+    fputs("<p><code>", stream);
+    print_escaped(stream, quality->name);
+    fputs("</code>, judged without truth.</p>\n", stream);
+    write_figures(stream, &quality->figures);
+    write_camera(stream, quality, unit);
+    write_rings(stream, quality, unit, scratch);
+    write_estimates(stream, quality);
+    const bool ok = write_events(stream, quality, scratch, error);
+    fputs("</div></html>\n", stream);
+    free(scratch);
+    return ok;
+}
