@@ -45,6 +45,8 @@
     X(prune_gain, NUMBER, 0, 1e6)                                                                  \
     X(width_freedom, NUMBER, 0, 10)                                                                \
     X(tail_share, NUMBER, 0, 0.5)                                                                  \
+    X(sure_share, NUMBER, 0.501, 0.999)                                                            \
+    X(sure_photons, NUMBER, 0, 1)                                                                  \
     X(crosstalk, NUMBER, 0, 2)                                                                     \
     X(learned_score, COUNT, 0, 1)                                                                  \
     X(camera_map, COUNT, 0, 1)                                                                     \

@@ -10,9 +10,26 @@
 #define SHARE_STEPS 1024.0F
 typedef struct {
     uint32_t gain_steps;  /* what all hits would lose without the ring */
-    uint32_t n_members;   /* distinct hits of which it has more than min_share */
+    uint32_t n_members;   /* distinct hits of which it has more than least_share */
     uint32_t share_steps; /* its share of those */
+    float least_share;    /* that a member needs */
 } Tally;
+
+/* The shares that a ring tries before min_share, the strictest first. */
+enum { STRICTER_SHARES = 2 };
+
+INLINE float stricter_share(const Method *method, int step) {
+    return method->sure_share +
+           (method->min_share - method->sure_share) * ((float)step / STRICTER_SHARES);
+}
+
+/* `counts` are the hits above each of those. */
+INLINE float least_share(const Method *method, const Ring *ring, const uint32_t *counts) {
+    for (int step = 0; method->sure_photons > 0.0F && step < STRICTER_SHARES; step++)
+        if ((float)counts[step] >= method->sure_photons * ring->photons + sqrtf(ring->photons))
+            return stricter_share(method, step);
+    return method->min_share;
+}
 
 #define REJECTED (-FLT_MAX)
 
@@ -54,14 +71,14 @@ INLINE uint32_t sector_of(float dx, float dy) {
 }
 
 /* `own` is the ring's light on a hit at (dx, dy) from its centre, and `light` that of all rings. */
-INLINE void add_to_surroundings(Surroundings *seen, const Method *method, const Ring *ring,
+INLINE void add_to_surroundings(Surroundings *seen, Tally tally, const Ring *ring,
                                 const Shape *shape, float dx, float dy, float distance, float own,
                                 float light) {
     const float density = ring->background + light;
     const float share = own / density;
     const uint32_t unowned = (uint32_t)(int)(ring->background / density * SHARE_STEPS);
     seen->n_hits++;
-    if (share > method->min_share) {
+    if (share > tally.least_share) {
         const float squares = distance * distance * SHARE_STEPS;
         seen->n_doubtful += share < DOUBTFUL_SHARE;
         seen->squares += (uint32_t)(int)LESSER(squares, 0x1p18F);

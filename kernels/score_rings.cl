@@ -1,10 +1,27 @@
 /* Give each hit to the ring that has most of it, score the rings and rank them.
  */
 
-/* min_share is above a half, so no two rings claim one hit. */
+INLINE float choose_share(const Method *method, const Event *event, const Grid *grid,
+                          const Ring *ring, const Shape *shape) {
+    Uints above[STRICTER_SHARES] = {0};
+    Tiles tiles = tiles_around(grid, shape, LANES);
+    while (method->sure_photons > 0.0F && next_tile(event, grid, &tiles)) {
+        const Floats share = light_at(event, shape, tiles.at).light /
+                             (ring->background + FLOATS_AT(event->light, tiles.at));
+        for (int step = 0; step < STRICTER_SHARES; step++)
+            above[step] += share > stricter_share(method, step) ? 1U : (Uints)0;
+    }
+    uint counts[STRICTER_SHARES];
+    for (int step = 0; step < STRICTER_SHARES; step++)
+        counts[step] = lane_total(above[step]);
+    return least_share(method, ring, counts);
+}
+
+/* The least share is above a half, so no two rings claim one hit. */
 INLINE Tally claim_members(const Method *method, const Event *event, const Grid *grid,
                            const Ring *ring, uint index) {
     const Shape shape = shape_of(method, ring);
+    const float least = choose_share(method, event, grid, ring, &shape);
     Uints gain_steps = 0, n_members = 0, share_steps = 0;
     Tiles tiles = tiles_around(grid, &shape, LANES);
     while (next_tile(event, grid, &tiles)) {
@@ -12,18 +29,19 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Grid 
         const Floats light = FLOATS_AT(event->light, tiles.at);
         const Floats density = ring->background + light;
         const Floats share = own / density;
-        const Mask is_member = share > method->min_share;
+        const Mask is_member = share > least;
         gain_steps += lane_log_steps(density, ring->background + (light - own));
         n_members += is_member ? 1U : (Uints)0;
         share_steps += is_member ? WIDE(convert_uint)(share * SHARE_STEPS) : 0U;
         store_where(is_member, UINTS_AT(event->owner, tiles.at), index);
     }
-    const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps)};
+    const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps),
+                         least};
     return tally;
 }
 
 INLINE Surroundings look_around(const Method *method, const Event *event, const Grid *grid,
-                                const Ring *ring) {
+                                const Ring *ring, Tally tally) {
     Shape shape = shape_of(method, ring);
     Surroundings seen = {0};
     shape.extent = surroundings_extent(&shape);
@@ -32,7 +50,7 @@ INLINE Surroundings look_around(const Method *method, const Event *event, const 
         HitLight lit = light_at(event, &shape, tiles.at);
         for (int lane = 0; lane < LANES; lane++)
             if (LANE(float, lit.distance, lane) < SURROUNDINGS * shape.width)
-                add_to_surroundings(&seen, method, ring, &shape, LANE(float, lit.dx, lane),
+                add_to_surroundings(&seen, tally, ring, &shape, LANE(float, lit.dx, lane),
                                     LANE(float, lit.dy, lane), LANE(float, lit.distance, lane),
                                     LANE(float, lit.light, lane), event->light[tiles.at + lane]);
     }
@@ -48,7 +66,7 @@ INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
     float score = hand_made_score(&own, &ring, tally);
     if (own.learned_score > 0.0F || event->wants_features) {
         const Features features =
-            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring));
+            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring, tally));
         event->features[index] = features;
         if (own.learned_score > 0.0F)
             score = learned_score(&event->model->network, &features);

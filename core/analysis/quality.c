@@ -79,16 +79,36 @@ static void find_owners(const Config *config, const Batch *events, const Batch *
             owner[results->member[i]] = ring;
 }
 
+/* The event that a row of `offsets` belongs to. */
+static size_t event_of(const int64_t *offsets, size_t n_events, int64_t row) {
+    size_t event = 0;
+    for (size_t step = (size_t)1 << 20; step > 0; step /= 2)
+        event += event + step < n_events && offsets[event + step] <= row ? step : 0;
+    return event;
+}
+
+/* Adds one hit on average: now and then all those within `reach` of it, so that clusters stay
+ * whole. */
+static bool lend_loose_hits(const Batch *events, const int64_t *owner, size_t hit, double reach,
+                            gsl_rng *random, Batch *mixed, Error *error) {
+    const int64_t *offsets =
+        events->hit_offsets + event_of(events->hit_offsets, events->count[EVENTS], (int64_t)hit);
+    const size_t before = mixed->count[HITS];
+    bool ok = true;
+    for (int64_t other = offsets[0]; ok && other < offsets[1]; other++)
+        if (owner[other] < 0 && fabsf(events->x[other] - events->x[hit]) < reach &&
+            fabsf(events->y[other] - events->y[hit]) < reach)
+            ok = add_hit(mixed, events->x[other], events->y[other], LABEL_NOISE, error);
+    if (gsl_rng_uniform(random) * (double)(mixed->count[HITS] - before) > 1)
+        mixed->count[HITS] = before;
+    return ok;
+}
+
 /* Adds a ring with its hits, drawn from all of them. */
 static bool lend_ring(const Batch *events, const Batch *results, const int64_t *owner,
                       gsl_rng *random, Batch *mixed, Error *error) {
     const int64_t ring = (int64_t)gsl_rng_uniform_int(random, results->count[RINGS]);
-    size_t event = 0;
-    for (size_t step = (size_t)1 << 20; step > 0; step /= 2)
-        event +=
-            event + step < results->count[EVENTS] && results->ring_offsets[event + step] <= ring
-                ? step
-                : 0;
+    const size_t event = event_of(results->ring_offsets, results->count[EVENTS], ring);
     int32_t label;
     bool ok = add_circle(mixed, results->ring_x[ring], results->ring_y[ring], results->ring_r[ring],
                          &label, error);
@@ -111,8 +131,9 @@ static bool mix_rings(const Config *config, const Batch *events, const Batch *re
         for (int64_t left = events->hit_offsets[event + 1] - events->hit_offsets[event];
              ok && left > 0; left--) {
             const size_t hit = gsl_rng_uniform_int(random, events->count[HITS]);
-            ok = owner[hit] >= 0 ||
-                 add_hit(mixed, events->x[hit], events->y[hit], LABEL_NOISE, error);
+            ok =
+                owner[hit] >= 0 || lend_loose_hits(events, owner, hit, 5 * config->finder.hit_sigma,
+                                                   random, mixed, error);
         }
         for (int64_t left = results->ring_offsets[event + 1] - results->ring_offsets[event];
              ok && left > 0; left--)

@@ -36,6 +36,7 @@
     X(photon_tails, NUMBER, 0, 1)                                                                  \
     X(scattered_hits, NUMBER, 0, 1e3)                                                              \
     X(crossing_share, NUMBER, 0, 1)                                                                \
+    X(radius_scatter, NUMBER, 0, 0.1)                                                              \
     X(hot_pixels, COUNT, 0, 1e4)                                                                   \
     X(tracks, NUMBER, 0, 1e5)                                                                      \
     X(lowest_momentum, NUMBER, 1e-3, 1e6)                                                          \

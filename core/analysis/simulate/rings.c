@@ -70,8 +70,10 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
                      Error *error) {
     const SimulationKeys *keys = simulator->keys;
     gsl_rng *random = simulator->random;
-    const double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
-                                    : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
+    double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
+                              : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
+    if (keys->radius_scatter > 0)
+        r *= exp(gsl_ran_gaussian(random, keys->radius_scatter));
     const double light = origin == SECONDARY ? fmin(gsl_ran_flat(random, DIMMEST, 1.5), 1) : 1;
     const double blur =
         keys->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));

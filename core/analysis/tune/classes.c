@@ -36,7 +36,9 @@ void start_search_keys(Config *config, bool is_fast) {
                                           {"refit_background", "0.6"},
                                           {"split_distance", "5"},
                                           {"final_refits", "1"},
-                                          {"min_share", "0.65"},
+                                          {"min_share", "0.56"},
+                                          {"sure_share", "0.85"},
+                                          {"sure_photons", "0.45"},
                                           {"ellipticity", "0.01"}};
     Error never;
     for (size_t i = 0; i < LENGTH_OF(KEYS) && config_set(config, KEYS[i][0], KEYS[i][1], &never);

@@ -11,11 +11,11 @@ enum { CUTS = 800 };
 
 /* What a reference ring is worth beside all findable ones, and what a ghost costs within the limit.
  */
-#define REFERENCE_WORTH 3.0
+#define REFERENCE_WORTH 3.5
 #define GHOST_PRICE 0.4
 
 /* What it costs if found radii follow the true ones with a slope other than 1. */
-#define BIAS_PRICE 0.6
+#define BIAS_PRICE 0.45
 
 /* Other events will give a little more or less. */
 #define GHOST_MARGIN 0.96

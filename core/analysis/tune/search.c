@@ -25,7 +25,8 @@ static const struct {
               {KEY(free_tolerance), 0.15, 0, 1.5, 12}, {KEY(trial_tolerance), 0.2, 0, 1, 8},
               {KEY(prune_gain), 0.3, 1, 0.1, 30},      {KEY(width_freedom), 0.5, 0.01, 0, 1},
               {KEY(tail_share), 0.4, 0.01, 0, 0.4},    {KEY(ellipticity), 0.25, 0.003, 0, 0.15},
-              {KEY(refit_damping), 0.7, 0, 0.002, 3},  {KEY(split_distance), 0.3, 1, 0.5, 20}};
+              {KEY(refit_damping), 0.7, 0, 0.002, 3},  {KEY(split_distance), 0.3, 1, 0.5, 20},
+              {KEY(sure_share), 0.04, 0, 0.7, 0.97},   {KEY(sure_photons), 0.1, 0, 0.2, 0.8}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
@@ -78,7 +79,16 @@ static bool take_step(Tuner *tuner, Config *trial, const Batch *events, double s
     return true;
 }
 
-/* Each generation has other events, so that the keys are not fitted to a few. */
+/* Moves the keys of `mean` by a share of the way to those of `keys`. */
+static void blend_keys(FinderKeys *mean, const FinderKeys *keys, double share) {
+    for (size_t key = 0; key < N_SMOOTH; key++) {
+        double *value = (double *)((char *)mean + SMOOTH[key].offset);
+        *value += share * (*(const double *)((const char *)keys + SMOOTH[key].offset) - *value);
+    }
+}
+
+/* Each generation has other events, so that the keys are not fitted to a few. The steps are noisy,
+ * so the result is their mean, with more weight on the later ones. */
 bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, Error *error) {
     const double most = fmin(0.35 * sqrt(tuner->effort),
                              estimated_cost(tuner, &tuner->config) * (double)events->count[EVENTS]);
@@ -86,10 +96,15 @@ bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, E
     Config *trial = memory_new(1, sizeof *trial, error);
     Batch view = {0};
     bool ok = trial;
-    while (ok && tuner->work_done + 0.5 * N_TRIALS * most < end && work_left(tuner) > 0)
+    FinderKeys mean = tuner->config.finder;
+    for (int turn = 1; ok && tuner->work_done + 0.5 * N_TRIALS * most < end && work_left(tuner) > 0;
+         turn++) {
         ok = take_events(events, gsl_rng_uniform_int(tuner->random, events->count[EVENTS]),
                          most / estimated_cost(tuner, &tuner->config), &view, error) &&
              take_step(tuner, trial, &view, step, error);
+        blend_keys(&mean, &tuner->config.finder, 4.0 / (turn + 3));
+    }
+    tuner->config.finder = mean;
     batch_free(&view);
     free(trial);
     return ok;

@@ -3,17 +3,28 @@
 
 #include <stdlib.h>
 
+HOT_LOOP static float choose_share(const Search *search, const Ring *ring, const Shape *shape) {
+    uint32_t counts[STRICTER_SHARES] = {0};
+    for (size_t i = 0; search->method->sure_photons > 0.0F && i < search->nearby.count; i++) {
+        const Hit *hit = &search->hits.items[search->nearby.items[i]];
+        const float share = light_at(shape, hit).light / (ring->background + hit->light);
+        for (int step = 0; step < STRICTER_SHARES; step++)
+            counts[step] += share > stricter_share(search->method, step);
+    }
+    return least_share(search->method, ring, counts);
+}
+
 HOT_LOOP static Tally claim_members(Search *search, uint32_t index) {
     const Ring *ring = &search->rings.items[index];
     const Shape shape = look_at_ring(search, ring);
-    Tally tally = {0};
+    Tally tally = {.least_share = choose_share(search, ring, &shape)};
     for (size_t i = 0; i < search->nearby.count; i++) {
         Hit *hit = &search->hits.items[search->nearby.items[i]];
         const float own = light_at(&shape, hit).light;
         const float density = ring->background + hit->light;
         const float share = own / density;
         tally.gain_steps += log_steps(density, ring->background + (hit->light - own));
-        if (share > search->method->min_share) {
+        if (share > tally.least_share) {
             hit->owner = index;
             tally.n_members++;
             tally.share_steps += (uint32_t)(share * SHARE_STEPS);
@@ -22,7 +33,7 @@ HOT_LOOP static Tally claim_members(Search *search, uint32_t index) {
     return tally;
 }
 
-HOT_LOOP static Surroundings see_surroundings(Search *search, const Ring *ring) {
+HOT_LOOP static Surroundings see_surroundings(Search *search, const Ring *ring, Tally tally) {
     const Shape shape = shape_of(search->method, ring);
     Surroundings seen = {0};
     look_around(search, shape.x, shape.y, surroundings_extent(&shape));
@@ -30,8 +41,8 @@ HOT_LOOP static Surroundings see_surroundings(Search *search, const Ring *ring) 
         const Hit *hit = &search->hits.items[search->nearby.items[i]];
         const HitLight lit = light_at(&shape, hit);
         if (lit.distance < SURROUNDINGS * shape.width)
-            add_to_surroundings(&seen, search->method, ring, &shape, lit.dx, lit.dy, lit.distance,
-                                lit.light, hit->light);
+            add_to_surroundings(&seen, tally, ring, &shape, lit.dx, lit.dy, lit.distance, lit.light,
+                                hit->light);
     }
     return seen;
 }
@@ -44,7 +55,7 @@ HOT_LOOP static Rank score_ring(Search *search, uint32_t index) {
     if (!may_be_kept(method, ring, tally))
         return rank;
     if (method->learned_score > 0.0F || (search->batch->parts & PART_FEATURES))
-        rank.features = features_of(method, ring, tally, see_surroundings(search, ring));
+        rank.features = features_of(method, ring, tally, see_surroundings(search, ring, tally));
     rank.score = method->learned_score > 0.0F
                      ? learned_score(&search->model->network, &rank.features)
                      : hand_made_score(method, ring, tally);
