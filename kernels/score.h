@@ -112,6 +112,8 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
     const float members = (float)tally.n_members, per_member = 1.0F / members;
     const float gain = (float)tally.gain_steps * LOG_STEP - ring->photons;
     const float expected = expected_photons(method, ring);
+    /* A member in a far tail lies outside the surroundings. */
+    const float n_others = GREATER((float)seen.n_hits - members, 0.0F);
     uint32_t gap = 0, n_sectors = 0;
     for (uint32_t empty = ~seen.sectors; empty && gap < 32; gap++)
         empty &= empty << 1U | empty >> 31U;
@@ -132,8 +134,7 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
     features.feature_inside = sqrtf((float)seen.inside / SHARE_STEPS);
     features.feature_beside = sqrtf((float)seen.beside / SHARE_STEPS);
     features.feature_background = sqrtf(sqrtf(ring->background));
-    features.feature_crowding =
-        sqrtf(((float)seen.n_hits - members) / (ring->r * ring->r * ring->view.visible) + 1e-4F);
+    features.feature_crowding = sqrtf(n_others / (ring->r * ring->r * ring->view.visible) + 1e-4F);
     features.feature_gap = (float)gap / 32.0F;
     features.feature_sectors = (float)n_sectors * (per_member + 1.0F / 64.0F);
     features.feature_stretch =

@@ -89,6 +89,10 @@ static void correct_class(RingClass *own, const ClassMeasures *wanted, const Cla
     quantile(&(Numbers){own->brightness, N_QUANTILES, 0}, 0);
 }
 
+/* In a crowd, the hits of missed rings pass for scattered light. This is its most, as a share of it
+ * and the noise together. */
+#define MOST_SCATTERED 0.42
+
 /* Crosstalk shows as pairs among the hits of no ring, and clusters as larger groups. */
 static void correct_noise(const Tuner *tuner, SimulationKeys *toy, const Measures *wanted,
                           const Measures *got) {
@@ -101,7 +105,7 @@ static void correct_noise(const Tuner *tuner, SimulationKeys *toy, const Measure
     const double scattered =
         CLAMPED(toy->scattered_hits + wanted->around - got->around -
                     (wanted->loose_hits - got->loose_hits) * got->around / fmax(got->loose_hits, 1),
-                0, 0.8 * wanted->loose_hits / rings);
+                0, MOST_SCATTERED * (toy->noise_hits / rings + toy->scattered_hits));
     const double by_rings =
         rings * (3 * (crossing - toy->crossing_share) + 0.8 * (scattered - toy->scattered_hits));
     const double clusters = fmax(toy->clusters + wanted->clusters - got->clusters -

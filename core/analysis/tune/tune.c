@@ -214,6 +214,11 @@ static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
          judge_results(samples->has_truth ? &view : &samples->simulated, &samples->results,
                        &evaluation, error);
     const Figures expected = evaluation_figures(&evaluation, -INFINITY);
+    if (ok && seen == 0)
+        ok = FAIL_FILE(error,
+                       "no rings are found in the events held aside, if ghosts are kept under %g; "
+                       "allow more, or give more events",
+                       tuner->wish.max_ghosts);
     const double awaited = expected.rings_per_event * n_seen_in;
     if (ok && fabs(seen - awaited) > 0.15 * awaited + 4 * sqrt(awaited))
         warn("the events held aside have %.3g rings each, but the measured model gives %.3g; the "
