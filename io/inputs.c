@@ -129,6 +129,8 @@ static bool plan(Inputs *inputs, Error *error) {
             !survey(inputs, input, error))
             return false;
     }
+    if (inputs->list.count == 0)
+        return FAIL_FILE(error, "there is no input");
     inputs->source.name = paths->items[0];
     inputs->source.format = FORMAT_NAMES[inputs->list.items[0].format];
     const int64_t total = known_total(inputs);

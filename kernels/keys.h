@@ -49,6 +49,9 @@
     X(sure_photons, NUMBER, 0, 1)                                                                  \
     X(crosstalk, NUMBER, 0, 2)                                                                     \
     X(learned_score, COUNT, 0, 1)                                                                  \
+    X(learned_min_radius, LENGTH, 0, 1e9)                                                          \
+    X(learned_max_radius, LENGTH, 0, 1e9)                                                          \
+    X(learned_max_hits, COUNT, 0, 1e6)                                                             \
     X(camera_map, COUNT, 0, 1)                                                                     \
     X(mask_radius, LENGTH, 0, 1e9)                                                                 \
     X(centre_error_scale, NUMBER, 0.1, 10)                                                         \

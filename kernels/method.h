@@ -1,7 +1,7 @@
 /* The constants of the method, and what they make of each round and iteration.
  *
  * The finder measures lengths in units of the hit resolution, sigma, and densities in hits per
- * square sigma. config/cbm.ini explains the preset keys that these constants come from. */
+ * square sigma. config/defaults.ini explains the keys that these constants come from. */
 #ifndef ENNRING_METHOD_H
 #define ENNRING_METHOD_H
 

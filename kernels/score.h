@@ -115,8 +115,9 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
     /* A member in a far tail lies outside the surroundings. */
     const float n_others = GREATER((float)seen.n_hits - members, 0.0F);
     uint32_t gap = 0, n_sectors = 0;
-    for (uint32_t empty = ~seen.sectors; empty && gap < 32; gap++)
-        empty &= empty << 1U | empty >> 31U;
+    /* Two turns, so that a gap may pass the first sector. */
+    for (uint64_t empty = ~((uint64_t)seen.sectors << 32U | seen.sectors); empty && gap < 32; gap++)
+        empty &= empty << 1U;
     for (uint32_t left = seen.sectors; left; left &= left - 1)
         n_sectors++;
     Features features;
@@ -149,6 +150,14 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
  * each factor e in the odds. */
 #define EVEN_SCORE 8.0F
 #define SCORE_PER_LOG_ODDS 4.0F
+
+/* A network says anything of rings unlike all that it was trained on. */
+INLINE bool is_known_to_network(const Method *method, const Ring *ring, Tally tally) {
+    return method->learned_score > 0.0F &&
+           (method->learned_max_hits == 0.0F ||
+            (ring->r >= method->learned_min_radius && ring->r <= method->learned_max_radius &&
+             (float)tally.n_members <= method->learned_max_hits));
+}
 
 #define FEED(field, type, level, into, part, path, quantity)                                       \
     for (int unit = 0; unit < HIDDEN_UNITS; unit++)                                                \

@@ -68,7 +68,7 @@ INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
         const Features features =
             features_of(&own, &ring, tally, look_around(&own, event, grid, &ring, tally));
         event->features[index] = features;
-        if (own.learned_score > 0.0F)
+        if (is_known_to_network(&own, &ring, tally))
             score = learned_score(&event->model->network, &features);
     }
     return score > own.min_score ? score : REJECTED;

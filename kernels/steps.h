@@ -1,8 +1,7 @@
 /* The order of the method's steps, which the reference finder, the launches and `bench` follow.
  *
  * An event goes through passes, numbered from 0, and in each through the steps whose condition
- * holds.  A step is the kernel file and the reference function of
- * its name. */
+ * holds. A step is the kernel file and the reference function of its name. */
 #ifndef ENNRING_STEPS_H
 #define ENNRING_STEPS_H
 

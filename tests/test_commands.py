@@ -29,7 +29,7 @@ from support import (
 
 def test_every_command_has_help():
     commands = re.findall(r"(?m)^  (\w+) ", run("--help").stdout)
-    assert len(commands) == 10
+    assert len(commands) == 12
     for command in commands:
         assert run(command, "--help").stdout.startswith(f"Usage: ennring {command}")
     assert re.fullmatch(r"ennring \d+\.\d+\.\d+\n", run("--version").stdout)

@@ -132,9 +132,9 @@ def test_h5py_reads_the_result_as_the_format_lays_it_out():
     path, hits = full_input()
     found = find(path, "--ellipse")
     fit = ["x", "y", "r", "x_err", "y_err", "r_err", "chi2", "prob"]
-    floats = ["x", "y", "r", "chi2", "score", *(f"fit/{name}" for name in fit)]
+    floats = ["x", "y", "r", "chi2", "score", "probability", *(f"fit/{name}" for name in fit)]
     floats += [f"ellipse/{name}" for name in ("x", "y", "a", "b", "phi", "chi2")]
-    small = ["n_hits", "n_own", "fit/status", "ellipse/status"]
+    small = ["n_hits", "n_own", "class", "is_pair", "fit/status", "ellipse/status"]
     assert {name: values.dtype.name for name, values in found.items()} == {
         **{f"rings/{name}": "float32" for name in floats},
         **{f"rings/{name}": "int32" for name in small},

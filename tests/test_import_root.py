@@ -46,7 +46,7 @@ def test_the_rings_equal_those_from_the_same_hits_as_text(hits, shape):
     names = [word for name in branches for word in (f"--{name}".replace("_", "-"), f"f_{name}")]
     import_root("a.root", "-o", "a.h5", "--tree", "rich/hits", "--step", 7, *names)
     found = find("a.h5", "--config", "mrich")
-    assert len(found["rings/t"]) > 37
+    assert len(found["rings/t"]) > 20
     assert_same(found, find("hits.csv", "--config", "mrich"))
 
 

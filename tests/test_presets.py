@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import REFERENCE, ROOT, circle, events_of, find, refused, summary, write_events
+from support import PRESETS, REFERENCE, ROOT, circle, events_of, find, refused, summary, write_events
 
+DEFAULTS = ROOT / "config" / "defaults.ini"
 CLEAN = "[detector]\nmax_radius = 7.5\nmin_hits = 9\n"
 
 
@@ -18,7 +19,7 @@ def hits(in_own_folder):
 
 def settings(*words):
     find("hits.h5", *REFERENCE, *words)
-    return dict(re.findall(r"(\w+) = (.*)", summary("info", "found.h5")["configuration"]))
+    return dict(re.findall(r"(\S+) = (.*)", summary("info", "found.h5")["configuration"]))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ def settings(*words):
 )
 def test_a_file_as_people_type_it_equals_the_same_overrides(text):
     Path("my preset.ini").write_bytes(text.encode())
-    expected = settings("--set", "max_radius=7.5", "--set", "min_hits=9")
+    expected = settings("--config", DEFAULTS, "--set", "max_radius=7.5", "--set", "min_hits=9")
     assert (expected["max_radius"], expected["min_hits"]) == ("7.5", "9")
     assert settings("--config", "my preset.ini") == expected
 
@@ -51,6 +52,10 @@ def test_a_file_as_people_type_it_equals_the_same_overrides(text):
         ("rounds = 2.5", ["rounds", "whole"]),
         ("rounds = 2\nROUNDS = 3", ["line 2", "twice"]),
         ("rounds 2", ["line 1", "key = value"]),
+        ("class.gas.colour = 1", ["line 1", "colour"]),
+        ("mask.0 = 1 2", ["mask_radius"]),
+        ("map_cell = 1\nmap.live.0 = 99\nmap.live.1 = 9", ["line 3", "equally long"]),
+        ("network.0 = 1 2 3", ["network", "cut off"]),
         ("length_unit = inch", ["length_unit", "inch"]),
         (CLEAN.encode("utf-16"), ["UTF-16"]),
     ],
@@ -69,18 +74,18 @@ def test_a_bad_override_or_name_gives_2():
         refused("find", "hits.h5", "-o", "a.h5", *words.split(), saying=cause, status=2)
 
 
-@pytest.mark.parametrize("name", ["cbm", "mrich", "na62"])
+@pytest.mark.parametrize("name", PRESETS)
 def test_the_shipped_files_are_the_built_in_presets_and_give_every_key(name):
     path = ROOT / "config" / f"{name}.ini"
     built_in = settings("--config", name)
     assert settings("--config", path) == built_in
-    assert set(re.findall(r"(?m)^(\w+) =", path.read_text())) == set(built_in)
+    assert set(re.findall(r"(?m)^([\w.]+) =", path.read_text())) == set(built_in)
 
 
 def test_a_preset_in_another_unit_converts_the_keys_that_it_leaves_out():
     Path("mm.ini").write_text("max_radius = 70\nlength_unit = mm\n")
     converted = settings("--config", "mm.ini")
-    assert float(converted["hit_sigma"]) == pytest.approx(10 * float(settings()["hit_sigma"]))
+    assert float(converted["hit_sigma"]) == pytest.approx(10 * float(settings("--config", DEFAULTS)["hit_sigma"]))
     assert converted["max_radius"] == "70"
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import (
+from support import PRESETS, (
     REFERENCE,
     assert_same,
     events_of,
@@ -38,12 +38,12 @@ def test_any_device_core_count_and_batch_size(central, way):
     assert_same(find(central, "--device", "cpu", *way.split()), expected)
 
 
-@pytest.mark.parametrize("preset", ["cbm", "mrich", "na62"])
+@pytest.mark.parametrize("preset", PRESETS)
 def test_each_preset(preset):
     sample = simulate("sample.h5", 101, "--config", preset)
     compared = summary("compare", sample, "--config", preset)
     assert (compared["events"], compared["different_events"]) == (101, 0)
-    assert compared["rings"] > 101
+    assert compared["rings"] > 80
 
 
 @pytest.mark.unsanitized

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+/* clang-tidy 14 loses track of va_start in a file that is compiled for two targets. */
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized) */
 void error_set(Error *error, int code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -21,3 +23,4 @@ void error_prefix(Error *error, const char *format, ...) {
     const Error cause = *error;
     error_set(error, cause.code, "%s: %s", prefix, cause.message);
 }
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */

@@ -12,7 +12,7 @@ double map_level(char letter) {
 }
 
 char map_letter(double level) {
-    return level > 0 ? (char)('m' + fmin(fmax(round(2 * log2(level)), 'a' - 'm'), 'z' - 'm')) : '0';
+    return (char)(level > 0 ? 'm' + fmin(fmax(round(2 * log2(level)), 'a' - 'm'), 'z' - 'm') : '0');
 }
 
 size_t parse_numbers(const char *text, double *values, size_t room) {

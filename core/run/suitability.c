@@ -139,7 +139,7 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
     else if (suitability->n_searchable >= FEWEST_BARREN_EVENTS &&
              50 * suitability->n_listed < suitability->n_hits)
         warn("%s: hardly any ring was found; the configuration, for radii from %g to %g %s, may be "
-             "another detector's",
+             "another detector's, and `ennring tune` makes one for yours",
              name, finder->config.finder.min_radius, finder->config.finder.max_radius,
              unit_symbol(finder->config.length_unit));
     return true;

@@ -1,6 +1,7 @@
 #include "io/pictures/display.h"
 
 #include "core/base/memory.h"
+#include "kernels/score.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,6 +16,7 @@ static const char NO_RING[] = "#9a9a9a";
 typedef struct {
     const float *x, *y, *r;
     int64_t first, end;
+    const float *score; /* NULL for true rings */
 } Circles;
 
 typedef struct {
@@ -33,8 +35,12 @@ static void take_rings(Scene *scene) {
     const Batch *results = scene->display->result.batch;
     const size_t event = scene->display->sample.event;
     if (sample->parts & PART_TRUTH)
-        scene->truth = (Circles){sample->true_x, sample->true_y, sample->true_r,
-                                 sample->truth_offsets[event], sample->truth_offsets[event + 1]};
+        scene->truth = (Circles){sample->true_x,
+                                 sample->true_y,
+                                 sample->true_r,
+                                 sample->truth_offsets[event],
+                                 sample->truth_offsets[event + 1],
+                                 NULL};
     for (size_t hit = 0; hit < scene->hits.n_hits; hit++)
         scene->group[hit] = !results && (sample->parts & PART_LABELS)
                                 ? sample->label[(size_t)sample->hit_offsets[event] + hit]
@@ -42,8 +48,8 @@ static void take_rings(Scene *scene) {
     if (!results)
         return;
     const int64_t *offsets = results->ring_offsets + scene->display->result.event;
-    scene->found =
-        (Circles){results->ring_x, results->ring_y, results->ring_r, offsets[0], offsets[1]};
+    scene->found = (Circles){results->ring_x, results->ring_y, results->ring_r,
+                             offsets[0],      offsets[1],      results->score};
     for (int64_t ring = offsets[0]; ring < offsets[1]; ring++)
         for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1]; i++)
             scene->group[results->member[i]] = (int32_t)(ring - offsets[0]);
@@ -142,21 +148,27 @@ static bool is_in_view(const Frame *frame, double x, double y, double r) {
 }
 
 /* A browser shows a ring's title under the pointer. */
-static void draw_circles(const Scene *scene, const Frame *frame, const Circles *circles,
-                         bool is_true) {
+static void draw_circles(const Scene *scene, const Frame *frame, const Circles *circles) {
+    const bool is_true = !circles->score;
     for (int64_t i = circles->first; i < circles->end; i++) {
         const int64_t number = i - circles->first;
         if (!is_in_view(frame, circles->x[i], circles->y[i], circles->r[i]))
             continue;
         fprintf(frame->stream,
-                "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" "
-                "stroke=\"%s\" %s>"
-                "<title>%s ring %" PRId64 ": x %.6g, y %.6g, r %.4g</title></circle>\n",
+                "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" ",
                 is_true ? "true" : "found", frame_x(frame, circles->x[i]),
-                frame_y(frame, circles->y[i]), circles->r[i] * scene->scale,
-                is_true ? "#555" : colour(scene->hue[number]),
-                is_true ? "stroke-width=\"0.7\" stroke-dasharray=\"3 3\"" : "stroke-width=\"1.2\"",
+                frame_y(frame, circles->y[i]), circles->r[i] * scene->scale);
+        if (is_true)
+            fputs("stroke=\"#555\" stroke-width=\"0.7\" stroke-dasharray=\"3 3\">", frame->stream);
+        else
+            fprintf(frame->stream, "stroke=\"%s\" stroke-width=\"1.2\" stroke-opacity=\"%.2f\">",
+                    colour(scene->hue[number]),
+                    fmax(pow(probability_of(circles->score[i]), 2), 0.25));
+        fprintf(frame->stream, "<title>%s ring %" PRId64 ": x %.6g, y %.6g, r %.4g",
                 is_true ? "true" : "found", number, circles->x[i], circles->y[i], circles->r[i]);
+        if (!is_true)
+            fprintf(frame->stream, ", score %.1f", circles->score[i]);
+        fputs("</title></circle>\n", frame->stream);
     }
 }
 
@@ -166,8 +178,8 @@ static void draw_panel(const Scene *scene, const Frame *frame) {
         snprintf(labels[axis], sizeof *labels, "%c (%s)", 'x' + axis,
                  unit_symbol(scene->display->unit));
     frame_begin(frame, labels[0], labels[1]);
-    draw_circles(scene, frame, &scene->truth, true);
-    draw_circles(scene, frame, &scene->found, false);
+    draw_circles(scene, frame, &scene->truth);
+    draw_circles(scene, frame, &scene->found);
     for (size_t hit = 0; hit < scene->hits.n_hits; hit++)
         if (is_in_view(frame, scene->hits.x[hit], scene->hits.y[hit], 0))
             fprintf(frame->stream,
@@ -187,9 +199,9 @@ static void draw_heading(FILE *stream, const Scene *scene) {
     int used = snprintf(text, sizeof text, "%zu hits%s", scene->hits.n_hits,
                         display->result.batch || scene->truth.x ? " (grey: in no ring)" : "");
     if (display->result.batch)
-        used +=
-            snprintf(text + used, sizeof text - (size_t)used, ", %" PRId64 " found rings (solid)",
-                     scene->found.end - scene->found.first);
+        used += snprintf(text + used, sizeof text - (size_t)used,
+                         ", %" PRId64 " found rings (pale: doubtful)",
+                         scene->found.end - scene->found.first);
     if (scene->truth.x)
         snprintf(text + used, sizeof text - (size_t)used, ", %" PRId64 " true rings (dashed)",
                  scene->truth.end - scene->truth.first);

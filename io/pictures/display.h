@@ -4,7 +4,7 @@
 
 #include "core/base/units.h"
 #include "core/data/batch.h"
-#include "core/method/config.h"
+
 #include "io/pictures/svg.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     EventAt result; /* its batch may be NULL */
     bool has_region;
     Region region;
-    const Config *config; /* in `unit`, for its mask and map; may be NULL */
+
 } Display;
 
 MUST_USE bool write_display(FILE *stream, const Display *display, Error *error);

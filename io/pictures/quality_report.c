@@ -59,8 +59,9 @@ static void write_camera(FILE *stream, const Quality *quality, const char *unit)
 /* Whole numbers get whole bins. */
 static Range range_of_counts(Values values) {
     const Range range = range_padded(range_of(values), 0);
+    const double span = round(range.high) - round(range.low) + 1;
     return (Range){round(range.low) - 0.5,
-                   round(range.low) - 0.5 + 50 * ceil((range.high - range.low + 1) / 50)};
+                   round(range.low) - 0.5 + (span < 25 ? span : 50 * ceil(span / 50))};
 }
 
 static void write_rings(FILE *stream, const Quality *quality, const char *unit, float *scratch) {
@@ -143,7 +144,7 @@ static bool write_events(FILE *stream, const Quality *quality, float *doubt, Err
     const size_t count = quality->results.count[EVENTS];
     begin_section(
         stream, "The most doubtful events",
-        "Those with the most rings of low score, for their size. Fainter rings are more doubtful.");
+        "Those with the most rings of low score, for their size. Paler rings are more doubtful.");
     for (size_t event = 0; event < count; event++)
         doubt[event] = doubt_of(&quality->results, event);
     for (size_t shown = 0; shown < LESSER(SHOWN_EVENTS, count); shown++) {
@@ -155,7 +156,7 @@ static bool write_events(FILE *stream, const Quality *quality, float *doubt, Err
                                  quality->config->length_unit,
                                  {&quality->events, worst},
                                  {&quality->results, worst},
-                                 .config = quality->config};
+                                 .has_region = false};
         fputs("<figure style=\"max-width:49%\">", stream);
         if (!write_display(stream, &display, error))
             return false;

@@ -57,8 +57,7 @@ static bool fail_not_number(const char *cell, const char *name, const char *kind
                      strchr(cell, ',') ? "; write a decimal point, and no commas" : "");
 }
 
-/*  A number too large becomes infinite, which flags its
- * event. */
+/* A number too large becomes infinite, which flags its event. */
 bool cell_to_float(const char *cell, const char *name, float *value, Error *error) {
     char *end;
     *value = strtof(cell, &end);

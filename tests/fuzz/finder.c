@@ -3,6 +3,7 @@
  * pixel, a ring of pixels, or a hit whose x is any float. */
 #include "tests/fuzz/fuzz.h"
 
+#include <ennring/ennring.h>
 #include <math.h>
 
 enum { MOST_HITS = 1500, N_PRESETS = 3 };

@@ -208,9 +208,10 @@ static bool map_live_area(Tuner *tuner, const Batch *events, Error *error) {
             cell->count += axis;
         }
     }
-    for (size_t i = 0; cells && i < map->columns * map->rows[LAYER_LIVE]; i++)
-        map->cells[LAYER_LIVE][i] = live_digit(map, cells, (ptrdiff_t)(i % map->columns),
-                                               (ptrdiff_t)(i / map->columns), tuner->pitch);
+    for (size_t row = 0; cells && row < map->rows[LAYER_LIVE]; row++)
+        for (size_t column = 0; column < map->columns; column++)
+            map->cells[LAYER_LIVE][row * map->columns + column] =
+                live_digit(map, cells, (ptrdiff_t)column, (ptrdiff_t)row, tuner->pitch);
     free(cells);
     return cells;
 }

@@ -29,7 +29,7 @@ static void fill_quantiles(Numbers *numbers, double *quantiles) {
 /* From a straight line through the hits against the squared radius, as radius_factor has it. */
 static double slope_of(const Numbers *radii, const Numbers *hits, double nominal) {
     double sum[5] = {0};
-    for (size_t i = 0; i < radii->count; i++) {
+    for (size_t i = 0; i < LESSER(radii->count, hits->count); i++) {
         const double u = pow(radii->items[i] / nominal, 2) - 1;
         const double terms[] = {1, u, u * u, hits->items[i], u * hits->items[i]};
         for (size_t j = 0; j < LENGTH_OF(sum); j++)

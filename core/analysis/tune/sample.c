@@ -105,10 +105,11 @@ static bool measure_times(Tuner *tuner, const Batch *events, Error *error) {
                                                     : least;
     }
     double span = fmax(1.01 * least, 1e-3);
-    for (; span < 1e8; span *= M_SQRT2) {
+    while (span < 1e8) {
         const double excess = excess_pairs(events, t, n_events, span);
         if (excess > (double)count && excess_pairs(events, t, n_events, 2 * span) < 1.05 * excess)
             break;
+        span *= M_SQRT2;
     }
     free(t);
     if (span < 1e8) {

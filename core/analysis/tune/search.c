@@ -120,6 +120,8 @@ static const struct {
                {KEY(free_fits), 1, 1, 1, 3},     {KEY(final_refits), 1, 1, 0, 4},
                {KEY(net_iterations), 1, 1, 2, 5}};
 
+enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
+
 /* The merit that twice the time must bring. */
 #define PRICE_OF_TIME 0.008
 #define PRICE_OF_TIME_IF_FAST 0.12
@@ -147,12 +149,12 @@ bool choose_effort(Tuner *tuner, const Batch *events, double work, Error *error)
     Config *trial = memory_new(1, sizeof *trial, error);
     Batch view = {0};
     double best;
-    bool ok = trial &&
-              take_events(events, 0,
-                          work / (2 * LENGTH_OF(EFFORTS) * estimated_cost(tuner, &tuner->config)),
-                          &view, error) &&
-              worth_of(tuner, &tuner->config, &view, &best, error);
-    for (size_t turn = 0; ok && turn < 2 * LENGTH_OF(EFFORTS); turn++) {
+    bool ok =
+        trial &&
+        take_events(events, 0, work / ((double)N_CHANGES * estimated_cost(tuner, &tuner->config)),
+                    &view, error) &&
+        worth_of(tuner, &tuner->config, &view, &best, error);
+    for (size_t turn = 0; ok && turn < N_CHANGES; turn++) {
         const size_t key = turn / 2;
         *trial = tuner->config;
         double *value = value_of(trial, EFFORTS[key].offset);

@@ -44,7 +44,8 @@ static bool prepare(Lesson *lesson, const Batch *results, const Evaluation *eval
     }
     for (size_t ring = 0; ring < count; ring++)
         lesson->examples.items[ring].is_real =
-            ring < evaluation->found.count && evaluation->found.items[ring].verdict != RING_GHOST;
+            (float)(ring < evaluation->found.count &&
+                    evaluation->found.items[ring].verdict != RING_GHOST);
     return true;
 }
 
@@ -127,6 +128,21 @@ static bool add_ringless(Tuner *tuner, const Batch *events, Batch *results, Erro
     return ok;
 }
 
+static void note_limits(Config *config, const Batch *results) {
+    FinderKeys *keys = &config->finder;
+    keys->learned_min_radius = keys->min_radius;
+    keys->learned_max_radius = keys->max_radius;
+    for (size_t i = 0; i < config->n_classes; i++) {
+        keys->learned_min_radius =
+            fmin(keys->learned_min_radius, config_class(config, i).min_radius);
+        keys->learned_max_radius =
+            fmax(keys->learned_max_radius, config_class(config, i).max_radius);
+    }
+    keys->learned_max_hits = 0;
+    for (size_t ring = 0; ring < results->count[RINGS]; ring++)
+        keys->learned_max_hits = fmax(keys->learned_max_hits, round(1.2 * results->n_hits[ring]));
+}
+
 bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, Error *error) {
     Config *config = &tuner->config;
     const double cut = config->finder.min_score;
@@ -148,6 +164,7 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
         absorb_scaling(&lesson, &weights.network);
         memcpy(config->weights, weights.all, sizeof weights.all);
         config->n_weights = NETWORK_SIZE;
+        note_limits(config, &results);
     }
     free(lesson.examples.items);
     evaluation_free(&evaluation);

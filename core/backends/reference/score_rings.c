@@ -56,7 +56,7 @@ HOT_LOOP static Rank score_ring(Search *search, uint32_t index) {
         return rank;
     if (method->learned_score > 0.0F || (search->batch->parts & PART_FEATURES))
         rank.features = features_of(method, ring, tally, see_surroundings(search, ring, tally));
-    rank.score = method->learned_score > 0.0F
+    rank.score = is_known_to_network(method, ring, tally)
                      ? learned_score(&search->model->network, &rank.features)
                      : hand_made_score(method, ring, tally);
     return rank;

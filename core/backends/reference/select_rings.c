@@ -24,7 +24,7 @@ bool select_rings(STEP_PARAMETERS) {
     const float min_gain = round_plan(search->method, pass).min_gain;
     Candidate *candidates = search->candidates.items;
     uint32_t top[GAIN_LEVELS];
-    for (size_t level = 0; level < GAIN_LEVELS; level++)
+    for (int level = 0; level < GAIN_LEVELS; level++)
         top[level] = NO_INDEX;
     for (uint32_t i = 0; i < search->candidates.count; i++)
         if (candidates[i].gain > min_gain)

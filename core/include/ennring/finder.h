@@ -9,7 +9,7 @@ ENNRING_BEGIN
 
 typedef struct ennring_options {
     size_t size;
-    const char *config;          /* "cbm" (the default), "mrich", "na62", or an INI file's path */
+    const char *config;          /* a preset's name, "cbm" by default, or an INI file's path */
     const char *const *settings; /* n_settings strings "key=value" that override it */
     size_t n_settings;
     const char *length_unit; /* of hits and rings: "um", "mm", "cm" or "m"; default: the preset's */
