@@ -17,8 +17,7 @@ static bool check_paths(const char *const *paths, size_t n_paths, Error *error) 
 static bool take_reading(const ennring_reading *given, Reading *reading, Error *error) {
     static const unsigned WANTED[] = {[ENNRING_ANY_CONTENT] = EVENT_PARTS | RESULT_PARTS,
                                       [ENNRING_EVENTS] = EVENT_PARTS,
-                                      [ENNRING_EVENTS_WITHOUT_TRUTH] =
-                                          EVENT_PARTS & ~(PART_LABELS | PART_TRUTH),
+                                      [ENNRING_EVENTS_WITHOUT_TRUTH] = EVENT_PARTS & ~TRUTH_PARTS,
                                       [ENNRING_RESULTS] = RESULT_PARTS};
     if (given->content >= LENGTH_OF(WANTED))
         return FAIL_ARGUMENT(error, "the content is none of the ENNRING_ values");

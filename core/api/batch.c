@@ -10,7 +10,8 @@ static ennring_column describe(size_t index, Unit unit) {
     const char *const units[] = {[QUANTITY_NUMBER] = "",
                                  [QUANTITY_LENGTH] = unit ? unit_symbol(unit) : "",
                                  [QUANTITY_TIME] = "ns",
-                                 [QUANTITY_ANGLE] = "rad"};
+                                 [QUANTITY_ANGLE] = "rad",
+                                 [QUANTITY_MOMENTUM] = "GeV/c"};
     return (ennring_column){COLUMNS[index].path, (int32_t)COLUMNS[index].type, NULL, 0,
                             units[COLUMNS[index].quantity]};
 }

@@ -17,7 +17,7 @@ static bool configure(Finder *finder, const Config *config, const char *const *s
     if (!preset_override(&changed, settings, n_settings, error))
         return false;
     finder->config = changed;
-    finder->has_judged_hits = false;
+    finder->has_judged_hits = finder->has_judged_radiators = false;
     finder->model_unit = UNIT_UNKNOWN;
     return true;
 }

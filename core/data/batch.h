@@ -42,7 +42,7 @@ MUST_USE bool batch_reserve(Batch *batch, Level level, size_t count, Error *erro
 MUST_USE bool batch_reserve_column(Batch *batch, size_t index, size_t count, Error *error);
 MUST_USE bool batch_resize(Batch *batch, Level level, size_t count, Error *error);
 
-/* Adds an event, with id = entry and a good status. It ends at the present hits and true rings. */
+/* Adds an event, with id = entry and a good status. It ends at the present rows of each level. */
 MUST_USE bool batch_close_event(Batch *batch, int64_t entry, Error *error);
 
 /* Points a column at someone else's values, which must outlast their use. */
@@ -91,6 +91,11 @@ typedef struct {
 
 ennring_hits batch_hits(const Batch *batch);
 ENNInput batch_event_hits(const Batch *batch, size_t event);
+
+/* A column of floats, by its index. */
+static inline float *batch_floats(const Batch *batch, size_t column) {
+    return batch_values(batch, column, 0);
+}
 
 /* An event status in words. */
 const char *event_status_text(int32_t status);

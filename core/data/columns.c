@@ -23,6 +23,7 @@ bool columns_measure(const int64_t lengths[COLUMN_COUNT], size_t lead, unsigned 
     *parts = COLUMNS[lead].part;
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         *parts |= lengths[i] >= 0 ? COLUMNS[i].part : 0;
+    *parts |= *parts & (TRACK_PARTS | PID_PARTS) ? PART_TRACKS : 0;
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         if ((COLUMNS[i].part & *parts) && lengths[i] < 0 && !column_has_default(i))
             return FAIL_FILE(error, "the dataset %s is missing", COLUMNS[i].path);

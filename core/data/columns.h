@@ -8,7 +8,16 @@
 #include <ennring/batch.h>
 
 /* What a column has one value for. A level comes after the one whose offsets point into it. */
-typedef enum { EVENTS, HITS, TRUE_RINGS, RINGS, MEMBERS, LEVEL_COUNT, VALUES = LEVEL_COUNT } Level;
+typedef enum {
+    EVENTS,
+    HITS,
+    TRUE_RINGS,
+    TRACKS,
+    RINGS,
+    MEMBERS,
+    LEVEL_COUNT,
+    VALUES = LEVEL_COUNT
+} Level;
 
 /* Groups of columns that are present or absent together. */
 enum {
@@ -27,9 +36,22 @@ enum {
     PART_CLASS = 1U << 12U,
     PART_PROBABILITY = 1U << 13U,
     PART_FEATURES = 1U << 14U,
-    EVENT_PARTS = PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS | PART_LABELS | PART_TRUTH,
+    PART_TRACKS = 1U << 15U,
+    PART_TRACK_ERRORS = 1U << 16U,
+    PART_TRACK_TIMES = 1U << 17U,
+    PART_TRACK_IDS = 1U << 18U,
+    PART_TRUE_PDG = 1U << 19U,
+    PART_PID = 1U << 20U,
+    PART_ANGLES = 1U << 21U, /* of the first radiator; the next three bits are the others' */
+    TRUTH_PARTS = PART_LABELS | PART_TRUTH | PART_TRUE_PDG,
+    TRACK_PARTS =
+        PART_TRACKS | PART_TRACK_ERRORS | PART_TRACK_TIMES | PART_TRACK_IDS | PART_TRUE_PDG,
+    PID_PARTS = PART_PID | PART_ANGLES * 15U,
+    EVENT_PARTS =
+        PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS | PART_LABELS | PART_TRUTH | TRACK_PARTS,
     RESULT_PARTS = PART_ID | PART_ORIGIN | PART_RINGS | PART_RING_TIMES | PART_RING_REF_IDS |
-                   PART_FIT | PART_ELLIPSE | PART_CLASS | PART_PROBABILITY | PART_FEATURES
+                   PART_FIT | PART_ELLIPSE | PART_CLASS | PART_PROBABILITY | PART_FEATURES |
+                   TRACK_PARTS | PID_PARTS
 };
 
 enum { LABEL_NOISE = -1, LABEL_UNKNOWN = -2 };
@@ -43,7 +65,13 @@ typedef enum {
     TYPE_double = ENNRING_FLOAT64
 } Type;
 
-typedef enum { QUANTITY_NUMBER, QUANTITY_LENGTH, QUANTITY_TIME, QUANTITY_ANGLE } Quantity;
+typedef enum {
+    QUANTITY_NUMBER,
+    QUANTITY_LENGTH,
+    QUANTITY_TIME,
+    QUANTITY_ANGLE,
+    QUANTITY_MOMENTUM
+} Quantity;
 
 /* field, type, level, the level that it holds offsets into or VALUES, part, dataset, quantity.
  * Offsets come before the columns that they point into. */
@@ -67,6 +95,36 @@ typedef enum { QUANTITY_NUMBER, QUANTITY_LENGTH, QUANTITY_TIME, QUANTITY_ANGLE }
     X(ellipse_chi2, float, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/chi2", NUMBER)             \
     X(ellipse_status, int32_t, RINGS, VALUES, PART_ELLIPSE, "/rings/ellipse/status", NUMBER)
 
+#define TRACK_COLUMNS(X)                                                                           \
+    X(track_offsets, int64_t, EVENTS, TRACKS, PART_TRACKS, "/tracks/offsets", NUMBER)              \
+    X(track_x, float, TRACKS, VALUES, PART_TRACKS, "/tracks/x", LENGTH)                            \
+    X(track_y, float, TRACKS, VALUES, PART_TRACKS, "/tracks/y", LENGTH)                            \
+    X(momentum, float, TRACKS, VALUES, PART_TRACKS, "/tracks/p", MOMENTUM)                         \
+    X(track_error, float, TRACKS, VALUES, PART_TRACK_ERRORS, "/tracks/sigma", LENGTH)              \
+    X(track_t, double, TRACKS, VALUES, PART_TRACK_TIMES, "/tracks/t", TIME)                        \
+    X(track_id, int64_t, TRACKS, VALUES, PART_TRACK_IDS, "/tracks/id", NUMBER)                     \
+    X(true_pdg, int32_t, TRACKS, VALUES, PART_TRUE_PDG, "/tracks/true_pdg", NUMBER)
+
+#define ANGLE_COLUMNS(X, n)                                                                        \
+    X(angle_##n, float, TRACKS, VALUES, PART_ANGLES << n##U, "/pid/radiator_" #n "/angle", ANGLE)  \
+    X(angle_err_##n, float, TRACKS, VALUES, PART_ANGLES << n##U, "/pid/radiator_" #n "/angle_err", \
+      ANGLE)                                                                                       \
+    X(photons_##n, float, TRACKS, VALUES, PART_ANGLES << n##U, "/pid/radiator_" #n "/photons",     \
+      NUMBER)
+
+/* The first five are in the order of SPECIES. */
+#define PID_COLUMNS(X)                                                                             \
+    X(electron, float, TRACKS, VALUES, PART_PID, "/pid/electron", NUMBER)                          \
+    X(muon, float, TRACKS, VALUES, PART_PID, "/pid/muon", NUMBER)                                  \
+    X(pion, float, TRACKS, VALUES, PART_PID, "/pid/pion", NUMBER)                                  \
+    X(kaon, float, TRACKS, VALUES, PART_PID, "/pid/kaon", NUMBER)                                  \
+    X(proton, float, TRACKS, VALUES, PART_PID, "/pid/proton", NUMBER)                              \
+    X(best, int32_t, TRACKS, VALUES, PART_PID, "/pid/best", NUMBER)                                \
+    X(track_status, int32_t, TRACKS, VALUES, PART_PID, "/pid/status", NUMBER)                      \
+    X(matched_ring, int32_t, TRACKS, VALUES, PART_PID, "/pid/ring", NUMBER)                        \
+    X(ring_distance, float, TRACKS, VALUES, PART_PID, "/pid/ring_distance", LENGTH)                \
+    ANGLE_COLUMNS(X, 0) ANGLE_COLUMNS(X, 1) ANGLE_COLUMNS(X, 2) ANGLE_COLUMNS(X, 3)
+
 #define BATCH_COLUMNS(X)                                                                           \
     X(id, int64_t, EVENTS, VALUES, PART_ID, "/events/id", NUMBER)                                  \
     X(source, int32_t, EVENTS, VALUES, PART_ORIGIN, "/events/source", NUMBER)                      \
@@ -83,6 +141,8 @@ typedef enum { QUANTITY_NUMBER, QUANTITY_LENGTH, QUANTITY_TIME, QUANTITY_ANGLE }
     X(true_y, float, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/y", LENGTH)                           \
     X(true_r, float, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/r", LENGTH)                           \
     X(primary, uint8_t, TRUE_RINGS, VALUES, PART_TRUTH, "/truth/primary", NUMBER)                  \
+    TRACK_COLUMNS(X)                                                                               \
+    PID_COLUMNS(X)                                                                                 \
     X(ring_offsets, int64_t, EVENTS, RINGS, PART_RINGS, "/rings/offsets", NUMBER)                  \
     RING_COLUMNS(X)                                                                                \
     X(ring_t, double, RINGS, VALUES, PART_RING_TIMES, "/rings/t", TIME)                            \
@@ -112,6 +172,11 @@ extern const Column COLUMNS[COLUMN_COUNT];
 enum {
     FOUND_PARTS = PART_RINGS RING_COLUMNS(PART_OF_COLUMN)
 }; /* NOLINT(misc-redundant-expression) */
+
+/* The column of a radiator, given that of the first. */
+static inline size_t radiator_column(size_t first, size_t radiator) {
+    return first + radiator * (COLUMN_angle_1 - COLUMN_angle_0);
+}
 
 /* The column of a dataset's path, with or without its first slash, or COLUMN_COUNT. */
 size_t column_named(const char *name);

@@ -1,17 +1,5 @@
 #include "core/data/replay.h"
 
-/* An event past the limit on hits comes alone, with its status and without them. */
-static bool give_too_large(const Batch *from, size_t event, Batch *batch, Error *error) {
-    if (!batch_reset(batch, from->parts | PART_ID | PART_ORIGIN, error) ||
-        !batch_close_event(batch, from->parts & PART_ORIGIN ? from->entry[event] : (int64_t)event,
-                           error))
-        return false;
-    if (from->parts & PART_ID)
-        batch->id[0] = from->id[event];
-    batch->status[0] = ENNRING_EVENT_TOO_MANY_HITS;
-    return true;
-}
-
 static bool give(const Batch *from, size_t first, size_t count, Batch *batch, Error *error) {
     const unsigned missing = (PART_ID | PART_ORIGIN) & ~from->parts;
     if (!batch_view(batch, from, first, count, error) || !batch_add_parts(batch, missing, error))
@@ -19,6 +7,16 @@ static bool give(const Batch *from, size_t first, size_t count, Batch *batch, Er
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         if (COLUMNS[i].part & missing)
             batch_fill_default(batch, i, (int64_t)first);
+    return true;
+}
+
+/* An event past the limit on hits comes alone, with its status and without them. */
+static bool give_too_large(const Batch *from, size_t event, Batch *batch, Error *error) {
+    if (!give(from, event, 1, batch, error))
+        return false;
+    batch->count[HITS] = 0;
+    batch->hit_offsets[1] = 0;
+    batch->status[0] = ENNRING_EVENT_TOO_MANY_HITS;
     return true;
 }
 

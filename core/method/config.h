@@ -30,7 +30,10 @@
     X(focal_length, LENGTH, 1e-9, 1e9)                                                             \
     X(photons, NUMBER, 0, 1e4)                                                                     \
     X(width, LENGTH, 1e-9, 1e9)                                                                    \
-    X(track_error, LENGTH, 0, 1e9)
+    X(track_error, LENGTH, 0, 1e9)                                                                 \
+    X(radius_error, NUMBER, 0, 0.5)                                                                \
+    X(offset_x, LENGTH, -1e9, 1e9)                                                                 \
+    X(offset_y, LENGTH, -1e9, 1e9)
 
 #define MAP_KEYS(X)                                                                                \
     X(map_x, LENGTH, -1e9, 1e9) X(map_y, LENGTH, -1e9, 1e9) X(map_cell, LENGTH, 0, 1e9)

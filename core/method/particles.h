@@ -28,4 +28,14 @@ typedef struct {
 
 Cone cone_of(const Radiator *radiator, double mass, double momentum);
 
+/* The species of a PDG code of either sign, or N_SPECIES. */
+size_t species_of(int32_t pdg);
+
+/* The radiator that a ring is likeliest from, whatever the particle: of those whose largest ring is
+ * not clearly smaller, the one with the smallest. */
+const Radiator *radiator_of_radius(const Radiator *radiators, size_t count, double r);
+
+/* A radiator with its lengths in `unit`, and a guess for each key that it does not give. */
+Radiator config_radiator(const Config *config, size_t index, Unit unit);
+
 #endif

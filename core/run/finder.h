@@ -25,7 +25,7 @@ typedef struct ennring_finder {
     Model model;
     Mask mask;
     bool wants_features;
-    bool has_judged_hits; /* whether they suit this configuration */
+    bool has_judged_hits, has_judged_radiators; /* whether they suit this configuration */
     ennring_hardware hardware;
     ARRAY(Backend *) backends;
     ARRAY(Worker) workers;

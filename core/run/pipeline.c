@@ -1,5 +1,6 @@
 #include "core/run/pipeline.h"
 
+#include "core/analysis/identify/identify.h"
 #include "core/analysis/validate.h"
 #include "core/base/call.h"
 #include "core/base/clock.h"
@@ -99,6 +100,8 @@ static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, d
 static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
+    const Optics optics =
+        optics_of(&finder->config, &finder->model, &finder->mask, finder->model_unit);
     uint64_t ticket = 0;
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
@@ -107,7 +110,8 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
             return false;
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
         if (!validate_batch(validation_of(&finder->options), finder->model.classes, &worker->batch,
-                            error))
+                            error) ||
+            !identify_batch(&optics, &worker->batch, NULL, error))
             return false;
         if (!wait_for_turn(pipeline, ticket))
             break;
@@ -135,7 +139,8 @@ static void *run_thread(void *context) {
 unsigned result_parts(const Finder *finder, const Source *source) {
     return PART_ID | PART_ORIGIN | finder_parts(finder) |
            validation_parts(validation_of(&finder->options)) |
-           (source->parts & PART_TIMES ? PART_RING_TIMES : 0) |
+           (source->parts & PART_TIMES ? PART_RING_TIMES : 0) | (source->parts & TRACK_PARTS) |
+           identification_parts(&finder->config, source->parts) |
            (source->parts & PART_REF_IDS ? PART_RING_REF_IDS : 0);
 }
 
@@ -149,11 +154,16 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
         return false;
 
     Suitability suitability = {0};
-    const bool judges = listener_now().warn && !job->is_quiet && !finder->has_judged_hits;
+    const bool is_heard = listener_now().warn && !job->is_quiet;
+    const bool judges = is_heard && !finder->has_judged_hits;
+    if (is_heard && (job->source->parts & PART_TRACKS) && !finder->has_judged_radiators) {
+        warn_of_radiators(&finder->config, job->source->name);
+        finder->has_judged_radiators = true;
+    }
     Pipeline pipeline = {.finder = finder,
                          .job = job,
                          .listener = listener_now(),
-                         .tally = {job, finder, judges ? &suitability : NULL},
+                         .tally = {job, finder, .suitability = judges ? &suitability : NULL},
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .writing = PTHREAD_MUTEX_INITIALIZER,
                          .changed = PTHREAD_COND_INITIALIZER};
@@ -178,6 +188,8 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
     finder->has_judged_hits |= suitability.n_searchable > 0;
     const bool ok =
         !pipeline.has_failed &&
+        (job->is_quiet || track_watch_judge(&pipeline.tally.tracks, finder->options.strict,
+                                            job->source->name, error)) &&
         suitability_judge(&suitability, finder, finder_unit(finder, job->source->provenance.unit),
                           job->source->name, error);
     batch_free(&suitability.sample);

@@ -35,6 +35,11 @@ bool tally_batch(JobTally *tally, const Batch *batch, Error *error) {
     totals->hits += (int64_t)batch->count[HITS];
     totals->true_rings += (int64_t)batch->count[TRUE_RINGS];
     totals->rings += (int64_t)batch->count[RINGS];
+    totals->tracks += (int64_t)batch->count[TRACKS];
+    for (size_t track = 0; (batch->parts & PART_PID) && track < batch->count[TRACKS]; track++)
+        totals->flagged_tracks += batch->track_status[track] != ENNRING_TRACK_GOOD;
+    if (tally->finder && (batch->parts & PART_PID))
+        track_watch_add(&tally->tracks, &tally->finder->config, batch);
     if (tally->suitability && !suitability_add(tally->suitability, tally->finder, batch, error))
         return false;
     return tally->job->is_quiet ||

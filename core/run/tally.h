@@ -4,11 +4,13 @@
 
 #include "core/run/pipeline.h"
 #include "core/run/suitability.h"
+#include "core/run/track_watch.h"
 
 typedef struct {
     Job *job;
     const Finder *finder;     /* NULL for a copy */
     Suitability *suitability; /* or NULL */
+    TrackWatch tracks;
 
 } JobTally;
 

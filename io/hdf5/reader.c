@@ -105,7 +105,8 @@ static bool read_locked(Hdf5Reader *self, Batch *batch, BatchLimit limit, Error 
             continue;
         }
         if (COLUMNS[i].into != VALUES
-                ? !enter_level(self, batch, i, first, is_too_large, error)
+                ? !enter_level(self, batch, i, first, is_too_large && i != COLUMN_track_offsets,
+                               error)
                 : !dataset_read(&self->datasets[i], first[level], batch->count[level],
                                 batch_values(batch, i, 0), error))
             return false;

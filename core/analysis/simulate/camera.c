@@ -158,6 +158,10 @@ static int by_pixel(const void *first, const void *second) {
     return (one->arrival > other->arrival) - (one->arrival < other->arrival);
 }
 
+double collision_time(const Simulator *simulator) {
+    return simulator->beam.start_time + simulator->beam.spacing * (double)simulator->n_collisions;
+}
+
 /* One hit for each pixel that fired, in random order. */
 bool read_out(Simulator *simulator, Batch *batch, Error *error) {
     Photon *photons = simulator->photons.items;
@@ -171,8 +175,8 @@ bool read_out(Simulator *simulator, Batch *batch, Error *error) {
         gsl_ran_shuffle(simulator->random, photons, count, sizeof *photons);
 
     const size_t first = batch->count[HITS];
-    const double time =
-        simulator->beam.start_time + simulator->beam.spacing * (double)simulator->n_collisions++;
+    const double time = collision_time(simulator);
+    simulator->n_collisions++;
     if (!batch_resize(batch, HITS, first + count, error))
         return false;
     for (size_t i = 0; i < count; i++) {

@@ -112,13 +112,35 @@ static const Species *pick_species(gsl_rng *random) {
     return species;
 }
 
+/* The first radiator gives the track its error and its offset. */
+static bool add_track(Simulator *simulator, Batch *batch, Point centre, double momentum,
+                      const Species *species, Error *error) {
+    const Config *config = &simulator->config;
+    const Radiator first =
+        config->n_radiators > 0 ? config_radiator(config, 0, config->length_unit) : (Radiator){0};
+    const size_t row = batch->count[TRACKS];
+    if (!batch_resize(batch, TRACKS, row + 1, error))
+        return false;
+    batch->track_x[row] = (float)(centre.x - first.offset_x +
+                                  gsl_ran_gaussian(simulator->tracker, first.track_error));
+    batch->track_y[row] = (float)(centre.y - first.offset_y +
+                                  gsl_ran_gaussian(simulator->tracker, first.track_error));
+    batch->momentum[row] = (float)momentum;
+    batch->true_pdg[row] = species->pdg;
+    if (batch->parts & PART_TRACK_TIMES)
+        batch->track_t[row] = collision_time(simulator);
+    return true;
+}
+
 /* A radiator's width includes that of the pixels. */
 static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
     const SimulationKeys *keys = simulator->keys;
     const Config *config = &simulator->config;
     const double side = pick_side(simulator);
-    const Point centre = near(simulator, (Point){keys->centre_x, keys->centre_y},
-                              keys->centre_spread_x, keys->centre_spread_y);
+    const Point centre = simulator->cells[LAYER_CENTRES]
+                             ? anywhere(simulator, LAYER_CENTRES)
+                             : near(simulator, (Point){keys->centre_x, keys->centre_y},
+                                    keys->centre_spread_x, keys->centre_spread_y);
     const double momentum =
         keys->lowest_momentum *
         pow(keys->highest_momentum / keys->lowest_momentum, gsl_rng_uniform(simulator->random));
@@ -131,13 +153,17 @@ static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
             isnan(radiator->width)
                 ? keys->photon_blur
                 : sqrt(fmax(pow(radiator->width, 2) - pow(keys->pixel_pitch, 2) / 12, 0));
-        if (cone.r > 0 &&
-            !shine(simulator, batch,
-                   (Light){centre, side, cone.r, photons * cone.light, blur, .is_primary = true},
-                   error))
+        const double scale = radiator->radius_error > 0
+                                 ? exp(gsl_ran_gaussian(simulator->tracker, radiator->radius_error))
+                                 : 1;
+        if (cone.r > 0 && !shine(simulator, batch,
+                                 (Light){centre, side, scale * cone.r, photons * cone.light, blur,
+                                         .is_primary = true},
+                                 error))
             return false;
     }
-    return true;
+    return add_track(simulator, batch, (Point){centre.x, side * centre.y}, momentum, species,
+                     error);
 }
 
 static double draw_from(const double *quantiles, gsl_rng *random) {

@@ -31,6 +31,7 @@ static void close_simulator(Source *source) {
     Simulator *simulator = (Simulator *)source;
     gsl_rng_free(simulator->random);
     gsl_rng_free(simulator->clock);
+    gsl_rng_free(simulator->tracker);
     for (Layer layer = 0; layer < N_LAYERS; layer++)
         gsl_ran_discrete_free(simulator->cells[layer]);
     free(simulator->photons.items);
@@ -58,22 +59,27 @@ Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
     if (!simulator)
         return NULL;
     gsl_set_error_handler_off();
+    const unsigned track_parts =
+        config->simulation.tracks > 0
+            ? PART_TRACKS | PART_TRUE_PDG | (beam.slice ? PART_TRACK_TIMES : 0)
+            : 0;
     *simulator = (Simulator){{.read = read_simulator,
                               .close = close_simulator,
                               .name = "the simulation",
                               .provenance.unit = config->length_unit,
                               .parts = PART_ID | PART_ORIGIN | PART_HITS | PART_LABELS |
-                                       PART_TRUTH | (beam.slice ? PART_TIMES : 0)},
+                                       PART_TRUTH | (beam.slice ? PART_TIMES : 0) | track_parts},
                              *config,
                              &simulator->config.simulation,
                              .beam = beam};
     simulator->random = gsl_rng_alloc(gsl_rng_mt19937);
     simulator->clock = gsl_rng_alloc(gsl_rng_taus2);
+    simulator->tracker = gsl_rng_alloc(gsl_rng_gfsr4);
     Provenance *provenance = &simulator->source.provenance;
     char options[160];
     snprintf(options, sizeof options, "seed=%u slice=%u spacing=%.15g start_time=%.15g", beam.seed,
              beam.slice, beam.spacing, beam.start_time);
-    if (!((simulator->random && simulator->clock) || FAIL_MEMORY(error)) ||
+    if (!((simulator->random && simulator->clock && simulator->tracker) || FAIL_MEMORY(error)) ||
         !weigh_cells(simulator, error) || !config_text(config, &provenance->configuration, error) ||
         !text_copy(&provenance->options, options, error)) {
         source_free(&simulator->source);
@@ -82,5 +88,6 @@ Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
     /* GSL takes 0 for "the default seed", which is also another number's. */
     gsl_rng_set(simulator->random, beam.seed + 1UL);
     gsl_rng_set(simulator->clock, beam.seed + 1UL);
+    gsl_rng_set(simulator->tracker, beam.seed + 1UL);
     return &simulator->source;
 }

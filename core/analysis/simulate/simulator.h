@@ -22,7 +22,7 @@ typedef struct {
     Config config;
     const SimulationKeys *keys;
     ennring_beam beam;
-    gsl_rng *random, *clock;
+    gsl_rng *random, *clock, *tracker;   /* apart, so that times and tracks change no hit */
     gsl_ran_discrete_t *cells[N_LAYERS]; /* draw a cell of the map by its level; NULL without one */
     int64_t n_events, n_collisions;
     ARRAY(Photon) photons;
@@ -38,6 +38,9 @@ MUST_USE bool add_cluster(Simulator *simulator, Point centre, double side, doubl
 double pick_side(Simulator *simulator);
 Point near(Simulator *simulator, Point centre, double spread_x, double spread_y);
 Point anywhere(Simulator *simulator, Layer layer);
+
+/* The time of the present collision. */
+double collision_time(const Simulator *simulator);
 
 /* rings.c */
 MUST_USE bool add_all_rings(Simulator *simulator, Batch *batch, Error *error);

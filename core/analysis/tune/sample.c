@@ -197,6 +197,15 @@ static bool keep_good(Batch *all, Batch *good, Error *error) {
     return ok;
 }
 
+static bool keep_tracked(const Batch *good, Batch *tracked, Error *error) {
+    enum { MOST_TRACKS = 8000 };
+    return !(good->parts & PART_TRACKS) ||
+           (batch_reset(tracked, good->parts & ~TRUTH_PARTS, error) &&
+            batch_append(tracked, good, 0,
+                         events_that_fit(good->track_offsets, good->count[EVENTS], MOST_TRACKS),
+                         error));
+}
+
 bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error) {
     Batch all = {0};
     Batch good = {0};
@@ -204,7 +213,7 @@ bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error) {
                      FAIL_ARGUMENT(error, "%s holds results, not events", source->name)) &&
                     batch_reset(&all, source->parts, error) &&
                     source_gather(source, &all, (BatchLimit){MOST_EVENTS, MOST_HITS}, error) &&
-                    keep_good(&all, &good, error) &&
+                    keep_good(&all, &good, error) && keep_tracked(&good, &tuner->tracked, error) &&
                     (good.parts & PART_TIMES && good.count[HITS] > 0
                          ? cut_into_bursts(tuner, &good, events, error)
                          : drop_hits(&good, NULL, events, error));

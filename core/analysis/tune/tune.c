@@ -256,7 +256,7 @@ bool tune(Tuner *tuner, Source *source, Error *error) {
          set_search(tuner, &samples, error) && set_score(tuner, &samples, error);
     if (ok)
         report_detector(tuner, &samples);
-    ok = ok && check_result(tuner, &samples, error);
+    ok = ok && check_result(tuner, &samples, error) && measure_radiators(tuner, error);
     Batch *const batches[] = {&samples.all, &samples.studied, &samples.aside, &samples.simulated,
                               &samples.results};
     for (size_t i = 0; i < LENGTH_OF(batches); i++)

@@ -29,6 +29,7 @@ typedef struct {
     double work_done, search_seconds; /* work is in seconds of a usual core, by estimated_cost */
     double start;
     int64_t n_searched;
+    Batch tracked; /* some events as they came, if they have tracks */
     FigureList figures;
 } Tuner;
 
@@ -155,6 +156,9 @@ MUST_USE bool train_score(Tuner *tuner, const Batch *events, double work, size_t
 MUST_USE bool choose_effort(Tuner *tuner, const Batch *events, double work, Error *error);
 MUST_USE bool improve_keys(Tuner *tuner, const Batch *events, double work, double step,
                            Error *error);
+
+/* radiators.c: measures each radiator with the tracks, and reports what contradicts its keys. */
+MUST_USE bool measure_radiators(Tuner *tuner, Error *error);
 
 /* tune.c */
 MUST_USE bool tune(Tuner *tuner, Source *source, Error *error);

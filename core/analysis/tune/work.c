@@ -48,6 +48,7 @@ void tuner_close(Tuner *tuner) {
     finder->wants_features = false;
     gsl_rng_free(tuner->random);
     free(tuner->neighbours.items);
+    batch_free(&tuner->tracked);
     free(tuner);
 }
 
@@ -147,6 +148,7 @@ bool simulate_events(Tuner *tuner, const Config *config, size_t count, Batch *ev
     Source *source = simulator_open(config, beam, error);
     const bool ok = source && source->read(source, events, (BatchLimit){SIZE_MAX, SIZE_MAX}, error);
     source_free(source);
+    events->parts &= ~(unsigned)TRACK_PARTS;
     return ok;
 }
 

@@ -2,19 +2,12 @@
 #ifndef ENNRING_REFERENCE_STEPS_H
 #define ENNRING_REFERENCE_STEPS_H
 
+#include "core/base/hot_loop.h"
 #include "core/base/memory.h"
 #include "core/data/batch.h"
 #include "kernels/split.h"
 #include "kernels/steps.h"
 #include "kernels/trials.h"
-
-/* Marks a static function whose loop should use the processor's fma where there is one. Sanitizers
- * are not yet set up when the choice is made. */
-#if defined(__x86_64__) && !defined(ENNRING_SANITIZED)
-#define HOT_LOOP __attribute__((target_clones("fma", "default")))
-#else
-#define HOT_LOOP
-#endif
 
 typedef struct {
     float x, y;

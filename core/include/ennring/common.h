@@ -40,6 +40,16 @@ enum {
     ENNRING_EVENT_BAD_TIME = 5       /* a time is NaN or infinite */
 };
 
+/* A track's status. One that is not good has NaN for its likelihoods, and gives no light. */
+enum {
+    ENNRING_TRACK_GOOD = 0,
+    ENNRING_TRACK_BAD_MOMENTUM = 1, /* it is not positive, or not finite */
+    ENNRING_TRACK_NOT_FINITE =
+        2, /* its place, time or error is not finite, or the error negative */
+    ENNRING_TRACK_OFF_CAMERA = 3,
+    ENNRING_TRACK_BAD_EVENT = 4
+};
+
 /* A fit's status. A fit that is not good has NaN for its values. */
 enum {
     ENNRING_FIT_GOOD = 0,

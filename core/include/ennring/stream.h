@@ -61,6 +61,7 @@ ENNRING_API void ennring_writer_free(ennring_writer *writer);
 typedef struct ennring_totals {
     size_t size;
     int64_t events, hits, true_rings, rings, flagged_events, failed_fits;
+    int64_t tracks, flagged_tracks;
 } ennring_totals;
 
 /* Writes all that is left to read, and does not commit. `totals` may be NULL. */

@@ -1,0 +1,27 @@
+/* Warns when tracks cannot be identified, or seem not to belong to the hits. */
+#ifndef ENNRING_RUN_TRACK_WATCH_H
+#define ENNRING_RUN_TRACK_WATCH_H
+
+#include "core/data/batch.h"
+#include "core/method/config.h"
+
+/* Of what the configuration lacks for tracks. */
+void warn_of_radiators(const Config *config, const char *name);
+
+/* Counts over a job. Zero it at first. */
+typedef struct {
+    int64_t by_status[ENNRING_TRACK_BAD_EVENT + 1];
+    int64_t bright, matched; /* good tracks that would have a clear ring as pions, and those of them
+                                that have one */
+    int64_t huge;            /* those with momenta that are likelier in MeV/c */
+    int64_t untimed;         /* events longer than the time window whose tracks have no times */
+} TrackWatch;
+
+/* Takes a batch with PART_PID. */
+void track_watch_add(TrackWatch *watch, const Config *config, const Batch *batch);
+
+/* With `is_strict`, tracks that miss the rings are an error. */
+MUST_USE bool track_watch_judge(const TrackWatch *watch, bool is_strict, const char *name,
+                                Error *error);
+
+#endif
