@@ -21,6 +21,7 @@
     X(SHARD, "shard", "I/N", "only the I-th of N parts of those, from 0")                          \
     X(FORMAT, "format", "FORM", "read text as legacy, standalone or table")                        \
     X(COLUMNS, "columns", "LIST", "a text line's columns: x, y, t, ref_id, event, or - to skip")   \
+    X(TRACKS, "tracks", "FILE", "a table of the input's tracks: event, x, y, p, ...")              \
     X(VALIDATE, "validate", "all|none|N", "fit with GSL: every event, none, or every N-th")        \
     X(ELLIPSE, "ellipse", NULL, "fit an ellipse too")                                              \
     X(STRICT, "strict", NULL, "stop at a bad event instead of flagging it")                        \
@@ -39,7 +40,7 @@
     X(SPACING, "spacing", "NS", "the time between a slice's collisions (default 200)")             \
     X(START_TIME, "start-time", "NS", "the time of the first collision (default 0)")               \
     X(MIN_RADIUS, "min-radius", "LENGTH", "findable rings are larger than this (default 3 cm)")    \
-    X(EVENT, "event", "ID", "the id of the event (default: the first)")                            \
+    X(EVENT, "event", "ID", "the id of the event (default: the first); may be repeated")           \
     X(REGION, "region", "X0,X1,Y0,Y1", "zoom to this region")                                      \
     X(SCALING, "scaling", "strong|weak", "the same events at every point, or as many per core")    \
     X(SPLIT, "split", "one|each|both", "one sub-device of N units (default), or N of one unit")    \

@@ -66,7 +66,8 @@ bool setup_events(Context *context, size_t n_paths, uint64_t content, Error *err
                                option_text(options, OPT_FORMAT),
                                option_text(options, OPT_COLUMNS),
                                unit ? unit : default_unit(context),
-                               .time_unit = option_text(options, OPT_TIME_UNIT)};
+                               .time_unit = option_text(options, OPT_TIME_UNIT),
+                               .tracks = option_text(options, OPT_TRACKS)};
     if (!take_selection(options, &reading, error) ||
         ennring_reader_open((const char *const *)options->paths, n_paths, &reading,
                             &context->events, error))

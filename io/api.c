@@ -21,7 +21,7 @@ static bool take_reading(const ennring_reading *given, Reading *reading, Error *
                                       [ENNRING_RESULTS] = RESULT_PARTS};
     if (given->content >= LENGTH_OF(WANTED))
         return FAIL_ARGUMENT(error, "the content is none of the ENNRING_ values");
-    *reading = (Reading){.wanted = WANTED[given->content]};
+    *reading = (Reading){.wanted = WANTED[given->content], .tracks = given->tracks};
     while (given->format && strcmp(given->format, FORMAT_NAMES[reading->format]) != 0)
         if (++reading->format == FORMAT_COUNT)
             return FAIL_CONFIG(

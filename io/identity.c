@@ -45,6 +45,8 @@ bool identity_begin(Input *input, Error *error) {
           : input->format == FORMAT_HDF5 ? hdf5_list_needed(input->path, &input->needed, error)
                                          : texts_add(&input->needed, input->path, error)))
         return false;
+    if (input->tracks && !texts_add(&input->needed, input->tracks, error))
+        return false;
     input->identity = stamp_files(input, &bytes);
     return true;
 }
@@ -93,6 +95,8 @@ bool identity_add_fingerprint(Input *input, Error *error) {
     uLong sum = 0;
     int64_t size = (int64_t)n_files;
     if (n_files == 0 && !sum_samples(input->path, SAMPLES, &sum, &size, error))
+        return false;
+    if (input->tracks && !sum_samples(input->tracks, SAMPLES, &sum, &size, error))
         return false;
     for (size_t i = 0; i < n_files; i += 1 + n_files / SAMPLES)
         if (!sum_samples(input->files.items[i].path, 8, &sum, &size, error))

@@ -1,10 +1,12 @@
 #include "io/input.h"
+#include "io/tracks.h"
 
 #include "io/hdf5/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -128,7 +130,16 @@ Reader *input_open(const Input *input, const Reading *reading, Error *error) {
     return legacy_reader_open(&input->files, &reading->layout, reading->wanted & PART_TRUTH, error);
 }
 
+bool input_find_tracks(Input *input, const Reading *reading, Error *error) {
+    char companion[PATH_MAX];
+    if (reading->tracks)
+        return text_copy(&input->tracks, reading->tracks, error);
+    return input->format == FORMAT_HDF5 || !tracks_companion(input->path, companion) ||
+           access(companion, F_OK) != 0 || text_copy(&input->tracks, companion, error);
+}
+
 void input_free(Input *input) {
+    free(input->tracks);
     legacy_files_free(&input->files);
     texts_free(&input->needed);
 }

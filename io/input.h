@@ -20,7 +20,8 @@ typedef struct {
     Format format;
     Layout layout;
     unsigned wanted;
-    StatedUnits units; /* of inputs that name none */
+    StatedUnits units;  /* of inputs that name none */
+    const char *tracks; /* --tracks, or NULL */
 } Reading;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     LegacyFiles files;
     int64_t n_events; /* or UNKNOWN_COUNT */
     Texts needed;     /* every file that its content comes from */
+    char *tracks;     /* the table of its tracks, or NULL */
     Identity identity;
 } Input;
 
@@ -37,6 +39,10 @@ typedef struct {
 MUST_USE bool input_identify(Input *input, char *const *paths, size_t n_paths,
                              const Reading *reading, size_t *n_taken, Error *error);
 
+/* Notes the table of tracks that is given, or that lies beside a text file. */
+MUST_USE bool input_find_tracks(Input *input, const Reading *reading, Error *error);
+
+/* Without that table. */
 MUST_USE Reader *input_open(const Input *input, const Reading *reading, Error *error);
 
 /* Names the file and errno, and returns false. */

@@ -2,6 +2,7 @@
 
 #include "core/base/listener.h"
 #include "io/identity.h"
+#include "io/tracks.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,14 @@ static bool admit(Inputs *inputs, const Input *input, unsigned parts, Unit unit,
         return FAIL_FILE(error, "%s has hit times, but %s has none; give each a job of its own",
                          (parts & PART_TIMES ? input : first)->path,
                          (parts & PART_TIMES ? first : input)->path);
+    if (input != first && ((parts ^ inputs->source.parts) & TRACK_PARTS))
+        return FAIL_FILE(
+            error, "%s and %s do not have the same columns of tracks; give each a job of its own",
+            first->path, input->path);
+    if (input != first && inputs->reading.tracks)
+        return FAIL_CONFIG(
+            error,
+            "--tracks goes with one input; for several, put NAME.tracks.csv beside each NAME.csv");
     inputs->source.provenance.unit = unit;
     inputs->source.parts |= parts;
     return true;
@@ -55,10 +64,13 @@ static bool warn_of_unused(Inputs *inputs, const Input *input, const Texts *unus
 
 static Reader *open_input(const Inputs *inputs, const Input *input, Error *error) {
     Reader *reader = input_open(input, &inputs->reading, error);
-    if (reader && !reader->units.length)
-        reader->units.length = inputs->reading.units.length;
     if (reader && reader->units.time == 0)
         reader->units.time = inputs->reading.units.time;
+    if (reader && input->tracks)
+        reader = tracks_join(reader, input->tracks, inputs->reading.units, inputs->reading.wanted,
+                             error);
+    if (reader && !reader->units.length)
+        reader->units.length = inputs->reading.units.length;
     return reader;
 }
 
@@ -74,7 +86,10 @@ static bool take_results(Inputs *inputs, const Reader *reader, Error *error) {
 }
 
 static bool survey(Inputs *inputs, Input *input, Error *error) {
-    Reader *reader = identity_begin(input, error) ? open_input(inputs, input, error) : NULL;
+    Reader *reader =
+        input_find_tracks(input, &inputs->reading, error) && identity_begin(input, error)
+            ? open_input(inputs, input, error)
+            : NULL;
     if (!reader)
         return false;
     Batch scratch = {0};
@@ -84,8 +99,9 @@ static bool survey(Inputs *inputs, Input *input, Error *error) {
                    ? take_results(inputs, reader, error)
                    : texts_add(&inputs->source.provenance.inputs, input->path, error));
     input->n_events = reader->n_events;
-    /* Shards need the total, and text tells its number of events only to one who reads it. */
-    if (ok && inputs->selection.n_shards > 1) {
+    /* Shards need the total, and text tells its number of events only to one who reads it. Tracks
+     * that match no event show only at the end, which a job may not reach. */
+    if (ok && (inputs->selection.n_shards > 1 || input->tracks)) {
         ok = reader_skip_to(reader, INT64_MAX, &scratch, error);
         input->n_events = reader->entry;
     }
@@ -286,7 +302,9 @@ Source *inputs_open(const char *const *paths, size_t n_paths, const Reading *rea
     bool ok = true;
     for (size_t i = 0; ok && i < n_paths; i++)
         ok = texts_add(&inputs->paths, paths[i], error);
-    if (!ok || !plan(inputs, error)) {
+    ok = ok && plan(inputs, error);
+    inputs->reading.tracks = NULL;
+    if (!ok) {
         source_free(&inputs->source);
         return NULL;
     }

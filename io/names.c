@@ -15,7 +15,14 @@ static const struct {
              {COLUMN_x, "x", " hitx hitsx xhit posx xpos "},
              {COLUMN_y, "y", " hity hitsy yhit posy ypos "},
              {COLUMN_t, "t", " time times hitt hitst thit hittime hittimes timestamp "},
-             {COLUMN_ref_id, "ref_id", " refid "}};
+             {COLUMN_ref_id, "ref_id", " refid "},
+             {COLUMN_track_x, "x", " trackx tracksx xtrack "},
+             {COLUMN_track_y, "y", " tracky tracksy ytrack "},
+             {COLUMN_momentum, "p", " momentum mom ptot trackp "},
+             {COLUMN_track_error, "sigma", " error err "},
+             {COLUMN_track_t, "t", " time trackt tracktime "},
+             {COLUMN_track_id, "id", " trackid "},
+             {COLUMN_true_pdg, "true_pdg", " truepdg pdg pdgid pdgcode mcpdg "}};
 
 static Name match(const char *text, size_t length, Level level) {
     char plain[40] = " ";
@@ -34,9 +41,21 @@ static Name match(const char *text, size_t length, Level level) {
     return (Name){COLUMN_COUNT, false, ""};
 }
 
+/* In GeV/c, or 0. */
+static double momentum_unit_named(const char *text) {
+    static const char *const UNITS[][2] = {{"MeV", "MeV/c"}, {"GeV", "GeV/c"}, {"TeV", "TeV/c"}};
+    static const double SIZES[] = {1e-3, 1, 1e3};
+    for (size_t i = 0; i < LENGTH_OF(UNITS); i++)
+        if (strcasecmp(text, UNITS[i][0]) == 0 || strcasecmp(text, UNITS[i][1]) == 0)
+            return SIZES[i];
+    return 0;
+}
+
 static bool is_unit_of(Quantity quantity, const char *text) {
     Unit unit;
     Error ignored;
+    if (quantity == QUANTITY_MOMENTUM)
+        return momentum_unit_named(text) > 0;
     return quantity == QUANTITY_LENGTH ? unit_parse(text, &unit, &ignored)
                                        : quantity == QUANTITY_TIME && time_unit_named(text) > 0;
 }
@@ -44,7 +63,8 @@ static bool is_unit_of(Quantity quantity, const char *text) {
 Name name_lookup(const char *text, Level level) {
     static const char BEFORE_UNIT[] = " _/([";
     const Name whole = match(text, strlen(text), level);
-    size_t start = strlen(text);
+    const char *over_c = strstr(text, "V/c");
+    size_t start = over_c ? (size_t)(over_c - text) : strlen(text);
     while (start > 0 && !strchr(BEFORE_UNIT, text[start - 1]))
         start--;
     size_t length = start;
@@ -60,7 +80,7 @@ Name name_lookup(const char *text, Level level) {
 
 bool units_state(StatedUnits *units, Quantity quantity, const char *text, const char *place,
                  Error *error) {
-    if (!*text || (quantity != QUANTITY_LENGTH && quantity != QUANTITY_TIME))
+    if (!*text || quantity == QUANTITY_NUMBER || quantity == QUANTITY_ANGLE)
         return true;
     if (!is_unit_of(quantity, text)) {
         warn("the unit '%.40s' of %s is not known, and is ignored", text, place);
@@ -69,10 +89,13 @@ bool units_state(StatedUnits *units, Quantity quantity, const char *text, const 
     StatedUnits now = *units;
     if (quantity == QUANTITY_TIME)
         now.time = time_unit_named(text);
+    else if (quantity == QUANTITY_MOMENTUM)
+        now.momentum = momentum_unit_named(text);
     else if (!unit_parse(text, &now.length, error))
         return false;
     if ((units->length && units->length != now.length) ||
-        (units->time > 0 && units->time != now.time))
+        (units->time > 0 && units->time != now.time) ||
+        (units->momentum > 0 && units->momentum != now.momentum))
         return FAIL_FILE(error,
                          "%s is in %s, but the file states another unit elsewhere; give it one",
                          place, text);

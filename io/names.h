@@ -17,7 +17,8 @@ Name name_lookup(const char *text, Level level);
 /* What a file says of its units. Zero it at first. */
 typedef struct {
     Unit length;
-    double time; /* in ps */
+    double time;     /* in ps */
+    double momentum; /* in GeV/c */
 } StatedUnits;
 
 /* Takes the unit that is stated at `place` for a quantity. One that contradicts another is an

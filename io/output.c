@@ -5,8 +5,10 @@
 #include "core/base/words.h"
 #include "io/hdf5/format.h"
 #include "io/text/formats.h"
+#include "io/tracks.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct {
     const char *suffix;
@@ -33,6 +35,8 @@ typedef struct {
     const OutputFormat *format;
     int compression;
     Writer *writer;
+    Pending beside; /* text has its tracks in a table of their own */
+    Writer *tracks;
 } Output;
 
 static bool fail_ending(const char *path, bool is_result, Error *error) {
@@ -48,14 +52,33 @@ static void warn_of_losses(const Output *output) {
         const char *name;
     } KINDS[] = {{PART_TIMES, "the hits' times"},
                  {PART_REF_IDS, "the hits' ref_id"},
-                 {PART_TRUTH | PART_LABELS, "the truth"}};
+                 {PART_TRUTH | PART_LABELS, "the truth"},
+                 {PART_TRACKS, "the tracks"}};
     const Unit unit = output->sink.provenance.unit;
     for (size_t i = 0; i < LENGTH_OF(KINDS); i++)
-        if (KINDS[i].parts & output->sink.parts & ~output->writer->parts)
+        if (KINDS[i].parts & output->sink.parts & ~output->writer->parts &
+            (output->tracks ? ~(unsigned)PART_TRACKS : ~0U))
             warn("%s has no place for %s", output->pending.path, KINDS[i].name);
     if (unit != UNIT_UNKNOWN && unit != UNIT_CM && !output->writer->keeps_unit &&
         (output->sink.parts & PART_HITS))
         warn("%s cannot say that its lengths are in %s", output->pending.path, unit_symbol(unit));
+}
+
+static bool begin_tracks(Output *output, Error *error) {
+    const Sink *sink = &output->sink;
+    char path[PATH_MAX];
+    if (!tracks_companion(sink->path, path))
+        return true;
+    if (!(sink->parts & PART_TRACKS))
+        return access(path, F_OK) != 0 || FAIL_FILE(error,
+                                                    "%s would be taken for the tracks of %s, which "
+                                                    "has none; remove it, or choose another name",
+                                                    path, sink->path);
+    return pending_open(&output->beside, path, output->pending.may_replace, error) &&
+           ((output->tracks = track_writer_open(
+                 (Target){output->beside.temporary, sink->parts, output->compression},
+                 output->format->open == tsv_writer_open ? '\t' : ',', error)) ||
+            FAIL_IN(error, "%s", path));
 }
 
 static bool begin(Sink *sink, Error *error) {
@@ -66,13 +89,18 @@ static bool begin(Sink *sink, Error *error) {
         (Target){output->pending.temporary, sink->parts, output->compression}, error);
     if (!output->writer)
         return FAIL_IN(error, "%s", sink->path);
+    if (!begin_tracks(output, error))
+        return false;
     warn_of_losses(output);
     return true;
 }
 
 static bool write_batch(Sink *sink, const Batch *batch, Error *error) {
     Writer *writer = ((Output *)sink)->writer;
-    return writer->write(writer, batch, error) || FAIL_IN(error, "%s", sink->path);
+    Writer *tracks = ((Output *)sink)->tracks;
+    return (writer->write(writer, batch, error) &&
+            (!tracks || tracks->write(tracks, batch, error))) ||
+           FAIL_IN(error, "%s", sink->path);
 }
 
 static bool drain(Sink *sink, Error *error) {
@@ -84,7 +112,10 @@ static bool commit(Sink *sink, Error *error) {
     Output *output = (Output *)sink;
     if (output->writer->finish && !output->writer->finish(output->writer, &sink->provenance, error))
         return FAIL_IN(error, "%s", sink->path);
-    return pending_commit(&output->pending, error);
+    if (output->tracks && !output->tracks->finish(output->tracks, &sink->provenance, error))
+        return FAIL_IN(error, "%s", output->beside.path);
+    return (!output->tracks || pending_commit(&output->beside, error)) &&
+           pending_commit(&output->pending, error);
 }
 
 static void close_output(Sink *sink) {
@@ -93,6 +124,10 @@ static void close_output(Sink *sink) {
         output->writer->close(output->writer);
     free(output->writer);
     pending_discard(&output->pending);
+    if (output->tracks)
+        output->tracks->close(output->tracks);
+    free(output->tracks);
+    pending_discard(&output->beside);
 }
 
 static bool set_up(Output *output, const char *path, ennring_writing writing, Error *error) {
@@ -117,8 +152,13 @@ Sink *output_open(const char *path, ennring_writing writing, Error *error) {
     Output *output = memory_new(1, sizeof *output, error);
     if (!output)
         return NULL;
-    output->sink =
-        (Sink){begin, write_batch, drain, commit, close_output, .path = output->pending.path};
+    output->sink = (Sink){begin,
+                          write_batch,
+                          drain,
+                          commit,
+                          close_output,
+                          .path = output->pending.path,
+                          .second_path = output->beside.path};
     if (set_up(output, path, writing, error))
         return &output->sink;
     ennring_writer_free(&output->sink);

@@ -14,6 +14,8 @@ bool reader_read(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
         for (size_t row = 0; row < batch->count[COLUMNS[i].level]; row++)
             t[row] = unit < 1e3 ? t[row] / 1e3 : t[row] * (unit / 1e3);
     }
+    for (size_t track = 0; reader->units.momentum > 0 && track < batch->count[TRACKS]; track++)
+        batch->momentum[track] = (float)(batch->momentum[track] * reader->units.momentum);
     return true;
 }
 

@@ -3,14 +3,14 @@
 #define SUMMARY (TAKES(JSON) | TAKES(QUIET) | TAKES(HELP))
 #define PRESET (TAKES(CONFIG) | TAKES(SET))
 #define HARDWARE (TAKES(DEVICE) | TAKES(CORES) | TAKES(SUB_DEVICES) | TAKES(BATCH_SIZE))
-#define TEXT (TAKES(FORMAT) | TAKES(COLUMNS) | TAKES(TIME_UNIT))
+#define TEXT (TAKES(FORMAT) | TAKES(COLUMNS) | TAKES(TIME_UNIT) | TAKES(TRACKS))
 #define SELECTION (TAKES(EVENTS) | TAKES(SHARD))
 #define FITS (TAKES(VALIDATE) | TAKES(ELLIPSE))
 #define WRITES (TAKES(OUTPUT) | TAKES(FORCE))
 #define WRITES_DATA (WRITES | TAKES(COMPRESS))
 
 const Command COMMANDS[] = {
-    {"find", "INPUT... -o OUT", "find rings",
+    {"find", "INPUT... -o OUT", "find rings, and identify tracks",
      "An INPUT is HDF5, CbmRoot's standalone text, a table, or legacy files or their folder.\n"
      "OUT ends in .h5, .csv or .tsv. Every ring is validated unless --validate says otherwise.",
      run_find, 1, SIZE_MAX,
@@ -41,7 +41,7 @@ const Command COMMANDS[] = {
          TAKES(SCALING) | TAKES(SPLIT) | TAKES(FILE_TO_FILE) | TAKES(REPEATS),
      0},
     {"evaluate", "SAMPLE RINGS [-o REPORT.html]",
-     "measure efficiency, ghosts and resolution against truth",
+     "measure efficiency, ghosts, resolution and identification against truth",
      "SAMPLE is HDF5 with truth, or a legacy folder with its truth files.", run_evaluate, 2,
      SIZE_MAX, SUMMARY | TEXT | WRITES | TAKES(MIN_RADIUS), 0},
     {"simulate", "-o OUT --count N --seed S", "make events with truth",
@@ -50,8 +50,9 @@ const Command COMMANDS[] = {
      SUMMARY | PRESET | WRITES_DATA | TAKES(COUNT) | TAKES(SEED) | TAKES(SLICE) | TAKES(SPACING) |
          TAKES(START_TIME),
      TAKES(OUTPUT)},
-    {"show", "INPUT [RINGS] --event ID -o OUT.svg", "draw an event", NULL, run_show, 1, 2,
-     SUMMARY | PRESET | TEXT | WRITES | TAKES(EVENT) | TAKES(REGION), TAKES(OUTPUT)},
+    {"show", "INPUT [RINGS] --event ID -o OUT.svg", "draw events",
+     "Several --event, or --count events from each on, share a page.", run_show, 1, 2,
+     SUMMARY | PRESET | TEXT | WRITES | TAKES(EVENT) | TAKES(REGION) | TAKES(COUNT), TAKES(OUTPUT)},
     {"convert", "INPUT... -o OUT", "write events in another format",
      "OUT ends in .h5, .txt (CbmRoot's standalone form), .csv or .tsv, the last three perhaps "
      "with\n"

@@ -11,6 +11,14 @@ static json_t *figures_json(const ennring_evaluation *evaluation) {
             summary,
             json_pack("{so}", name,
                       number_value(ennring_evaluation_figure(evaluation, name, -INFINITY))));
+    ennring_figures *particles;
+    if (ennring_evaluation_particles(evaluation, &particles, NULL))
+        return with_fields(summary, NULL);
+    summary = with_fields(
+        summary,
+        json_pack("{so}", "identification",
+                  ennring_figures_at(particles, 0, NULL) ? figures_value(particles) : json_null()));
+    ennring_figures_free(particles);
     return summary;
 }
 

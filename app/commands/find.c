@@ -4,11 +4,12 @@
 
 static json_t *summary(const ennring_totals *totals, const ennring_hardware *hardware,
                        double seconds) {
-    return json_pack("{sI sI sI sI sI so si so so}", "events", totals->events, "hits", totals->hits,
-                     "rings", totals->rings, "flagged_events", totals->flagged_events,
-                     "failed_fits", totals->failed_fits, "device", text_value(hardware->device),
-                     "cores", (int)hardware->cores, "seconds", number_value(seconds),
-                     "events_per_second", number_value((double)totals->events / seconds));
+    return json_pack("{sI sI sI sI sI sI sI so si so so}", "events", totals->events, "hits",
+                     totals->hits, "rings", totals->rings, "flagged_events", totals->flagged_events,
+                     "failed_fits", totals->failed_fits, "tracks", totals->tracks, "flagged_tracks",
+                     totals->flagged_tracks, "device", text_value(hardware->device), "cores",
+                     (int)hardware->cores, "seconds", number_value(seconds), "events_per_second",
+                     number_value((double)totals->events / seconds));
 }
 
 static bool print_identity(const Context *context, Error *error) {

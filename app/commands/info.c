@@ -3,7 +3,7 @@
 #include "io/pictures/svg.h"
 
 typedef struct {
-    json_int_t events, hits, true_rings, rings, flagged, most_hits;
+    json_int_t events, hits, true_rings, rings, flagged, most_hits, tracks;
     Range x, y;
 } Census;
 
@@ -12,6 +12,7 @@ static void count_batch(Census *census, const ennring_batch *batch) {
     const int32_t *status = ennring_batch_column(batch, "events/status").values;
     census->events += (json_int_t)ennring_batch_events(batch);
     census->rings += (json_int_t)ennring_batch_rings(batch)->n_rings;
+    census->tracks += (json_int_t)ennring_batch_column(batch, "tracks/p").length;
     census->true_rings += (json_int_t)ennring_batch_column(batch, "truth/r").length;
     for (size_t event = 0; event < ennring_batch_events(batch); event++) {
         const ENNInput own = ennring_event_hits(&hits, event);
@@ -41,22 +42,23 @@ static json_t *describe_results(const Census *census, ennring_reader *reader) {
     json_t *inputs = json_array();
     for (size_t i = 0; i < made->n_inputs; i++)
         inputs = with_item(inputs, text_value(made->inputs[i]));
-    return json_pack("{sI sI sb sb sb so s[II] s[II] s[II] so so so so}", "rings", census->rings,
+    return json_pack("{sI sI sb sb sb sb so s[II] s[II] s[II] so so so so}", "rings", census->rings,
                      "flagged_events", census->flagged, "has_times", HAS("rings/t"), "has_fits",
-                     HAS("rings/fit/r"), "has_ellipses", HAS("rings/ellipse/a"), "inputs", inputs,
-                     "positions_held", made->positions_held[0], made->positions_held[1],
-                     "positions_divided", made->positions_divided[0], made->positions_divided[1],
-                     "shard", made->shard[0], made->shard[1], "program_version",
-                     text_value(made->program_version), "device", text_value(made->device),
-                     "options", text_value(made->options), "configuration",
-                     text_value(made->configuration));
+                     HAS("rings/fit/r"), "has_ellipses", HAS("rings/ellipse/a"), "has_pid",
+                     HAS("pid/best"), "inputs", inputs, "positions_held", made->positions_held[0],
+                     made->positions_held[1], "positions_divided", made->positions_divided[0],
+                     made->positions_divided[1], "shard", made->shard[0], made->shard[1],
+                     "program_version", text_value(made->program_version), "device",
+                     text_value(made->device), "options", text_value(made->options),
+                     "configuration", text_value(made->configuration));
 }
 
 static json_t *describe(const Census *census, ennring_reader *reader) {
     const ennring_provenance *made = ennring_reader_provenance(reader);
-    json_t *summary = json_pack("{ss ss so sI}", "format", made->format, "content",
+    json_t *summary = json_pack("{ss ss so sI sI}", "format", made->format, "content",
                                 HAS("rings/r") ? "results" : "events", "length_unit",
-                                text_value(made->length_unit), "events", census->events);
+                                text_value(made->length_unit), "events", census->events, "tracks",
+                                census->tracks);
     return with_fields(summary, HAS("rings/r") ? describe_results(census, reader)
                                                : describe_events(census, reader));
 }

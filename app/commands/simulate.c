@@ -25,7 +25,7 @@ bool run_simulate(Context *context, Error *error) {
            !ennring_simulate(context->config, &beam, &context->events, error) &&
            copy_to_output(context, context->events, ENNRING_EVENTS, &totals, error) &&
            print_summary(context->options,
-                         json_pack("{sI sI sI}", "events", totals.events, "hits", totals.hits,
-                                   "true_rings", totals.true_rings),
+                         json_pack("{sI sI sI sI}", "events", totals.events, "hits", totals.hits,
+                                   "true_rings", totals.true_rings, "tracks", totals.tracks),
                          error);
 }

@@ -71,7 +71,7 @@ bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_e
     const int32_t *label = sample->label + sample->hit_offsets[sample_event];
     const int64_t end = results->ring_offsets[result_event + 1];
     for (int64_t ring = results->ring_offsets[result_event]; ring < end; ring++) {
-        const FoundRing found = {results->score[ring],
+        const FoundRing found = {results->ring_x[ring], results->ring_y[ring], results->score[ring],
                                  results->parts & PART_FIT ? results->fit_prob[ring] : NAN,
                                  judge(evaluation->matching.items, label, results, ring)};
         if (!ARRAY_PUSH(evaluation->found, found, error))
@@ -130,22 +130,25 @@ Figures evaluation_figures(const Evaluation *evaluation, double min_score) {
             !(evaluation->found.items[i].score < min_score);
     const double rings =
         sum.verdicts[RING_REAL] + sum.verdicts[RING_CLONE] + sum.verdicts[RING_GHOST];
-    const double judged = evaluation->has_unknown_hits ? 0 : fmax(rings, 1);
+    const double judged =
+        evaluation->has_unknown_hits || evaluation->lacks_true_rings ? 0 : fmax(rings, 1);
     const double radius_variance = sum.found > 2 ? sum.found * sum.r_r - sum.r * sum.r : 0;
-    return (Figures){.reference_efficiency = ratio(sum.good_references, sum.references),
-                     .findable_efficiency = ratio(sum.found, (double)evaluation->findable.count),
-                     .ghost_rate = ratio(sum.verdicts[RING_GHOST], judged),
-                     .clone_rate = ratio(sum.verdicts[RING_CLONE], judged),
-                     .radius_rms = sqrt(ratio(sum.dr2, sum.good_references)),
-                     .centre_rms = sqrt(ratio(sum.centre2, sum.good_references)),
-                     .radius_slope =
-                         1 + ratio(sum.found * sum.r_dr - sum.r * sum.dr, radius_variance),
-                     .rings_per_event = ratio(rings, (double)evaluation->n_events)};
+    return (Figures){
+        .reference_efficiency = ratio(sum.good_references, sum.references),
+        .findable_efficiency = ratio(sum.found, (double)evaluation->findable.count),
+        .ghost_rate = ratio(sum.verdicts[RING_GHOST], judged),
+        .clone_rate = ratio(sum.verdicts[RING_CLONE], judged),
+        .radius_rms = sqrt(ratio(sum.dr2, sum.good_references)),
+        .centre_rms = sqrt(ratio(sum.centre2, sum.good_references)),
+        .radius_slope = 1 + ratio(sum.found * sum.r_dr - sum.r * sum.dr, radius_variance),
+        .rings_per_event =
+            ratio(rings, evaluation->lacks_true_rings ? 0 : (double)evaluation->n_events)};
 }
 
 void evaluation_free(Evaluation *evaluation) {
     free(evaluation->findable.items);
     free(evaluation->found.items);
+    free(evaluation->tracks.items);
     free(evaluation->matching.items);
     texts_free(&evaluation->names);
 }

@@ -2,6 +2,7 @@
 #ifndef ENNRING_EVALUATE_H
 #define ENNRING_EVALUATE_H
 
+#include "core/analysis/confusion.h"
 #include "core/base/texts.h"
 #include "core/base/units.h"
 #include "core/data/batch.h"
@@ -16,7 +17,7 @@ typedef struct {
 typedef enum { RING_REAL, RING_CLONE, RING_GHOST } Verdict;
 
 typedef struct {
-    float score, prob;
+    float x, y, score, prob;
     Verdict verdict;
 } FoundRing;
 
@@ -31,7 +32,8 @@ typedef struct ennring_evaluation {
     Unit unit;
     Texts names; /* of the sample and the results */
     size_t n_events;
-    bool has_unknown_hits;
+    bool has_unknown_hits, lacks_true_rings;
+    JudgedTracks tracks;
     ARRAY(TrueRing) findable;
     ARRAY(FoundRing) found;
     ARRAY(Matching) matching; /* by true ring of the present event */

@@ -16,9 +16,11 @@ static bool load(Quality *quality, Finder *finder, Source *events, Source *resul
                  Error *error) {
     const BatchLimit limit = {MOST_EVENTS, MOST_HITS};
     Join join;
-    bool ok = join_open(&join, events, results, error) &&
-              batch_reset(&quality->events,
-                          events->parts & (PART_ID | PART_ORIGIN | PART_HITS | PART_TIMES), error);
+    bool ok =
+        join_open(&join, events, results, error) &&
+        batch_reset(&quality->events,
+                    events->parts & (PART_ID | PART_ORIGIN | PART_HITS | PART_TIMES | TRACK_PARTS),
+                    error);
     if (ok && !results)
         ok = source_gather(events, &quality->events, limit, error) &&
              pipeline_find(finder, &quality->events, unit, false, &quality->results, error);

@@ -10,6 +10,10 @@
 /* In CBM, a smaller ring is not an electron's. */
 #define DEFAULT_MIN_RADIUS_CM 3.0
 
+static bool has_judged_tracks(const Source *sample, const Source *results) {
+    return (sample->parts & PART_TRUE_PDG) && (results->parts & PART_PID);
+}
+
 static bool match_events(Join *join, Evaluation *evaluation, Error *error) {
     const Cursor *sample = &join->sample;
     const Cursor *results = &join->results;
@@ -22,8 +26,13 @@ static bool match_events(Join *join, Evaluation *evaluation, Error *error) {
             (results->event == 0 &&
              !report_progress(results->source->progress, (int64_t)evaluation->n_events, error)))
             return false;
-        if (!evaluation_add(evaluation, &sample->batch, sample->event, &results->batch,
-                            results->event, error))
+        evaluation->n_events += evaluation->lacks_true_rings;
+        if ((!evaluation->lacks_true_rings &&
+             !evaluation_add(evaluation, &sample->batch, sample->event, &results->batch,
+                             results->event, error)) ||
+            (has_judged_tracks(sample->source, results->source) &&
+             !judge_tracks(&evaluation->tracks, cursor_event(sample), cursor_event(results),
+                           error)))
             return FAIL_IN(error, "%s", sample->source->name);
     }
     return false;
@@ -32,16 +41,18 @@ static bool match_events(Join *join, Evaluation *evaluation, Error *error) {
 static bool evaluate(Source *sample, Source *results, double min_radius, Evaluation **place,
                      Error *error) {
     const unsigned truth = PART_LABELS | PART_TRUTH;
-    if ((sample->parts & truth) != truth)
-        return FAIL_FILE(error,
-                         "%s: it has no truth: neither /hits/truth and /truth, nor RefIds with "
-                         "legacy files of points and tracks",
-                         sample->name);
+    if ((sample->parts & truth) != truth && !has_judged_tracks(sample, results))
+        return FAIL_FILE(
+            error,
+            "%s: it has no truth: neither /hits/truth and /truth, nor RefIds with "
+            "legacy files of points and tracks, nor /tracks/true_pdg for identified tracks",
+            sample->name);
     Evaluation *evaluation = memory_new(1, sizeof *evaluation, error);
     if (!evaluation)
         return false;
     Join join;
     bool ok = join_open(&join, sample, results, error);
+    evaluation->lacks_true_rings = (sample->parts & truth) != truth;
     evaluation->unit = join_unit(&join, UNIT_CM);
     evaluation->min_radius = min_radius >= 0
                                  ? min_radius
@@ -85,6 +96,19 @@ double ennring_evaluation_figure(const ennring_evaluation *evaluation, const cha
         if (strcmp(name, ENTRIES[i].name) == 0)
             return *(const double *)((const char *)&figures + ENTRIES[i].offset);
     return strcmp(name, "events") == 0 ? (double)evaluation->n_events : NAN;
+}
+
+static bool list_particles(const Evaluation *evaluation, FigureList **place, Error *error) {
+    FigureList figures = {0};
+    if (evaluation->tracks.count > 0)
+        add_track_figures(&evaluation->tracks, &figures);
+    return figures_hand_over(&figures, true, place, error);
+}
+
+int ennring_evaluation_particles(const ennring_evaluation *evaluation, ennring_figures **figures,
+                                 ennring_error *error) {
+    RETURN_CALL(CLEARED(figures, cause) && GIVEN(evaluation, cause) &&
+                list_particles(evaluation, figures, cause));
 }
 
 const char *ennring_evaluation_unit(const ennring_evaluation *evaluation) {

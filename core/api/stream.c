@@ -120,11 +120,15 @@ static bool begin(const Finder *finder, const Source *source, Sink *sink, Error 
     const Unit unit = source->provenance.unit;
     if (sink->path && source->uses && source->uses(source, sink->path))
         return FAIL_FILE(error, "%s: the output is one of the inputs", sink->path);
-    if (finder)
-        return sink_begin(sink, result_parts(finder, source), finder_unit(finder, unit), error);
-    return sink_begin(sink,
-                      source->parts & (source->parts & PART_RINGS ? RESULT_PARTS : EVENT_PARTS),
-                      unit, error);
+    const unsigned parts =
+        finder ? result_parts(finder, source)
+               : source->parts & (source->parts & PART_RINGS ? RESULT_PARTS : EVENT_PARTS);
+    if (!sink_begin(sink, parts, finder ? finder_unit(finder, unit) : unit, error))
+        return false;
+    sink->is_ended = sink->second_path && source->uses && source->uses(source, sink->second_path);
+    return !sink->is_ended ||
+           FAIL_FILE(error, "%s: the output's tracks would replace one of the inputs",
+                     sink->second_path);
 }
 
 /* What several jobs have written holds no one range of positions. */

@@ -50,9 +50,10 @@ struct ennring_writer {
     bool (*drain)(Sink *sink, Error *error);
     bool (*commit)(Sink *sink, Error *error);
     void (*close)(Sink *sink);
-    unsigned parts;   /* 0 until it has begun */
-    const char *path; /* of the file that it would replace, or NULL */
-    bool is_ended;    /* by a commit or a failure */
+    unsigned parts;          /* 0 until it has begun */
+    const char *path;        /* of the file that it would replace, or NULL */
+    const char *second_path; /* likewise, once it has begun; may be "" */
+    bool is_ended;           /* by a commit or a failure */
     Provenance provenance;
 };
 

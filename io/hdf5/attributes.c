@@ -134,10 +134,15 @@ bool attributes_read_units(hid_t object, const char *place, Quantity quantity, S
     static const struct {
         const char *name;
         Quantity quantity; /* a number: that of the object */
-    } NAMES[] = {{"length_unit", QUANTITY_LENGTH}, {"length_units", QUANTITY_LENGTH},
-                 {"time_unit", QUANTITY_TIME},     {"time_units", QUANTITY_TIME},
-                 {"unit", QUANTITY_NUMBER},        {"units", QUANTITY_NUMBER},
-                 {"Unit", QUANTITY_NUMBER},        {"Units", QUANTITY_NUMBER}};
+    } NAMES[] = {{"length_unit", QUANTITY_LENGTH},
+                 {"length_units", QUANTITY_LENGTH},
+                 {"time_unit", QUANTITY_TIME},
+                 {"time_units", QUANTITY_TIME},
+                 {"momentum_unit", QUANTITY_MOMENTUM},
+                 {"unit", QUANTITY_NUMBER},
+                 {"units", QUANTITY_NUMBER},
+                 {"Unit", QUANTITY_NUMBER},
+                 {"Units", QUANTITY_NUMBER}};
     for (size_t i = 0; i < LENGTH_OF(NAMES); i++)
         if (!read_unit(object, NAMES[i].name, place,
                        NAMES[i].quantity ? NAMES[i].quantity : quantity, units, error))

@@ -1,5 +1,7 @@
 #include "io/pictures/display.h"
 
+#include "io/pictures/overlays.h"
+
 #include "core/base/memory.h"
 #include "kernels/score.h"
 
@@ -8,8 +10,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WIDTH = 1400, MOST_HEIGHT = 860, LEAST_WIDTH = 560, HEADING = 52, BINS = 64 };
+enum {
+    MOST_WIDTH = 1400,
+    MOST_HEIGHT = 860,
+    LEAST_WIDTH = 620,
+    SHARED_WIDTH = 640,
+    SHARED_HEIGHT = 560,
+    HEADING = 68,
+    BINS = 64
+};
 enum { MOST_COMPARED = 1000 };
+/* A ring is drawn broken below this probability. */
+#define DOUBTFUL 0.8
+
 static const char NO_RING[] = "#9a9a9a";
 
 /* Rows first to end - 1 of three columns. */
@@ -121,7 +134,7 @@ static Range widest_gap(const Scene *scene, Range all) {
 }
 
 /* Two cameras, one above the other, get a panel each, which leaves out the space between them. */
-static void lay_out(Scene *scene) {
+static void lay_out(Scene *scene, bool is_shared) {
     const double radius = fmax(largest_radius(&scene->found), largest_radius(&scene->truth));
     const Region all = bounds(scene, (Range){-INFINITY, INFINITY});
     const Range gap = widest_gap(scene, all.y);
@@ -137,8 +150,9 @@ static void lay_out(Scene *scene) {
     double height = 0;
     for (size_t i = 0; i < scene->n_panels; i++)
         height += scene->panels[i].y.high - scene->panels[i].y.low;
-    scene->scale =
-        fmin(MOST_WIDTH / (scene->panels[0].x.high - scene->panels[0].x.low), MOST_HEIGHT / height);
+    scene->scale = fmin((is_shared ? SHARED_WIDTH : MOST_WIDTH) /
+                            (scene->panels[0].x.high - scene->panels[0].x.low),
+                        (is_shared ? SHARED_HEIGHT : MOST_HEIGHT) / height);
     scene->dot = fmin(fmax(0.045 * radius * scene->scale, 1.9), 6);
 }
 
@@ -161,9 +175,10 @@ static void draw_circles(const Scene *scene, const Frame *frame, const Circles *
         if (is_true)
             fputs("stroke=\"#555\" stroke-width=\"0.7\" stroke-dasharray=\"3 3\">", frame->stream);
         else
-            fprintf(frame->stream, "stroke=\"%s\" stroke-width=\"1.2\" stroke-opacity=\"%.2f\">",
-                    colour(scene->hue[number]),
-                    fmax(pow(probability_of(circles->score[i]), 2), 0.25));
+            fprintf(
+                frame->stream, "stroke=\"%s\" stroke-width=\"1.3\" stroke-opacity=\"%.2f\"%s>",
+                colour(scene->hue[number]), fmax(pow(probability_of(circles->score[i]), 2), 0.4),
+                probability_of(circles->score[i]) < DOUBTFUL ? " stroke-dasharray=\"9 5\"" : "");
         fprintf(frame->stream, "<title>%s ring %" PRId64 ": x %.6g, y %.6g, r %.4g",
                 is_true ? "true" : "found", number, circles->x[i], circles->y[i], circles->r[i]);
         if (!is_true)
@@ -178,8 +193,11 @@ static void draw_panel(const Scene *scene, const Frame *frame) {
         snprintf(labels[axis], sizeof *labels, "%c (%s)", 'x' + axis,
                  unit_symbol(scene->display->unit));
     frame_begin(frame, labels[0], labels[1]);
+    draw_camera(frame, scene->display);
+    draw_tracks(frame, scene->display);
     draw_circles(scene, frame, &scene->truth);
     draw_circles(scene, frame, &scene->found);
+    draw_ellipses(frame, scene->display->result, scene->hue);
     for (size_t hit = 0; hit < scene->hits.n_hits; hit++)
         if (is_in_view(frame, scene->hits.x[hit], scene->hits.y[hit], 0))
             fprintf(frame->stream,
@@ -200,15 +218,18 @@ static void draw_heading(FILE *stream, const Scene *scene) {
                         display->result.batch || scene->truth.x ? " (grey: in no ring)" : "");
     if (display->result.batch)
         used += snprintf(text + used, sizeof text - (size_t)used,
-                         ", %" PRId64 " found rings (pale: doubtful)",
+                         ", %" PRId64 " found rings (pale, broken: doubtful)",
                          scene->found.end - scene->found.first);
     if (scene->truth.x)
-        snprintf(text + used, sizeof text - (size_t)used, ", %" PRId64 " true rings (dashed)",
+        snprintf(text + used, sizeof text - (size_t)used, ", %" PRId64 " true rings (grey dashes)",
                  scene->truth.end - scene->truth.first);
     svg_text(stream, MARGIN_LEFT, 43, "", text);
+    explain_overlays(display, text, sizeof text);
+    svg_text(stream, MARGIN_LEFT, 61, "", text);
 }
 
-bool write_display(FILE *stream, const Display *display, Error *error) {
+bool page_add(Page *page, const Display *display, Error *error) {
+    FILE *stream = page->body.stream;
     Scene scene = {.display = display,
                    .hits = batch_event_hits(display->sample.batch, display->sample.event)};
     scene.group = memory_new(scene.hits.n_hits, sizeof *scene.group, error);
@@ -219,7 +240,7 @@ bool write_display(FILE *stream, const Display *display, Error *error) {
         free(scene.group);
         return false;
     }
-    lay_out(&scene);
+    lay_out(&scene, page->is_shared);
     Frame frames[2] = {{0}};
     double bottom = HEADING;
     for (size_t i = 0; i < scene.n_panels; i++) {
@@ -233,12 +254,35 @@ bool write_display(FILE *stream, const Display *display, Error *error) {
                             panel->y};
         bottom = frames[i].top + frames[i].height + MARGIN_BOTTOM;
     }
-    svg_begin(stream, MARGIN_LEFT + fmax(frames[0].width, LEAST_WIDTH) + MARGIN_RIGHT, bottom);
+    const double left = page->count++ % 2 ? MARGIN_LEFT + SHARED_WIDTH + MARGIN_RIGHT : 0;
+    page->row_top = left > 0 ? page->row_top : page->height;
+    page->width =
+        fmax(page->width, left + MARGIN_LEFT + fmax(frames[0].width, LEAST_WIDTH) + MARGIN_RIGHT);
+    page->height = fmax(page->height, page->row_top + bottom);
+    fprintf(stream, "<g class=\"event\" transform=\"translate(%.0f %.0f)\">\n", left,
+            page->row_top);
     draw_heading(stream, &scene);
     for (size_t i = 0; i < scene.n_panels; i++)
         draw_panel(&scene, &frames[i]);
-    svg_end(stream);
+    fputs("</g>\n", stream);
     free(scene.hue);
     free(scene.group);
     return true;
+}
+
+bool page_end(Page *page, FILE *stream, Error *error) {
+    char *body = NULL;
+    if (!text_end(&page->body, stream != NULL, &body, error))
+        return false;
+    svg_begin(stream, page->width, page->height);
+    fputs(body, stream);
+    svg_end(stream);
+    free(body);
+    return true;
+}
+
+bool write_display(FILE *stream, const Display *display, Error *error) {
+    Page page = {0};
+    return text_begin(&page.body, error) &&
+           page_end(&page, page_add(&page, display, error) ? stream : NULL, error);
 }

@@ -5,6 +5,8 @@
 #include "core/base/units.h"
 #include "core/data/batch.h"
 
+#include "core/base/texts.h"
+#include "core/method/config.h"
 #include "io/pictures/svg.h"
 
 typedef struct {
@@ -18,8 +20,23 @@ typedef struct {
     EventAt result; /* its batch may be NULL */
     bool has_region;
     Region region;
-
+    const Config *config; /* in `unit`; may be NULL */
 } Display;
+
+/* Displays on one sheet, two in a row if it is shared. Begin `body`, and zero the rest. */
+typedef struct {
+    TextStream body;
+    bool is_shared;
+    size_t count;
+    double width, height, row_top;
+} Page;
+
+MUST_USE bool page_add(Page *page, const Display *display, Error *error);
+
+/* Writes it as SVG, unless `stream` is NULL, and ends it in every case. */
+MUST_USE bool page_end(Page *page, FILE *stream, Error *error);
+
+/* A page of one. */
 
 MUST_USE bool write_display(FILE *stream, const Display *display, Error *error);
 

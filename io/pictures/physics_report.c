@@ -1,6 +1,9 @@
 #include "io/pictures/physics_report.h"
 
+#include "io/pictures/particle_report.h"
 #include "io/pictures/plots.h"
+
+#include <stdlib.h>
 
 #include <math.h>
 
@@ -105,14 +108,43 @@ static void write_head(FILE *stream, const Evaluation *evaluation, const char *s
     fputs("</code>.</p>\n", stream);
 }
 
-void write_physics_report(FILE *stream, const Evaluation *evaluation, Unit unit,
-                          const char *sample_name, const char *results_name) {
+/* The maps have one frame, so that they can be held against each other. */
+static bool plot_failures(FILE *stream, const Evaluation *evaluation, const char *unit,
+                          Error *error) {
+    const size_t room = evaluation->findable.count + evaluation->found.count;
+    float *x = memory_new(2 * room, sizeof *x, error);
+    if (!x)
+        return false;
+    float *y = x + room;
+    const Range x_range = range_padded(range_of(TRUE_FIELD(x)), 0.03);
+    const Range y_range = range_padded(range_of(TRUE_FIELD(y)), 0.03);
+    static const char *const KINDS[] = {"findable rings", "of them missed", "ghosts"};
+    for (size_t kind = 0; kind < LENGTH_OF(KINDS) - evaluation->has_unknown_hits; kind++) {
+        size_t count = 0;
+        for (size_t i = 0; kind < 2 && i < evaluation->findable.count; i++)
+            if (kind == 0 || !evaluation->findable.items[i].is_found)
+                x[count] = evaluation->findable.items[i].x,
+                y[count++] = evaluation->findable.items[i].y;
+        for (size_t i = 0; kind == 2 && i < evaluation->found.count; i++)
+            if (evaluation->found.items[i].verdict == RING_GHOST)
+                x[count] = evaluation->found.items[i].x, y[count++] = evaluation->found.items[i].y;
+        const Frame frame =
+            begin_map(stream, FLOATS(x, count), FLOATS(y, count), x_range, y_range, 0, unit);
+        char caption[64];
+        snprintf(caption, sizeof caption, "%zu %s", count, KINDS[kind]);
+        end_plot(&frame, caption);
+    }
+    free(x);
+    return true;
+}
+
+static bool write_rings(FILE *stream, const Evaluation *evaluation, Error *error) {
+    const Unit unit = evaluation->unit;
     const Figures figures = evaluation_figures(evaluation, -INFINITY);
     const char *length = unit_symbol(unit);
     const Range own = {0, 0};
     const Range pulls = {-5, 5};
-    write_head(stream, evaluation, sample_name, results_name);
-    fputs("<div><table>\n", stream);
+    fputs("<table>\n", stream);
     print_figure_rows(stream, &figures, unit, (RowStyle){"<tr><th>", "<td>", "\n", 0});
     fputs("</table>\n", stream);
 
@@ -147,5 +179,17 @@ void write_physics_report(FILE *stream, const Evaluation *evaluation, Unit unit,
 
     begin_section(stream, "Efficiency against ghosts", "As a cut on the ring score moves.");
     plot_cuts(stream, evaluation);
+    begin_section(stream, "Over the camera",
+                  "The centres of rings; darker is more, on each map's own scale.");
+    return plot_failures(stream, evaluation, length, error);
+}
+
+bool write_physics_report(FILE *stream, const Evaluation *evaluation, Error *error) {
+    write_head(stream, evaluation, evaluation->names.items[0], evaluation->names.items[1]);
+    fputs("<div>", stream);
+    const bool ok = evaluation->lacks_true_rings || write_rings(stream, evaluation, error);
+    if (evaluation->tracks.count > 0)
+        write_identification(stream, &evaluation->tracks);
     fputs("</div></html>\n", stream);
+    return ok;
 }

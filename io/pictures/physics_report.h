@@ -15,7 +15,6 @@ typedef struct {
 
 void print_figure_rows(FILE *stream, const Figures *figures, Unit unit, RowStyle style);
 
-void write_physics_report(FILE *stream, const Evaluation *evaluation, Unit unit,
-                          const char *sample_name, const char *results_name);
+MUST_USE bool write_physics_report(FILE *stream, const Evaluation *evaluation, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "io/pictures/quality_report.h"
 
 #include "io/pictures/display.h"
+#include "io/pictures/particle_report.h"
 #include "io/pictures/plots.h"
 
 #include "kernels/score.h"
@@ -156,7 +157,7 @@ static bool write_events(FILE *stream, const Quality *quality, float *doubt, Err
                                  quality->config->length_unit,
                                  {&quality->events, worst},
                                  {&quality->results, worst},
-                                 .has_region = false};
+                                 .config = quality->config};
         fputs("<figure style=\"max-width:49%\">", stream);
         if (!write_display(stream, &display, error))
             return false;
@@ -180,6 +181,8 @@ bool write_quality_report(FILE *stream, const Quality *quality, Error *error) {
     write_camera(stream, quality, unit);
     write_rings(stream, quality, unit, scratch);
     write_estimates(stream, quality);
+    if (quality->results.parts & PART_PID)
+        write_angles(stream, &quality->results, quality->config);
     const bool ok = write_events(stream, quality, scratch, error);
     fputs("</div></html>\n", stream);
     free(scratch);

@@ -26,4 +26,7 @@ MUST_USE Writer *legacy_writer_open(Target target, Error *error);
 MUST_USE Writer *csv_writer_open(Target target, Error *error);
 MUST_USE Writer *tsv_writer_open(Target target, Error *error);
 
+/* A row for each track, with its identification if the target has that. */
+MUST_USE Writer *track_writer_open(Target target, char separator, Error *error);
+
 #endif

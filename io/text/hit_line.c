@@ -5,13 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const FIELD_NAMES[FIELD_COUNT] = {"event", "x", "y", "t", "ref_id"};
+const char *const FIELD_NAMES[FIELD_COUNT] = {"event", "x",     "y",  "t",       "ref_id",
+                                              "p",     "sigma", "id", "true_pdg"};
 
-const size_t FIELD_COLUMNS[FIELD_COUNT] = {COLUMN_id, COLUMN_x, COLUMN_y, COLUMN_t, COLUMN_ref_id};
+/* Of a hit, and of a track. */
+static const size_t FIELD_COLUMNS[FIELD_COUNT][2] = {{COLUMN_id, COLUMN_id},
+                                                     {COLUMN_x, COLUMN_track_x},
+                                                     {COLUMN_y, COLUMN_track_y},
+                                                     {COLUMN_t, COLUMN_track_t},
+                                                     {COLUMN_ref_id, COLUMN_ref_id},
+                                                     {COLUMN_momentum, COLUMN_momentum},
+                                                     {COLUMN_track_error, COLUMN_track_error},
+                                                     {COLUMN_track_id, COLUMN_track_id},
+                                                     {COLUMN_true_pdg, COLUMN_true_pdg}};
 
 Field field_of(size_t column) {
     Field field = FIELD_EVENT;
-    while (field < FIELD_COUNT && FIELD_COLUMNS[field] != column)
+    while (field < FIELD_COUNT && FIELD_COLUMNS[field][0] != column &&
+           FIELD_COLUMNS[field][1] != column)
         field++;
     return field;
 }
@@ -46,8 +57,14 @@ bool layout_parse(Layout *layout, const char *list, Error *error) {
 }
 
 unsigned layout_parts(const Layout *layout) {
-    return PART_ID | PART_HITS | (layout->has[FIELD_T] ? PART_TIMES : 0) |
-           (layout->has[FIELD_REF_ID] ? PART_REF_IDS : 0);
+    unsigned parts = PART_ID;
+    for (Field field = FIELD_X; field < FIELD_COUNT; field++)
+        parts |= layout->has[field] ? COLUMNS[FIELD_COLUMNS[field][layout->is_of_tracks]].part : 0;
+    return parts;
+}
+
+bool is_absent(const char *cell) {
+    return !*cell || strcmp(cell, "NA") == 0;
 }
 
 static bool fail_not_number(const char *cell, const char *name, const char *kind, Error *error) {
@@ -115,6 +132,36 @@ bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, E
             fail_not_number(time, "t", "number", error)) &&
            (!layout->has[FIELD_REF_ID] || cell_to_integer(cells[layout->cell[FIELD_REF_ID]],
                                                           "ref_id", &batch->ref_id[hit], error));
+}
+
+static bool take_cell(const char *cell, Field field, Batch *batch, size_t row, Error *error) {
+    const size_t column = FIELD_COLUMNS[field][1];
+    void *value = batch_values(batch, column, row);
+    const char *name = FIELD_NAMES[field];
+    int64_t whole = 0;
+    switch (COLUMNS[column].type) {
+    case TYPE_float:
+        return cell_to_float(is_absent(cell) ? "nan" : cell, name, value, error);
+    case TYPE_double:
+        return parse_double(is_absent(cell) ? "nan" : cell, value) ||
+               fail_not_number(cell, name, "number", error);
+    case TYPE_int64_t:
+        return cell_to_integer(cell, name, value, error);
+    default:
+        if (!is_absent(cell) && !cell_to_integer(cell, name, &whole, error))
+            return false;
+        *(int32_t *)value = (int32_t)whole;
+        return whole == (int32_t)whole || fail_not_number(cell, name, "PDG code", error);
+    }
+}
+
+bool event_add_track(OpenEvent *event, const Layout *layout, char *const *cells, Error *error) {
+    const size_t row = event->batch->count[TRACKS];
+    bool ok = batch_resize(event->batch, TRACKS, row + 1, error);
+    for (Field field = FIELD_X; ok && field < FIELD_COUNT; field++)
+        ok = !layout->has[field] ||
+             take_cell(cells[layout->cell[field]], field, event->batch, row, error);
+    return ok;
 }
 
 bool event_end(OpenEvent *event, Reader *reader, int64_t id, Error *error) {

@@ -1,19 +1,30 @@
-/* What the text forms share: a line of cells that is one hit. */
+/* What the text forms share: a line of cells that is one hit, or one track. */
 #ifndef ENNRING_IO_TEXT_HIT_LINE_H
 #define ENNRING_IO_TEXT_HIT_LINE_H
 
 #include "io/reader.h"
 #include "io/text/cells.h"
 
-typedef enum { FIELD_EVENT, FIELD_X, FIELD_Y, FIELD_T, FIELD_REF_ID, FIELD_COUNT } Field;
+typedef enum {
+    FIELD_EVENT,
+    FIELD_X,
+    FIELD_Y,
+    FIELD_T,
+    FIELD_REF_ID,
+    FIELD_P,
+    FIELD_SIGMA,
+    FIELD_ID,
+    FIELD_PDG,
+    FIELD_COUNT
+} Field;
 
 extern const char *const FIELD_NAMES[FIELD_COUNT];
-extern const size_t FIELD_COLUMNS[FIELD_COUNT];
 
 typedef struct {
     size_t n_cells; /* 0: there is no layout */
     bool has[FIELD_COUNT];
     size_t cell[FIELD_COUNT];
+    bool is_of_tracks;
 } Layout;
 
 /* The field that fills a column, or FIELD_COUNT. */
@@ -23,6 +34,12 @@ Field field_of(size_t column);
 MUST_USE bool layout_parse(Layout *layout, const char *list, Error *error);
 
 unsigned layout_parts(const Layout *layout);
+
+static inline Level layout_level(const Layout *layout) {
+    return layout->is_of_tracks ? TRACKS : HITS;
+}
+
+bool is_absent(const char *cell);
 
 /* These leave it to the caller to name the line. */
 MUST_USE bool cell_to_float(const char *cell, const char *name, float *value, Error *error);
@@ -49,6 +66,10 @@ void event_begin(OpenEvent *event, Batch *batch);
 /* `cells` has at least the layout's number. */
 MUST_USE bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells,
                             Error *error);
+
+/* An empty cell, or NA, is a number that is not known, and flags the track. */
+MUST_USE bool event_add_track(OpenEvent *event, const Layout *layout, char *const *cells,
+                              Error *error);
 
 /* An event past the limit is left with its status and no hits. */
 MUST_USE bool event_end(OpenEvent *event, Reader *reader, int64_t id, Error *error);

@@ -18,7 +18,7 @@ typedef struct {
     TableHeader best; /* the line that names the most fields */
     size_t n_named;
     const char *named_twice;
-    bool is_result;
+    bool is_result, is_of_tracks;
 } HeaderSearch;
 
 /* A line that cannot be split is no header, and has no cells. */
@@ -35,7 +35,7 @@ static bool split_copy(HeaderSearch *search, const char *line, char separator, E
 static void place_fields(const Cells *names, Layout *layout, const char **named_twice) {
     bool is_exact[FIELD_COUNT] = {false};
     for (size_t i = 0; i < names->count; i++) {
-        const Name name = name_lookup(names->items[i], HITS);
+        const Name name = name_lookup(names->items[i], layout_level(layout));
         const Field field = field_of(name.column);
         layout->n_cells = *names->items[i] ? i + 1 : layout->n_cells;
         if (field == FIELD_COUNT || (layout->has[field] && !name.is_exact))
@@ -53,7 +53,9 @@ static void place_fields(const Cells *names, Layout *layout, const char **named_
 }
 
 static bool weigh_names(HeaderSearch *search, const char *line, char separator, Error *error) {
-    TableHeader header = {.separator = separator, .line = lines_number(search->lines)};
+    TableHeader header = {.layout.is_of_tracks = search->is_of_tracks,
+                          .separator = separator,
+                          .line = lines_number(search->lines)};
     const char *named_twice = NULL;
     bool is_result = false;
     place_fields(&search->cells, &header.layout, &named_twice);
@@ -121,6 +123,8 @@ static bool try_as_header(HeaderSearch *search, char *line, bool *is_found, Erro
 
 static bool judge_header(const HeaderSearch *search, Error *error) {
     const bool *has = search->best.layout.has;
+    if (search->is_of_tracks && (search->n_named < 3 || !has[FIELD_P]))
+        return FAIL_FILE(error, "a table of tracks needs a header that names event, x, y and p");
     if (search->n_named == 0)
         return FAIL_FILE(error,
                          "line 1: it starts with neither 'event count' nor a header that names "
@@ -144,8 +148,9 @@ static bool learn_from_row(HeaderSearch *search, bool *names_rows, Error *error)
     Layout *layout = &header->layout;
     if (!split_copy(search, search->best_text, header->separator, error))
         return false;
-    const bool is_t_exact = !layout->has[FIELD_T] ||
-                            name_lookup(search->cells.items[layout->cell[FIELD_T]], HITS).is_exact;
+    const bool is_t_exact =
+        !layout->has[FIELD_T] ||
+        name_lookup(search->cells.items[layout->cell[FIELD_T]], layout_level(layout)).is_exact;
     if (!search->row_text || !split_copy(search, search->row_text, header->separator, error))
         return !search->row_text;
     const bool is_quoted = *search->row_text == '"';
@@ -170,7 +175,7 @@ static bool describe_columns(HeaderSearch *search, Reader *reader, Error *error)
         return false;
     for (size_t i = 0; i < search->cells.count; i++) {
         const char *text = search->cells.items[i];
-        const Name name = name_lookup(text, HITS);
+        const Name name = name_lookup(text, layout_level(layout));
         const Field field = field_of(name.column);
         const bool is_scan_index = search->best.separator == '*' &&
                                    (strcmp(text, "Row") == 0 || strcmp(text, "Instance") == 0);
@@ -215,7 +220,7 @@ bool table_header_find(const char *path, const Layout *given, TableHeader *heade
                          "%s: line 1: it does not start with 'event count', and to read it as a "
                          "table --columns must name event",
                          path);
-    HeaderSearch search = {.lines = lines_open(path, error)};
+    HeaderSearch search = {.lines = lines_open(path, error), .is_of_tracks = given->is_of_tracks};
     const bool ok = search.lines && search_lines(&search, path, given, reader, error);
     *header = search.best;
     free(search.copy);

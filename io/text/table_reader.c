@@ -1,4 +1,4 @@
-/* A table with a row for each hit. An event's rows stand together. */
+/* A table with a row for each hit, or for each track. An event's rows stand together. */
 #include "io/text/formats.h"
 #include "io/text/ids.h"
 #include "io/text/table_header.h"
@@ -130,10 +130,6 @@ static bool next_row(TableReader *self, Error *error) {
     }
 }
 
-static bool is_absent(const char *cell) {
-    return !*cell || strcmp(cell, "NA") == 0;
-}
-
 /* An event without hits is one row whose x and y are empty. */
 static bool read_event(TableReader *self, Batch *batch, Error *error) {
     const Layout *layout = &self->header.layout;
@@ -147,14 +143,16 @@ static bool read_event(TableReader *self, Batch *batch, Error *error) {
                          "event %" PRId64 " comes back after other events; sort the rows by event",
                          id);
     if (is_absent(self->row.items[layout->cell[FIELD_X]]) &&
-        is_absent(self->row.items[layout->cell[FIELD_Y]])) {
+        is_absent(self->row.items[layout->cell[FIELD_Y]]) &&
+        (!layout->is_of_tracks || is_absent(self->row.items[layout->cell[FIELD_P]]))) {
         if (!next_row(self, error))
             return false;
         if (self->row.count > 0 && self->row_id == id)
             return FAIL_LINE(self->lines, error, "x and y are empty in the row before");
     }
     while (self->row.count > 0 && self->row_id == id) {
-        if (!event_add_hit(&self->event, layout, self->row.items, error))
+        if (!(layout->is_of_tracks ? event_add_track : event_add_hit)(&self->event, layout,
+                                                                      self->row.items, error))
             return lines_blame(self->lines, error);
         if (!next_row(self, error))
             return false;

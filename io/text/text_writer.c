@@ -1,4 +1,5 @@
-/* Writes the text forms that are one file: standalone events, a table of hits, a table of rings. */
+/* Writes the text forms that are one file: standalone events, tables of hits, of rings and of
+ * tracks. */
 #include "io/text/formats.h"
 #include "io/text/ids.h"
 #include "io/text/printer.h"
@@ -55,17 +56,21 @@ static bool write_standalone(TextWriter *self, const Batch *batch, size_t event,
 }
 
 /* A table tells its events apart by their ids alone. */
+static bool check_id(TextWriter *self, int64_t id, Error *error) {
+    bool is_repeat;
+    return ids_add(&self->ids, id, &is_repeat, error) &&
+           (!is_repeat ||
+            FAIL_FILE(
+                error,
+                "two events have the id %" PRId64
+                ", which a table could not tell apart; write .h5%s, or a table for each input",
+                id, self->writer.parts & PART_TRACKS ? "" : " or .txt"));
+}
+
 static bool write_hit_rows(TextWriter *self, const Batch *batch, size_t event, Error *error) {
     const int64_t *offsets = batch->hit_offsets + event;
-    bool is_repeat;
-    if (!ids_add(&self->ids, batch->id[event], &is_repeat, error))
+    if (!check_id(self, batch->id[event], error))
         return false;
-    if (is_repeat)
-        return FAIL_FILE(
-            error,
-            "two events have the id %" PRId64
-            ", which a table could not tell apart; write .h5 or .txt, or a table for each input",
-            batch->id[event]);
     for (int64_t hit = offsets[0]; hit < offsets[1]; hit++) {
         print_value(&self->printer, batch, COLUMN_id, event, self->separator);
         print_hit(self, batch, hit);
@@ -99,6 +104,21 @@ static bool write_ring_rows(TextWriter *self, const Batch *batch, size_t event, 
             if (is_written(self, i, RINGS))
                 print_value(&self->printer, batch, i, (size_t)ring, self->separator);
         print_lists(self, batch, ring);
+    }
+    return printer_check(&self->printer, error);
+}
+
+static bool write_track_rows(TextWriter *self, const Batch *batch, size_t event, Error *error) {
+    const bool is_result = self->writer.parts & PART_RINGS;
+    if (!is_result && !check_id(self, batch->id[event], error))
+        return false;
+    for (int64_t track = batch->track_offsets[event]; track < batch->track_offsets[event + 1];
+         track++) {
+        for (size_t i = COLUMN_id; i <= (is_result ? COLUMN_entry : COLUMN_id); i++)
+            print_value(&self->printer, batch, i, event, self->separator);
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            if (is_written(self, i, TRACKS))
+                print_value(&self->printer, batch, i, (size_t)track, after(self, i));
     }
     return printer_check(&self->printer, error);
 }
@@ -147,7 +167,8 @@ Writer *standalone_writer_open(Target target, Error *error) {
 }
 
 static Writer *open_table(Target target, char separator, Error *error) {
-    TextWriter *self = open_text(target, ~(unsigned)(PART_LABELS | PART_TRUTH), separator, error);
+    TextWriter *self =
+        open_text(target, ~(TRUTH_PARTS | TRACK_PARTS | PID_PARTS), separator, error);
     if (!self)
         return NULL;
     print(&self->printer, "event%c", separator);
@@ -160,6 +181,18 @@ static Writer *open_table(Target target, char separator, Error *error) {
         print_names(self, HITS, true);
         self->write_event = write_hit_rows;
     }
+    return &self->writer;
+}
+
+Writer *track_writer_open(Target target, char separator, Error *error) {
+    TextWriter *self = open_text(target, ~0U, separator, error);
+    if (!self)
+        return NULL;
+    print(&self->printer, "event%c", separator);
+    if (target.parts & PART_RINGS)
+        print(&self->printer, "source%centry%c", separator, separator);
+    print_names(self, TRACKS, true);
+    self->write_event = write_track_rows;
     return &self->writer;
 }
 

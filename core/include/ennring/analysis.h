@@ -50,6 +50,11 @@ ENNRING_API const char *ennring_figures_at(const ennring_figures *figures, size_
 
 ENNRING_API void ennring_figures_free(ennring_figures *figures);
 
+/* How well the tracks were identified. It is empty unless the sample has their true species. */
+ENNRING_API ENNRING_MUST_USE int ennring_evaluation_particles(const ennring_evaluation *evaluation,
+                                                              ennring_figures **figures,
+                                                              ennring_error *error);
+
 typedef struct ennring_tuning {
     size_t size;
     const char *const

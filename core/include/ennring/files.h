@@ -24,6 +24,7 @@ typedef struct ennring_reading {
     int64_t first, end;      /* only these positions of all the inputs together, the end excluded */
     int64_t has_end;         /* 0: to the last */
     int64_t shard, n_shards; /* only this part of those */
+    const char *tracks;      /* a table of the one input's tracks */
 } ennring_reading;
 
 /* Several inputs of events, of any formats, or one of results. Nothing that you pass is kept. */
@@ -73,16 +74,20 @@ ENNRING_API ENNRING_MUST_USE int ennring_qa(ennring_finder *finder, ennring_read
                                             ennring_reader *results, char **html,
                                             ennring_figures **figures, ennring_error *error);
 
-/* Set `size`, and what you want of the next three. The library fills the last two. */
+/* Set `size`, and what you want of the rest. The library fills those that are `drawn_`. */
 typedef struct ennring_view {
     size_t size;
-    const int64_t *id;       /* of the event; default: the first */
-    const double *region;    /* x from and to, y from and to; default: all */
-    const char *length_unit; /* if neither reader names one */
-    int64_t drawn_id, drawn_hits;
+    const int64_t *id;            /* of the event; default: the first */
+    const double *region;         /* x from and to, y from and to; default: all */
+    const char *length_unit;      /* if neither reader names one */
+    int64_t drawn_id, drawn_hits; /* of the first event, and of all */
+    const ennring_config
+        *config;  /* for the camera's dead and masked areas, and the tracks' rings */
+    size_t n_ids; /* that `id` points to, if more than one; they share a page */
+    size_t count; /* so many events are drawn from each of them on; default 1 */
 } ennring_view;
 
-/* Draws an event as SVG, for ennring_text_free. `results` may be NULL. */
+/* Draws events as SVG, for ennring_text_free. `results` may be NULL. */
 ENNRING_API ENNRING_MUST_USE int ennring_draw(ennring_reader *sample, ennring_reader *results,
                                               ennring_view *view, char **svg, ennring_error *error);
 
