@@ -25,7 +25,7 @@ if(ENNRING_BUILD_APP)
 
   install(TARGETS ennring_program)
   install(PROGRAMS config/ennring-slurm TYPE BIN)
-  install(PROGRAMS scripts/ennring_import_root.py TYPE BIN RENAME ennring-import-root)
+  install(PROGRAMS python/ennring/import_root.py TYPE BIN RENAME ennring-import-root)
   install(FILES "${PROJECT_BINARY_DIR}/ennring.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   install(FILES scripts/completion.bash RENAME ennring
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")

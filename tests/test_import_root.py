@@ -87,3 +87,23 @@ def test_a_fault_is_named_and_leaves_no_output(words, saying):
     said = import_root(*words.split(), "-o", "a.h5", status=1).stderr
     assert saying in said and "Traceback" not in said
     assert sorted(os.listdir()) == ["a.root", "cut.root"]
+
+
+def test_a_branch_of_records_is_refused_with_its_members_which_then_serve():
+    hits = ak.Array([[{"u": 1.0, "v": 2.0}], [], [{"u": 3.0, "v": 4.0}]])
+    with uproot.recreate("a.root") as file:
+        file.mkrntuple("T", {"RichHit": hits.type.content}).extend({"RichHit": hits})
+    said = import_root("a.root", "-o", "a.h5", "--x", "RichHit", "--y", "RichHit", status=1).stderr
+    assert "RichHit.u, RichHit.v" in said
+    import_root("a.root", "-o", "a.h5", "--x", "RichHit.u", "--y", "RichHit.v")
+    assert columns("a.h5")["hits/y"].tolist() == [2, 4]
+
+
+def test_a_flat_branch_beside_jagged_hits_is_one_track_an_event():
+    hits = ak.Array([[1.0], [], [2.0, 3]])
+    write_tree("a.root", "T", {"x": hits, "y": hits, "u": np.zeros(3), "p": np.array([5.0, 6, 7])})
+    words = ("a.root", "-o", "a.h5", "--track-x", "u", "--track-y", "u", "--step", 2)
+    assert "track_p" in import_root(*words, status=1).stderr
+    import_root(*words, "--track-p", "p")
+    assert columns("a.h5")["tracks/offsets"].tolist() == [0, 1, 2, 3]
+    assert summary("info", "a.h5")["tracks"] == 3

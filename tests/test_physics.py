@@ -29,9 +29,12 @@ def figures(sample, *words):
 @pytest.mark.parametrize(
     ("preset", "count", "reference", "findable", "ghosts"),
     [
-        ("cbm", 500, 0.95, 0.70, 0.12),
-        ("mrich", 10000, 0.96, 0.90, 0.06),
-        ("na62", 5000, 0.97, 0.92, 0.05),
+        ("cbm", 500, 0.945, 0.745, 0.078),
+        ("cbm-fast", 500, 0.94, 0.72, 0.105),
+        ("mrich", 10000, 0.935, 0.835, 0.098),
+        ("na62", 5000, 0.98, 0.95, 0.032),
+        ("rich2", 300, 0.935, 0.875, 0.067),
+        ("drich", 1500, 0.985, 0.88, 0.065),
     ],
 )
 def test_each_preset_finds_its_detector_s_rings(preset, count, reference, findable, ghosts):

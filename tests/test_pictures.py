@@ -11,7 +11,7 @@ import matplotlib.image
 import numpy as np
 import pytest
 
-from support import columns, refused, run, shell, summary, write_events
+from support import columns, refused, run, shell, simulate, summary, write_events
 
 NAME = '<b>run&7"é.h5'
 
@@ -71,8 +71,10 @@ def test_the_report_is_self_contained_and_escapes_the_name():
 
 @pytest.mark.system
 @pytest.mark.usefixtures("pictures")
-@pytest.mark.parametrize("name", ["event.svg", "report.html"])
+@pytest.mark.parametrize("name", ["event.svg", "report.html", "qa.html"])
 def test_a_browser_renders_it_in_colour(name):
+    if name == "qa.html":
+        run("qa", NAME, "rings.h5", "-o", name)
     browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile"]
     browser += ["--disable-background-networking", "--window-size=1200,1400"]
     shell(*browser, "--screenshot=shot.png", Path(name).resolve().as_uri())
@@ -80,3 +82,33 @@ def test_a_browser_renders_it_in_colour(name):
     is_coloured = np.ptp(pixels, axis=2) > 0.3
     assert is_coloured.any(axis=1).sum() > 300
     assert (pixels.min(axis=2) > 0.9).mean() > 0.6
+
+
+def test_tracks_ellipses_masks_and_doubt_are_drawn_and_events_share_a_page():
+    sample = simulate("a.h5", 100, "--config", "drich")
+    words = ("--config", "drich", "--set", "mask.0=3 4", "--set", "mask_radius=1")
+    run("find", sample, "-o", "rings.h5", "--ellipse", *words)
+    found = columns("rings.h5")
+    run("show", sample, "rings.h5", "--event", 7, "--event", 0, "--count", 7, "-o", "a.svg")
+    drawn = list(ElementTree.parse("a.svg").iter())
+    kinds = [one.get("class") or one.tag.split("}")[1] for one in drawn]
+    rings = slice(found["rings/offsets"][14])
+    assert [kinds.count(kind) for kind in ("event", "masked", "track", "ellipse")] == [
+        14,
+        14,
+        found["tracks/offsets"][14],
+        (found["rings/ellipse/status"][rings] == 0).sum(),
+    ]
+    assert kinds.count("hypothesis") > 5 * kinds.count("track")
+    broken = [bool(one.get("stroke-dasharray")) for one in drawn if one.get("class") == "found"]
+    assert broken == (found["rings/probability"][rings] < 0.8).tolist() and any(broken)
+    assert f"score {found['rings/score'][0]:.1f}" in texts("a.svg")
+
+    run("evaluate", sample, "rings.h5", "-o", "a.html")
+    run("qa", sample, "rings.h5", "-o", "b.html")
+    report, qa = Path("a.html").read_text(), Path("b.html").read_text()
+    assert "Kaons at 1% of pions" in report and "of them missed" in report and " ghosts<" in report
+    assert qa.count('class="angle"') == sum(
+        np.isfinite(found[f"pid/radiator_{i}/angle"]).sum() for i in (0, 1)
+    )
+    assert not re.search(r"src=|href=|<script|\bnan\b", report + qa)

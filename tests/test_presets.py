@@ -6,7 +6,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import PRESETS, REFERENCE, ROOT, circle, events_of, find, refused, summary, write_events
+from support import (
+    PRESETS,
+    REFERENCE,
+    ROOT,
+    circle,
+    events_of,
+    find,
+    refused,
+    summary,
+    write_events,
+)
 
 DEFAULTS = ROOT / "config" / "defaults.ini"
 CLEAN = "[detector]\nmax_radius = 7.5\nmin_hits = 9\n"
@@ -85,7 +95,9 @@ def test_the_shipped_files_are_the_built_in_presets_and_give_every_key(name):
 def test_a_preset_in_another_unit_converts_the_keys_that_it_leaves_out():
     Path("mm.ini").write_text("max_radius = 70\nlength_unit = mm\n")
     converted = settings("--config", "mm.ini")
-    assert float(converted["hit_sigma"]) == pytest.approx(10 * float(settings("--config", DEFAULTS)["hit_sigma"]))
+    assert float(converted["hit_sigma"]) == pytest.approx(
+        10 * float(settings("--config", DEFAULTS)["hit_sigma"])
+    )
     assert converted["max_radius"] == "70"
 
 

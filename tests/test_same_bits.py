@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import PRESETS, (
+from support import (
+    PRESETS,
     REFERENCE,
     assert_same,
     events_of,

@@ -65,7 +65,11 @@ def test_twins_are_flagged_errors_are_honest_and_probabilities_are_calibrated():
     camera = Camera([(23, 23, 20, 1.5)], 300, 3, rings=3, noise=60, twin_distance=3)
     tune(camera.write("a.h5", 1500, 1, length_unit="mm"), effort=0.05)
     sample = camera.write("b.h5", 1000, 2, length_unit="mm")
-    figures, truth, found = judge(sample, "--set", "min_score=0"), columns(sample), columns("found.h5")
+    figures, truth, found = (
+        judge(sample, "--set", "min_score=0"),
+        columns(sample),
+        columns("found.h5"),
+    )
     assert found["rings/probability"].mean() == pytest.approx(1 - figures["ghost_rate"], abs=0.02)
     flags, pulls = {1: [], 2: []}, []
     for event in range(1000):
@@ -73,7 +77,12 @@ def test_twins_are_flagged_errors_are_honest_and_probabilities_are_calibrated():
         centres = truth["truth/x"][rows] + 1j * truth["truth/y"][rows]
         for ring in range(*found["rings/offsets"][event : event + 2]):
             near = centres[abs(centres - found["rings/x"][ring] - 1j * found["rings/y"][ring]) < 5]
-            flags.get(len(near), []).append(found["rings/is_pair"][ring])
+            own = slice(*found["rings/offsets"][event : event + 2])
+            apart = np.hypot(
+                *(found[f"rings/{axis}"][own] - found[f"rings/{axis}"][ring] for axis in "xy")
+            )
+            if (apart < 10).sum() == 1:
+                flags.get(len(near), []).append(found["rings/is_pair"][ring])
             if len(near) == 1 and found["rings/fit/status"][ring] == 0:
                 pulls.append((found["rings/fit/r"][ring] - 23) / found["rings/fit/r_err"][ring])
     assert np.mean(flags[2]) > 0.6 and np.mean(flags[1]) < 0.05

@@ -20,6 +20,14 @@ ennring_column ennring_column_at(size_t index) {
     return describe(index, UNIT_UNKNOWN);
 }
 
+const char *ennring_column_offsets(const char *name) {
+    const size_t index = name ? column_named(name) : COLUMN_COUNT;
+    for (size_t i = 0; index < COLUMN_COUNT && i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].into == COLUMNS[index].level)
+            return COLUMNS[i].path;
+    return NULL;
+}
+
 ennring_column ennring_batch_column(const ennring_batch *batch, const char *name) {
     const size_t index = batch && name ? column_named(name) : COLUMN_COUNT;
     if (index == COLUMN_COUNT || !(COLUMNS[index].part & batch->columns.parts))
@@ -32,6 +40,10 @@ ennring_column ennring_batch_column(const ennring_batch *batch, const char *name
 
 size_t ennring_batch_events(const ennring_batch *batch) {
     return batch ? batch->columns.count[EVENTS] : 0;
+}
+
+const char *ennring_batch_configuration(const ennring_batch *batch) {
+    return batch ? batch->provenance.configuration : NULL;
 }
 
 static bool borrow(Batch *batch, const ennring_column *given, int64_t *lengths, Error *error) {

@@ -153,7 +153,7 @@ static void lay_out(Scene *scene, bool is_shared) {
     scene->scale = fmin((is_shared ? SHARED_WIDTH : MOST_WIDTH) /
                             (scene->panels[0].x.high - scene->panels[0].x.low),
                         (is_shared ? SHARED_HEIGHT : MOST_HEIGHT) / height);
-    scene->dot = fmin(fmax(0.045 * radius * scene->scale, 1.9), 6);
+    scene->dot = fmin(fmax(0.045 * radius * scene->scale, 1.9), 4);
 }
 
 static bool is_in_view(const Frame *frame, double x, double y, double r) {
@@ -194,7 +194,6 @@ static void draw_panel(const Scene *scene, const Frame *frame) {
                  unit_symbol(scene->display->unit));
     frame_begin(frame, labels[0], labels[1]);
     draw_camera(frame, scene->display);
-    draw_tracks(frame, scene->display);
     draw_circles(scene, frame, &scene->truth);
     draw_circles(scene, frame, &scene->found);
     draw_ellipses(frame, scene->display->result, scene->hue);
@@ -205,6 +204,7 @@ static void draw_panel(const Scene *scene, const Frame *frame) {
                     frame_x(frame, scene->hits.x[hit]), frame_y(frame, scene->hits.y[hit]),
                     scene->dot,
                     scene->group[hit] < 0 ? NO_RING : colour(scene->hue[scene->group[hit]]));
+    draw_tracks(frame, scene->display);
     frame_end(frame);
 }
 

@@ -31,10 +31,18 @@ typedef struct ennring_column {
  * wherever a column is absent, the name is NULL. */
 ENNRING_API ennring_column ennring_column_at(size_t index);
 
+/* The name of the offsets that divide a column's rows, or NULL for a column with a row for each
+ * event. */
+ENNRING_API const char *ennring_column_offsets(const char *name);
+
 /* The values last as long as the batch. */
 ENNRING_API ennring_column ennring_batch_column(const ennring_batch *batch, const char *name);
 
 ENNRING_API size_t ennring_batch_events(const ennring_batch *batch);
+
+/* The text of the configuration that found or simulated it, or NULL. It lasts as long as the batch.
+ */
+ENNRING_API const char *ennring_batch_configuration(const ennring_batch *batch);
 
 /* Makes a batch of your columns, which it does not copy: they must outlast it. They are checked as
  * a file's are, and their `unit` is not read. `length_unit` may be NULL. */

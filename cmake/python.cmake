@@ -1,0 +1,18 @@
+# The Python package: what a wheel holds or, in any other build, a folder to put on PYTHONPATH.
+if(SKBUILD)
+  set_target_properties(ennring ennring_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  # A wheel holds no links.
+  set_property(TARGET ennring PROPERTY VERSION)
+  set_property(TARGET ennring PROPERTY SOVERSION)
+  install(TARGETS ennring DESTINATION ennring)
+  install(TARGETS ennring_program DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  install(PROGRAMS config/ennring-slurm DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+else()
+  set(package "${PROJECT_BINARY_DIR}/python/ennring")
+  file(MAKE_DIRECTORY "${package}")
+  file(GLOB modules CONFIGURE_DEPENDS python/ennring/*.py)
+  foreach(file IN LISTS modules ITEMS "${PROJECT_BINARY_DIR}/libennring.so")
+    cmake_path(GET file FILENAME name)
+    file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,341 @@
+"""Events and results in memory, as flat columns with offset tables."""
+
+import ctypes
+import operator
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import numpy as np
+
+from . import _library as c
+from ._arrays import COLUMNS, TYPES, Array, Columns, as_column, event_columns
+from ._calls import ArgumentError, Handle, call
+from ._config import Config
+from ._library import lib
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Self = TypeVar("Self", bound="Batch")
+
+
+class Memory:
+    """Shows a column to NumPy, and keeps its batch alive."""
+
+    def __init__(self, column: Any, owner: Handle) -> None:
+        self.owner = owner
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": (column.length,),
+            "typestr": TYPES[column.type].str,
+            "data": (column.values, True),
+        }
+
+
+def attribute_name(column: str) -> str:
+    """/rings/fit/x is fit_x. `class` is Python's own word."""
+    return column.split("/", 1)[1].replace("/", "_").replace("class", "ring_class")
+
+
+class Table(Mapping[str, Array]):
+    """Flat columns, by attribute or by name. Event i has the rows offsets[i] to offsets[i + 1] - 1."""
+
+    def __init__(self, columns: Columns, ids: Array) -> None:
+        self._columns = columns
+        self._ids = ids
+
+    def __getitem__(self, name: str) -> Array:
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __getattr__(self, name: str) -> Array:
+        columns: Columns = vars(self).get("_columns", {})
+        if name not in columns:
+            raise AttributeError(f"there is no column '{name}', only {', '.join(columns)}")
+        return columns[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._columns]
+
+    def __repr__(self) -> str:
+        return f"<Table of {self.offsets[-1]} rows: {', '.join(self)}>"
+
+    def _by_row(self) -> tuple[Columns, Columns]:
+        """The columns with a value for each row, and those with a list of hits."""
+        names = [name for name in self if not name.endswith("offsets")]
+        return {name: self[name] for name in names if not name.startswith("hit_")}, {
+            name: self[name] for name in names if name.startswith("hit_")
+        }
+
+    def to_awkward(self) -> Any:
+        """A list of records for each event."""
+        import awkward as ak
+
+        fields, lists = self._by_row()
+        fields |= {
+            name: ak.unflatten(values, np.diff(self.hit_offsets)) for name, values in lists.items()
+        }
+        return ak.unflatten(ak.zip(fields, depth_limit=1), np.diff(self.offsets))
+
+    def to_pandas(self) -> Any:
+        """A row for each row, with its event's id. The rings' lists of hits are left out."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"event": np.repeat(self._ids, np.diff(self.offsets))} | self._by_row()[0]
+        )
+
+
+class Batch:
+    """What Events and Rings share. They never change, and their arrays outlive them."""
+
+    _group: str
+    _handle: Handle
+    _configuration: str | None
+    columns: Columns
+    """All its columns, under their names in a file: "hits/x", "pid/kaon"."""
+    length_unit: str | None
+
+    def _adopt(self: Self, handle: Handle) -> Self:
+        self._handle = handle
+        self.columns = {}
+        self.length_unit = None
+        for name in NAMES[self._group]:
+            column = lib.ennring_batch_column(handle.pointer, name.encode())
+            if column.name:
+                self.columns[name] = (
+                    np.asarray(Memory(column, handle))
+                    if column.length
+                    else np.empty(0, TYPES[column.type])
+                )
+            if name == f"{self._group}/x":
+                self.length_unit = column.unit.decode() or None
+        text = lib.ennring_batch_configuration(handle.pointer)
+        self._configuration = text.decode() if text else None
+        return self
+
+    def _create(self: Self, columns: Columns, length_unit: str | None) -> Self:
+        handle = Handle("batch", needs=columns)
+        described = (c.Column * len(columns))(
+            *(
+                (name.encode(), TYPES.index(values.dtype), values.ctypes.data, len(values))
+                for name, values in columns.items()
+            )
+        )
+        call(
+            "batch_create",
+            described,
+            ctypes.c_size_t(len(columns)),
+            length_unit and length_unit.encode(),
+            handle.place,
+        )
+        return self._adopt(handle)
+
+    @classmethod
+    def from_columns(
+        cls: type[Self], columns: Mapping[str, Any], length_unit: str | None = None
+    ) -> Self:
+        """From columns under their names in a file."""
+        for name in columns:
+            if name not in NAMES[cls._group]:
+                raise ArgumentError(f"columns has '{name}', which {cls.__name__} have no place for")
+        if f"{cls._group}/offsets" not in columns:
+            raise ArgumentError(f"columns lacks '{cls._group}/offsets'")
+        return cls.__new__(cls)._create(
+            {name: as_column(values, name, name) for name, values in columns.items()}, length_unit
+        )
+
+    def _extras(self, _first: int, _end: int) -> dict[str, Any]:
+        return {"_configuration": self._configuration}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_columns, (self.columns, self.length_unit), self._extras(0, len(self))
+
+    def _table(self, *groups: str) -> Table:
+        if f"{groups[0]}/offsets" not in self.columns:
+            raise AttributeError(f"these {type(self).__name__} have no {groups[0]}")
+        own = {
+            attribute_name(name): values
+            for name, values in self.columns.items()
+            if name.split("/")[0] in groups
+        }
+        return Table(own, self.ids)
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_") or "columns" not in vars(self):
+            raise AttributeError(name)
+        if name in ("tracks", "truth"):  # their properties have failed
+            raise AttributeError(f"these {type(self).__name__} have no {name}")
+        return getattr(self._table(self._group), name)  # type: ignore[no-any-return]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._table(self._group)]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def ids(self) -> Array:
+        """The events' ids."""
+        return self.columns["events/id"]
+
+    @property
+    def status(self) -> Array:
+        """By event; 0 is good."""
+        return self.columns["events/status"]
+
+    @property
+    def tracks(self) -> Table:
+        """x, y, p and the rest; in results also the identification: kaon, pion, best, ..."""
+        return self._table("tracks", "pid")
+
+    @property
+    def config(self) -> Config | None:
+        """The configuration that found or simulated them."""
+        return Config.parse(self._configuration) if self._configuration else None
+
+    def _part(self: Self, first: int, end: int) -> Self:
+        spans: dict[str | None, tuple[int, int]] = {None: (first, end)}
+        columns = {}
+        for name, values in self.columns.items():
+            low, high = spans[COLUMNS[name].offsets]
+            if name.endswith("offsets"):
+                spans[name] = (values[low], values[high])
+            columns[name] = (
+                values[low : high + 1] - values[low] if name in spans else values[low:high]
+            )
+        part = type(self).__new__(type(self))._create(columns, self.length_unit)
+        vars(part).update(self._extras(first, end))
+        return part
+
+    @overload
+    def __getitem__(self, key: int) -> "Event": ...
+    @overload
+    def __getitem__(self, key: str) -> Array: ...
+    @overload
+    def __getitem__(self: Self, key: slice) -> Self: ...
+    def __getitem__(self, key: int | str | slice) -> "Event | Array | Batch":
+        """One event, a range of them, or a column by its name in a file."""
+        if isinstance(key, str):
+            return self.columns[key.lstrip("/")]
+        if not isinstance(key, slice):
+            first = range(len(self))[operator.index(key)]
+            return Event(self._part(first, first + 1))
+        first, end, step = key.indices(len(self))
+        if step != 1:
+            raise ArgumentError("a slice of events cannot have a step")
+        return self._part(first, max(first, end))
+
+    def __iter__(self) -> Iterator["Event"]:
+        return (self[i] for i in range(len(self)))
+
+    def to_awkward(self) -> Any:
+        """A list of hits, or of rings, for each event."""
+        return self._table(self._group).to_awkward()
+
+    def to_pandas(self) -> Any:
+        """A row for each hit, or for each ring."""
+        return self._table(self._group).to_pandas()
+
+    def __repr__(self) -> str:
+        counts = [
+            f"{values[-1]} {name[:-8].replace('truth', 'true rings')}"
+            for name, values in self.columns.items()
+            if name.endswith("/offsets")
+        ]
+        return f"<{type(self).__name__}: {len(self)} events, {', '.join(counts)}>"
+
+
+class Events(Batch):
+    """Hits, perhaps with tracks and truth: `.offsets`, `.x`, `.y`, `.t`, `.tracks`, `.truth`.
+
+    `x`, `y`, `t`, `ref_id` and `labels` (each hit's true ring) are flat arrays with `offsets`, or hold
+    a list for each event, as Awkward arrays do. Or `x` alone is a pandas table with the columns
+    event, x and y, or Awkward records. `tracks` (x, y, p, ...) and `truth` (x, y, r) are such a table,
+    such records, or a mapping of such arrays. Arrays of the library's types are not copied, so
+    leave them unchanged while this is in use.
+    """
+
+    _group = "hits"
+
+    def __init__(
+        self,
+        x: Any,
+        y: Any = None,
+        *,
+        offsets: Any = None,
+        t: Any = None,
+        ref_id: Any = None,
+        labels: Any = None,
+        ids: Any = None,
+        tracks: Any = None,
+        truth: Any = None,
+        length_unit: str | None = None,
+    ) -> None:
+        given = {"y": y, "offsets": offsets, "t": t, "ref_id": ref_id, "truth": labels}
+        self._create(event_columns(x, given, ids, {"tracks": tracks, "truth": truth}), length_unit)
+
+    @property
+    def truth(self) -> Table:
+        """The true rings."""
+        return self._table("truth")
+
+
+class Rings(Batch):
+    """Results: `.offsets`, `.x`, `.y`, `.r`, `.score`, `.hit_offsets`, `.hit_index`, `.tracks`, ...
+
+    Each dataset of /rings is an attribute, with `fit_x` for /rings/fit/x and `ring_class` for /rings/class.
+    """
+
+    _group = "rings"
+    events: Events | None = None
+    """The events that they were found in, if those were in memory."""
+
+    def _extras(self, first: int, end: int) -> dict[str, Any]:
+        return super()._extras(first, end) | {
+            "events": None if self.events is None else self.events[first:end]
+        }
+
+
+NAMES = {
+    "hits": [name for name in COLUMNS if not name.startswith(("rings/", "pid/"))],
+    "rings": [name for name in COLUMNS if not name.startswith(("hits/", "truth/"))],
+}
+
+
+def batch_of(handle: Handle) -> Events | Rings:
+    if lib.ennring_batch_column(handle.pointer, b"rings/offsets").name:
+        return Rings.__new__(Rings)._adopt(handle)
+    return Events.__new__(Events)._adopt(handle)
+
+
+class Event:
+    """One event. It draws itself in a notebook."""
+
+    hits: Events | None
+    rings: Rings | None
+
+    def __init__(self, batch: Batch) -> None:
+        self.rings = batch if isinstance(batch, Rings) else None
+        self.hits = (
+            batch if isinstance(batch, Events) else self.rings.events if self.rings else None
+        )
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draws it on a matplotlib axis."""
+        from ._pictures import plot
+
+        return plot(self, ax)
+
+    def _repr_svg_(self) -> str | None:
+        from ._pictures import show
+
+        return show(self.hits, self.rings).svg if self.hits else None
+
+    def __repr__(self) -> str:
+        return f"<Event: {', '.join(repr(part) for part in (self.hits, self.rings) if part)}>"
