@@ -115,7 +115,9 @@ bool setup_finder(Context *context, ennring_options wanted, Error *error) {
         !option_integer(context->options, OPT_CORES, 1, UINT16_MAX, &cores, error) ||
         !option_integer(context->options, OPT_SUB_DEVICES, 1, UINT16_MAX, &sub_devices, error))
         return false;
-    wanted.device = option_text(context->options, OPT_DEVICE);
+    wanted.device = option_given(context->options, OPT_DEVICE)
+                        ? option_text(context->options, OPT_DEVICE)
+                        : wanted.device;
     wanted.cores = (uint32_t)cores;
     wanted.sub_devices = (uint32_t)sub_devices;
     if (!option_given(context->options, OPT_DRY_RUN))

@@ -28,7 +28,7 @@ MUST_USE bool open_results(const char *path, ennring_reader **results, Error *er
 /* Fills in the options of the finder that do not choose hardware, over its defaults. */
 MUST_USE bool setup_finder_options(const Context *context, ennring_options *wanted, Error *error);
 
-/* With --device, --cores and --sub-devices. */
+/* With --device, --cores and --sub-devices, over those of `wanted`. */
 MUST_USE bool setup_finder(Context *context, ennring_options wanted, Error *error);
 
 /* Opens -o, with --compress and --force. */

@@ -47,6 +47,7 @@
     X(tail_share, NUMBER, 0, 0.5)                                                                  \
     X(sure_share, NUMBER, 0.501, 0.999)                                                            \
     X(sure_photons, NUMBER, 0, 1)                                                                  \
+    X(keep_pairs, COUNT, 0, 1)                                                                     \
     X(crosstalk, NUMBER, 0, 2)                                                                     \
     X(learned_score, COUNT, 0, 1)                                                                  \
     X(learned_min_radius, LENGTH, 0, 1e9)                                                          \

@@ -25,3 +25,8 @@ INLINE float add_lanes_in_order(float total, Floats lanes) {
 INLINE Uints lane_log_steps(Floats larger, Floats smaller) {
     return (WIDE(as_uint)(larger) - WIDE(as_uint)(smaller)) >> LOG_STEP_SHIFT;
 }
+
+/* By way of int, to which a processor converts at once. */
+INLINE Uints whole_part(Floats value) {
+    return WIDE(as_uint)(WIDE(convert_int)(value));
+}

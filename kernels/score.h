@@ -107,6 +107,10 @@ INLINE bool is_likely_pair(const Method *method, const Ring *ring) {
     return one > 0.0F && excess > 0.4F * one && excess * excess > 4.0F * one;
 }
 
+INLINE bool passes_cut(const Method *method, const Ring *ring, float score) {
+    return score > method->min_score || (method->keep_pairs > 0.0F && is_likely_pair(method, ring));
+}
+
 INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
                             Surroundings seen) {
     const float members = (float)tally.n_members, per_member = 1.0F / members;

@@ -40,20 +40,51 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Grid 
     return tally;
 }
 
+INLINE Uints sector_bits(Floats dx, Floats dy) {
+    const Floats along = 8.0F * fabs(dy) / (fabs(dx) + fabs(dy) + 1e-6F);
+    const Uints step = whole_part(LESSER(along, 7.0F));
+    const Uints upper = dx < 0.0F ? 15 - step : step;
+    return (Uints)1 << (dy < 0.0F ? 31 - upper : upper);
+}
+
+/* As add_to_surroundings, one hit a lane. */
 INLINE Surroundings look_around(const Method *method, const Event *event, const Grid *grid,
                                 const Ring *ring, Tally tally) {
     Shape shape = shape_of(method, ring);
-    Surroundings seen = {0};
+    const Uints none = 0;
+    Uints n_hits = 0, n_doubtful = 0, squares = 0, foreign = 0, inside = 0, beside = 0, sectors = 0;
     shape.extent = surroundings_extent(&shape);
     Tiles tiles = tiles_around(grid, &shape, LANES);
     while (next_tile(event, grid, &tiles)) {
-        HitLight lit = light_at(event, &shape, tiles.at);
-        for (int lane = 0; lane < LANES; lane++)
-            if (LANE(float, lit.distance, lane) < SURROUNDINGS * shape.width)
-                add_to_surroundings(&seen, tally, ring, &shape, LANE(float, lit.dx, lane),
-                                    LANE(float, lit.dy, lane), LANE(float, lit.distance, lane),
-                                    LANE(float, lit.light, lane), event->light[tiles.at + lane]);
+        const HitLight lit = light_at(event, &shape, tiles.at);
+        const Mask is_near = lit.distance < SURROUNDINGS * shape.width;
+        if (!any_lane(is_near))
+            continue;
+        const Floats density = ring->background + FLOATS_AT(event->light, tiles.at);
+        const Floats share = lit.light / density;
+        const Uints unowned = whole_part(ring->background / density * SHARE_STEPS);
+        const Mask is_member = is_near & (share > tally.least_share);
+        const Mask is_foreign = is_near & !is_member & (fabs(lit.distance) < 0.6F * shape.width);
+        const Mask is_loose = is_near & !is_member & !is_foreign;
+        const Mask is_inside = lit.distance < -SURROUNDINGS * shape.width;
+        const Floats square = lit.distance * lit.distance * SHARE_STEPS;
+        n_hits += is_near ? 1U : none;
+        n_doubtful += (is_member & (share < DOUBTFUL_SHARE)) ? 1U : none;
+        squares += is_member ? whole_part(LESSER(square, 0x1p18F)) : none;
+        sectors |= is_member ? sector_bits(lit.dx, lit.dy) : none;
+        foreign += is_foreign ? (uint)SHARE_STEPS : none;
+        inside += (is_loose & is_inside) ? unowned : none;
+        beside += (is_loose & !is_inside) ? unowned : none;
     }
+    Surroundings seen = {lane_total(n_hits),
+                         lane_total(n_doubtful),
+                         lane_total(squares),
+                         lane_total(foreign),
+                         lane_total(inside),
+                         lane_total(beside),
+                         0};
+    for (int lane = 0; lane < LANES; lane++)
+        seen.sectors |= LANE(uint, sectors, lane);
     return seen;
 }
 
@@ -71,7 +102,7 @@ INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
         if (is_known_to_network(&own, &ring, tally))
             score = learned_score(&event->model->network, &features);
     }
-    return score > own.min_score ? score : REJECTED;
+    return passes_cut(&own, &ring, score) ? score : REJECTED;
 }
 
 INLINE void order_pair(const Event *event, uint first, uint second) {

@@ -24,6 +24,7 @@ from pathlib import Path
 Event = list[tuple[float, float]]
 Measures = dict[str, Callable[[], float]]
 
+LARGEST_CALL = 10_000
 RATIOS = [
     ("reference finder, us/event", "1 core, us/event"),
     ("1 core, us/event", "2 cores, us/event"),
@@ -32,7 +33,7 @@ RATIOS = [
     ("tenfold events, us/1000 hits", "1 core, us/1000 hits"),
     ("time slices, us/collision", "separate collisions, us/collision"),
     ("tenfold job, peak MB", "2 cores, peak MB"),
-    ("library, one event a call, us", "library, all in one call, us/event"),
+    
 ]
 
 
@@ -49,6 +50,7 @@ class Job:
 @dataclass
 class Program:
     path: Path
+    config: str
 
     def run(self, *words: str | Path) -> None:
         subprocess.run([self.path, *words, "--quiet"], check=True)
@@ -57,6 +59,7 @@ class Program:
         prefix = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if pinned else []
         caches = {"POCL_CACHE_DIR": cache, "CUDA_CACHE_PATH": cache} if cache else {}
         command = [*prefix, str(self.path), "find", *line.split(), "-o", "rings.h5", "--json"]
+        command += ["--config", self.config]
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | caches) as child:
             assert child.stdout
@@ -86,7 +89,8 @@ class Program:
 class Options(ctypes.Structure):
     _fields_ = [
         ("size", ctypes.c_size_t),
-        ("defaults", ctypes.c_void_p * 4),
+        ("config", ctypes.c_char_p),
+        ("defaults", ctypes.c_void_p * 3),
         ("device", ctypes.c_char_p),
         ("cores", ctypes.c_uint32),
         ("later_defaults", ctypes.c_uint32 * 3),
@@ -104,11 +108,12 @@ class Hits(ctypes.Structure):
 class Library:
     """A finder of libennring, and events as its columns."""
 
-    def __init__(self, path: Path, device: str, events: list[Event]) -> None:
+    def __init__(self, path: Path, config: str, device: str, events: list[Event]) -> None:
         self.calls = ctypes.CDLL(str(path))
         self.finder = ctypes.c_void_p()
         cores = 1 if device == "cpu" else 0
         options = Options(size=ctypes.sizeof(Options), device=device.encode(), cores=cores)
+        options.config = config.encode()
         if self.calls.ennring_finder_create(ctypes.byref(options), ctypes.byref(self.finder), None):
             raise RuntimeError(f"the library cannot open the device '{device}'")
         offsets = [0, *accumulate(map(len, events))]
@@ -118,19 +123,21 @@ class Library:
             for axis in (0, 1)
         )
 
-    def per_event(self, *, singly: bool) -> float:
-        count = len(self.offsets) - 1
-        step = 1 if singly else count
+    def latencies(self, step: int, count: int) -> list[float]:
+        """Of calls with `step` events each, over the first `count`, in microseconds."""
         offsets = ctypes.addressof(self.offsets)
         x, y = ctypes.addressof(self.x), ctypes.addressof(self.y)
         calls = [
             Hits(ctypes.sizeof(Hits), step, offsets + 8 * i, x, y) for i in range(0, count, step)
         ]
         rings = ctypes.byref(ctypes.c_void_p())
-        start = time.perf_counter()
-        if any(self.calls.ennring_find(self.finder, ctypes.byref(c), rings, None) for c in calls):
-            raise RuntimeError("ennring_find failed")
-        return 1e6 * (time.perf_counter() - start) / count
+        times = []
+        for hits in calls:
+            start = time.perf_counter()
+            if self.calls.ennring_find(self.finder, ctypes.byref(hits), rings, None):
+                raise RuntimeError("ennring_find failed")
+            times.append(1e6 * (time.perf_counter() - start))
+        return times
 
 
 def read_standalone(path: str) -> list[Event]:
@@ -206,16 +213,28 @@ def report(measures: Measures, rounds: int) -> None:
         print(f"{statistics.median(values):10.4g}  {min(values):.4g} to {max(values):.4g}  {name}")
 
 
+def report_latency(library: Library, rounds: int) -> None:
+    for step, count in ((1, 500), (100, 2000), (LARGEST_CALL, LARGEST_CALL)):
+        library.latencies(step, step)
+        times = sorted(one for _ in range(rounds) for one in library.latencies(step, count))
+        median, worst = statistics.median(times), times[int(0.99 * len(times))]
+        print(
+            f"{median / step:10.4g}  us/event in {len(times)} calls of {step}: "
+            f"median {median:.0f} us, 99th percentile {worst:.0f} us"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("events", type=Path, help="a file of CBM events, which is repeated")
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--config", default="cbm", help="a preset")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--count", type=int, default=10_000, help="events in a job")
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
     build, source, device = arguments.build.resolve(), arguments.events.resolve(), arguments.device
-    program = Program(build / "ennring")
+    program = Program(build / "ennring", arguments.config)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         program.run("convert", source, "-o", "events.txt")
@@ -223,19 +242,18 @@ def main() -> None:
         events = read_standalone("events.txt")
         copies = -(-arguments.count // len(events))
         program.run("convert", *["events.h5"] * copies, "-o", "job.h5")
+        program.run("convert", "events.h5", "--events", "0:20", "-o", "small.h5")
         first = f"job.h5 --events 0:1 --device {device}"
         program.find(first)
         jobs = cpu_measures(program, events, copies) if device == "cpu" else gpu_measures(program)
         jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
+        jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")
         report(jobs, arguments.rounds)
         # Only now, since a child's peak memory starts at its parent's.
-        library = Library(build / "libennring.so", device, events * -(-2000 // len(events)))
-        calls: Measures = {
-            "library, all in one call, us/event": partial(library.per_event, singly=False),
-            "library, one event a call, us": partial(library.per_event, singly=True),
-        }
-        report(calls, arguments.rounds)
+        events *= -(-LARGEST_CALL // len(events))
+        library = Library(build / "libennring.so", arguments.config, device, events)
+        report_latency(library, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ def shell(*words, status=0, env=None, timeout=300, **how):
 
 
 def run(*words, program=PROGRAM, **how):
-    return shell(program, *words, **how)
+    """Samples here are so small that `find` would otherwise leave OpenCL out."""
+    device = ["--device", "auto"] if words[:1] == ("find",) else []
+    return shell(program, *words[:1], *device, *words[1:], **how)
 
 
 def summary(*words, **how):

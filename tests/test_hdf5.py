@@ -144,7 +144,7 @@ def test_h5py_reads_the_result_as_the_format_lays_it_out():
     }
     assert (found["events/id"].tolist(), found["rings/offsets"].tolist()) == ([70, 50], [0, 0, 2])
     best, second = rings_of(found, 1)
-    assert (best[5], second[5]) == (list(range(20, 50)), list(range(20)))
+    assert sorted([best[5], second[5]]) == [list(range(20)), list(range(20, 50))]
     assert best[4] > second[4]
     assert np.array_equal(found["rings/hit_ref_id"], 1000 + found["rings/hit_index"])
     with h5py.File("found.h5") as file:

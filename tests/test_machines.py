@@ -1,5 +1,6 @@
 """Other drivers, and what batch farms do to a job."""
 
+import json
 import os
 import re
 import resource
@@ -202,3 +203,12 @@ def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
     strict = ["-cl-std=CL1.2", "-pedantic-errors", "-DCPU_SHAPE=0", "-O1", "-nogpulib", "-S"]
     shell("clang", "-target", *target.split(), *strict, "all.cl", "-o", "all.s")
     assert "run_find_candidates" in Path("all.s").read_text()
+
+
+def test_a_small_job_starts_no_driver_and_gives_the_same_bits(small, central):
+    def device(*inputs):
+        words = (PROGRAM, "find", *inputs, "-o", "a.h5", "--force", "--json")
+        return json.loads(shell(*words).stdout)["device"]
+
+    assert device(central, central) != "reference finder" == device(small)
+    assert_same(columns("a.h5"), find(small))

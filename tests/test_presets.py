@@ -65,7 +65,7 @@ def test_a_file_as_people_type_it_equals_the_same_overrides(text):
         ("class.gas.colour = 1", ["line 1", "colour"]),
         ("mask.0 = 1 2", ["mask_radius"]),
         ("map_cell = 1\nmap.live.0 = 99\nmap.live.1 = 9", ["line 3", "equally long"]),
-        ("network.0 = 1 2 3", ["network", "cut off"]),
+        ("network.0 = 1 2 3", ["network", "not as `tune` wrote them"]),
         ("length_unit = inch", ["length_unit", "inch"]),
         (CLEAN.encode("utf-16"), ["UTF-16"]),
     ],

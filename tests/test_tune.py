@@ -63,7 +63,8 @@ def test_two_classes_of_rings_on_a_camera_without_pixels():
 
 def test_twins_are_flagged_errors_are_honest_and_probabilities_are_calibrated():
     camera = Camera([(23, 23, 20, 1.5)], 300, 3, rings=3, noise=60, twin_distance=3)
-    tune(camera.write("a.h5", 1500, 1, length_unit="mm"), effort=0.05)
+    words = (camera.write("a.h5", 1500, 1, length_unit="mm"), "-o", "mine.ini", "--effort", 0.05)
+    assert "keep_pairs=1" in run("tune", *words).stderr
     sample = camera.write("b.h5", 1000, 2, length_unit="mm")
     figures, truth, found = (
         judge(sample, "--set", "min_score=0"),
@@ -71,6 +72,7 @@ def test_twins_are_flagged_errors_are_honest_and_probabilities_are_calibrated():
         columns("found.h5"),
     )
     assert found["rings/probability"].mean() == pytest.approx(1 - figures["ghost_rate"], abs=0.02)
+    found = find(sample, "--config", "mine.ini", "--set", "keep_pairs=1")
     flags, pulls = {1: [], 2: []}, []
     for event in range(1000):
         rows = slice(*truth["truth/offsets"][event : event + 2])

@@ -25,12 +25,39 @@ static bool print_identity(const Context *context, Error *error) {
     return ok;
 }
 
+/* The reference finder is through with so few hits before a driver has started, and gives the same
+ * bits. The inputs are opened a second time to count them; their faults are left for the job to
+ * report. */
+static bool is_small_job(const Context *context) {
+    enum { MOST_HITS = 30000, MOST_PATHS = 100 };
+    const Options *options = context->options;
+    if (option_given(options, OPT_DEVICE) || option_given(options, OPT_SUB_DEVICES) ||
+        option_given(options, OPT_SHARD) || option_given(options, OPT_EVENTS) ||
+        option_given(options, OPT_TRACKS) || options->n_paths > MOST_PATHS)
+        return false;
+    Context probe = {options, .config = context->config};
+    ennring_batch *first = NULL;
+    Error ignored;
+    ennring_listen(NULL);
+    const bool is =
+        setup_events(&probe, options->n_paths, ENNRING_EVENTS_WITHOUT_TRUTH, &ignored) &&
+        !ennring_reader_read(probe.events, MOST_HITS, MOST_HITS, &first, NULL) &&
+        ennring_batch_events(first) + ennring_batch_column(first, "hits/x").length < MOST_HITS;
+    listen_to_library(options);
+    ennring_batch_free(first);
+    ennring_reader_free(probe.events);
+    return is;
+}
+
 /* The output is opened before the kernels are built, so that a wrong name is known at once. */
 bool run_find(Context *context, Error *error) {
     if (!setup_config(context, error) ||
         !setup_events(context, context->options->n_paths, ENNRING_EVENTS_WITHOUT_TRUTH, error) ||
         !setup_writer(context, ENNRING_RESULTS, error) ||
-        !setup_finder(context, (ennring_options){.validate_every = 1}, error))
+        !setup_finder(context,
+                      (ennring_options){.device = is_small_job(context) ? "reference" : NULL,
+                                        .validate_every = 1},
+                      error))
         return false;
     if (option_given(context->options, OPT_DRY_RUN))
         return print_identity(context, error);

@@ -5,6 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Reading reading = {.wanted = EVENT_PARTS};
     char *path = scratch_file("events.csv", data, size);
     read_both_ways(path, &reading);
+    read_both_ways(path, &(Reading){FORMAT_TABLE, {.is_of_tracks = true}, .wanted = EVENT_PARTS});
 
     Error error;
     char *columns = strndup((const char *)data, size);

@@ -196,6 +196,23 @@ static void report_detector(Tuner *tuner, const Samples *samples) {
     }
 }
 
+/* A ring with the hits of two counts as a ghost, so the cut takes most of them. */
+static bool check_pairs(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
+    FinderKeys *keys = &tuner->config.finder;
+    const double kept = keys->keep_pairs;
+    keys->keep_pairs = 1;
+    const bool ok = find_with(tuner, &tuner->config, events, results, error);
+    keys->keep_pairs = kept;
+    double cut = 0;
+    for (size_t ring = 0; ok && ring < results->count[RINGS]; ring++)
+        cut += results->score[ring] <= keys->min_score;
+    if (kept == 0 && cut > 0.04 * (double)results->count[RINGS])
+        warn("%.0f%% of the rings are likely pairs, too close to divide, and fall under the cut on "
+             "the score; keep_pairs=1 reports them, with is_pair",
+             100 * cut / (double)results->count[RINGS]);
+    return ok;
+}
+
 /* Without truth, the expectations come from new simulated events, and hold as far as those resemble
  * the events that were held aside. */
 static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
@@ -203,6 +220,7 @@ static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
     Batch view = {0};
     Evaluation evaluation = {0};
     bool ok = take_events(&samples->aside, 0, count, &view, error) &&
+              check_pairs(tuner, &view, &samples->results, error) &&
               find_with(tuner, &tuner->config, &view, &samples->results, error);
     const double seen = (double)samples->results.count[RINGS];
     const double n_seen_in = (double)view.count[EVENTS];

@@ -76,7 +76,9 @@ bool score_rings(STEP_PARAMETERS) {
     search->ranking.count = 0;
     for (uint32_t i = 0; i < search->rings.count; i++) {
         const Rank rank = score_ring(search, i);
-        if (rank.score > search->method->min_score)
+        const Ring *ring = &search->rings.items[i];
+        if (rank.score != REJECTED &&
+            passes_cut(&search->model->classes[ring->ring_class], ring, rank.score))
             search->ranking.items[search->ranking.count++] = rank;
     }
     qsort(search->ranking.items, search->ranking.count, sizeof(Rank), best_first);
