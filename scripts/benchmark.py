@@ -33,7 +33,6 @@ RATIOS = [
     ("tenfold events, us/1000 hits", "1 core, us/1000 hits"),
     ("time slices, us/collision", "separate collisions, us/collision"),
     ("tenfold job, peak MB", "2 cores, peak MB"),
-    
 ]
 
 

@@ -62,7 +62,9 @@ def test_a_ring_with_every_hit_twice_is_one_ring_with_all_of_them():
 def test_small_and_large_radii_with_a_preset_that_allows_them(r, count):
     """A small ring of 30 hits has far more light than one particle gives."""
     events = [circle(3, 4, r, count, blur=0.1, seed=seed) for seed in range(20)]
-    found = find_everywhere(events, "--set", "min_radius=2", "--set", "max_radius=20", "--set", "keep_pairs=1")
+    found = find_everywhere(
+        events, "--set", "min_radius=2", "--set", "max_radius=20", "--set", "keep_pairs=1"
+    )
     for event in range(20):
         assert_only_ring(found, event, 3, 4, r, count)
 

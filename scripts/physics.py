@@ -1,0 +1,119 @@
+#!/usr/bin/env python3
+"""Print the tables of docs/physics.md and docs/identification.md.
+
+It needs the package: PYTHONPATH=build/python scripts/physics.py [TABLE...]
+"""
+
+import argparse
+import time
+
+import ennring
+
+COUNTS = {
+    "cbm": 2000,
+    "cbm-fast": 2000,
+    "mrich": 20_000,
+    "na62": 20_000,
+    "rich2": 1000,
+    "drich": 4000,
+}
+RATES = ("reference_efficiency", "findable_efficiency", "ghost_rate")
+SAMPLE_SEED, TUNING_SEED = 1, 2  # scripts/presets has another
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def percents(figures: dict[str, float], names: tuple[str, ...] = RATES) -> list[str]:
+    return [f"{100 * figures[name]:.1f}" for name in names]
+
+
+def judge(events: ennring.Events, config: ennring.Config | str) -> ennring.Report:
+    return ennring.evaluate(events, ennring.Finder(config).find(events))
+
+
+def presets() -> None:
+    for name, count in COUNTS.items():
+        events = ennring.simulate(name, count, seed=SAMPLE_SEED)
+        told = judge(events, name)
+        lengths = [
+            f"{told[figure]:.3g} {told['length_unit']}" for figure in ("radius_rms", "centre_rms")
+        ]
+        estimates = percents(
+            ennring.qa(events, name), ("estimated_efficiency", "estimated_ghost_rate")
+        )
+        print_row(
+            f"`{name}`",
+            count,
+            *percents(told),
+            *lengths,
+            f"{told['radius_slope']:.2f}",
+            " / ".join(estimates),
+        )
+
+
+def cuts() -> None:
+    events = ennring.simulate("cbm", COUNTS["cbm"], seed=SAMPLE_SEED)
+    for cut in (0, ennring.Config("cbm")["min_score"], 12, 16, 20):
+        print_row(f"{cut:.3g}", *percents(judge(events, ennring.Config("cbm", min_score=cut))))
+
+
+def tuned() -> None:
+    for name in ("cbm", "mrich", "rich2", "drich"):
+        full = ennring.simulate(name, min(COUNTS[name], 5000), seed=TUNING_SEED)
+        events = ennring.simulate(name, COUNTS[name], seed=SAMPLE_SEED)
+        cells, seconds = [], []
+        for hidden in ((), ("hits/truth",), ("hits/truth", "truth/")):
+            kept = {
+                column: values
+                for column, values in full.columns.items()
+                if not column.startswith(("tracks/", *hidden))
+            }
+            start = time.perf_counter()
+            config = ennring.tune(ennring.Events.from_columns(kept, full.length_unit))
+            seconds.append(time.perf_counter() - start)
+            found = ennring.Finder(config).find(events.x, events.y, offsets=events.offsets)
+            cells.append(" / ".join(percents(ennring.evaluate(events, found))))
+        print_row(f"`{name}`", *cells, f"{min(seconds):.0f} to {max(seconds):.0f}")
+
+
+def hadrons() -> None:
+    for name in ("rich2", "drich"):
+        told = judge(ennring.simulate(name, 4000, seed=SAMPLE_SEED), name)["identification"]
+        names = ("kaon_efficiency", "proton_efficiency", "pion_as_kaon")
+        print_row(
+            f"`{name}`", f"{told['tracks']:.0f}", *(f"{100 * told[one]:.2f}" for one in names)
+        )
+
+
+def electrons() -> None:
+    names = tuple(
+        f"electron_efficiency_at_suppression_{factor}" for factor in (10, 30, 100, 300, 1000)
+    )
+    for lone_rings in (ennring.Config("cbm")["secondary_rings"], 9):
+        events = ennring.simulate(
+            "cbm",
+            4000,
+            seed=SAMPLE_SEED,
+            tracks=30,
+            primary_rings=0,
+            slow_rings=0,
+            secondary_rings=lone_rings,
+        )
+        print_row(f"{lone_rings:g}", *percents(judge(events, "cbm")["identification"], names))
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (presets, cuts, tuned, hadrons, electrons)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}")
+    for name in parser.parse_args().tables or tables:
+        if name not in tables:
+            parser.error(f"there is no table '{name}'")
+        print(f"\n{name}")
+        tables[name]()
+
+
+if __name__ == "__main__":
+    main()
