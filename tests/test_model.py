@@ -47,7 +47,7 @@ def test_a_lone_ring_is_the_best_candidate_after_one_refit(device):
 
 @pytest.mark.parametrize("device", ["cpu", "reference"])
 def test_crossing_rings_end_where_the_model_s_joint_fit_does(device):
-    """The model starts from the truth. A few events end in another optimum, or with a fourth ring."""
+    """The model starts from the truth. A few events end elsewhere, or with a fourth ring."""
     random = np.random.default_rng(2)
     circles = [(-3, 4.7, 30), (3 + 1j, 5.0, 24), (-4j, 4.2, 20)]
     events = [make_event(random, circles, 6) for _ in range(40)]

@@ -16,7 +16,7 @@ from ._library import lib
 
 
 class Report(dict[str, Any]):
-    """Figures, as the command's JSON has them, and a page of plots that shows itself in a notebook."""
+    """The command's JSON fields, and a page of plots that shows itself in a notebook."""
 
     html = ""
 
@@ -39,7 +39,7 @@ def simulate(
     progress: Progress = None,
     **keys: Any,
 ) -> Events:
-    """Toy events with truth. With `collisions`, each is a time slice of so many, `spacing` ns apart."""
+    """Toy events with truth, or time slices of so many `collisions`, `spacing` ns apart."""
     if count < 0 or collisions < 0:
         raise ArgumentError(f"{'count' if count < 0 else 'collisions'} cannot be negative")
     beam = c.sized(
@@ -71,8 +71,8 @@ def tune(
 ) -> Config:
     """Makes a configuration for a detector from its events, with or without truth.
 
-    Of `config` it takes the radiators and the mask. `keys` stay as given, with lengths in the unit of
-    the events: `radiator={"gas": {"refractive_index": 1.0005, "focal_length": 4300}}`.
+    Of `config` it takes the radiators and the mask. `keys` stay as given, with lengths in the unit
+    of the events: `radiator={"gas": {"refractive_index": 1.0005, "focal_length": 4300}}`.
     The result's `measured` has what was measured and is expected.
     """
     unit = {"length_unit": keys["length_unit"]} if "length_unit" in keys else {}
@@ -110,7 +110,7 @@ def evaluate(
 ) -> Report:
     """Efficiency, ghosts, resolution and identification, against the truth of the events.
 
-    Findable rings are larger than `min_radius`, by default 3 cm. A figure that cannot be had is NaN.
+    Findable rings are larger than `min_radius`, by default 3 cm. A figure not to be had is NaN.
     """
     readers = open_reader(events, c.EVENTS, "events"), open_reader(rings, c.RESULTS, "rings")
     evaluation, page, particles = Handle("evaluation"), Handle("text"), Handle("figures")
@@ -148,7 +148,7 @@ def qa(
     progress: Progress = None,
     **options: Any,
 ) -> Report:
-    """Judges rings without truth. Unless they are given it finds them; `options` are those of a Finder."""
+    """Judges rings without truth. Unless given, they are found by a Finder with `options`."""
     reader = open_reader(events, c.EVENTS_WITHOUT_TRUTH, "events")
     results = None if rings is None else open_reader(rings, c.RESULTS, "rings")
     page, figures = Handle("text"), Handle("figures")

@@ -94,7 +94,8 @@ def check_offsets(offsets: Array, count: int, argument: str) -> Array:
         or (offsets[1:] < offsets[:-1]).any()
     ):
         raise ArgumentError(
-            f"{argument} must rise from 0 to the number of values, {count}, with one entry more than there are events"
+            f"{argument} must rise from 0 to the number of values, {count}, "
+            "with one entry more than there are events"
         )
     return offsets
 
@@ -113,7 +114,8 @@ def group_columns(group: str, fields: Mapping[str, Any], prefix: str = "") -> Co
         flat, own = flatten(values, argument)
         if own is not None and offsets is not None and not np.array_equal(own, offsets):
             raise ArgumentError(
-                f"{argument} has other numbers of values in its events than {prefix}{'x' if given is None else 'offsets'}"
+                f"{argument} has other numbers of values in its events than "
+                f"{prefix}{'x' if given is None else 'offsets'}"
             )
         offsets = offsets if own is None else own
         columns[column] = as_column(flat, column, argument)
@@ -124,14 +126,15 @@ def group_columns(group: str, fields: Mapping[str, Any], prefix: str = "") -> Co
     for column, values in columns.items():
         if len(values) != count:
             raise ArgumentError(
-                f"{prefix}{column.split('/')[1]} has {len(values)} values, but {prefix}x has {count}"
+                f"{prefix}{column.split('/')[1]} has {len(values)} values, "
+                f"but {prefix}x has {count}"
             )
     offsets = np.array([0, count], "i8") if offsets is None else offsets
     return columns | {f"{group}/offsets": check_offsets(offsets, count, f"{prefix}offsets")}
 
 
 def table_fields(table: Any, ids: Array | None, argument: str) -> tuple[dict[str, Any], Array]:
-    """A pandas table's rows, by event: in the order of `ids`, or else in which they first appear."""
+    """A pandas table's rows by event, in the order of `ids` or else of first appearance."""
     if "event" in table.columns:
         events = table["event"]
     elif table.index.nlevels > 1 or table.index.name == "event":
@@ -158,7 +161,7 @@ def table_fields(table: Any, ids: Array | None, argument: str) -> tuple[dict[str
 def fields_of(
     data: Any, ids: Array | None, argument: str
 ) -> tuple[Mapping[str, Any], Array | None] | None:
-    """The named values of a table, of records or of a mapping, and the events' ids. None for others."""
+    """The named values of a table, records or a mapping, and the events' ids; else None."""
     if is_of(data, "pandas", "DataFrame"):
         return table_fields(data, ids, argument)
     if is_of(data, "awkward", "Array") and data.fields:

@@ -38,7 +38,7 @@ def attribute_name(column: str) -> str:
 
 
 class Table(Mapping[str, Array]):
-    """Flat columns, by attribute or by name. Event i has the rows offsets[i] to offsets[i + 1] - 1."""
+    """Flat columns, by attribute or by name. Event i has the rows offsets[i]:offsets[i + 1]."""
 
     def __init__(self, columns: Columns, ids: Array) -> None:
         self._columns = columns
@@ -254,11 +254,11 @@ class Batch:
 class Events(Batch):
     """Hits, perhaps with tracks and truth: `.offsets`, `.x`, `.y`, `.t`, `.tracks`, `.truth`.
 
-    `x`, `y`, `t`, `ref_id` and `labels` (each hit's true ring) are flat arrays with `offsets`, or hold
-    a list for each event, as Awkward arrays do. Or `x` alone is a pandas table with the columns
-    event, x and y, or Awkward records. `tracks` (x, y, p, ...) and `truth` (x, y, r) are such a table,
-    such records, or a mapping of such arrays. Arrays of the library's types are not copied, so
-    leave them unchanged while this is in use.
+    `x`, `y`, `t`, `ref_id` and `labels` (each hit's true ring) are flat arrays with `offsets`, or
+    hold a list for each event, as Awkward arrays do. Or `x` alone is a pandas table with the
+    columns event, x and y, or Awkward records. `tracks` (x, y, p, ...) and `truth` (x, y, r) are
+    such a table, such records, or a mapping of such arrays. Arrays of the library's types are not
+    copied, so leave them unchanged while this is in use.
     """
 
     _group = "hits"
@@ -289,7 +289,8 @@ class Events(Batch):
 class Rings(Batch):
     """Results: `.offsets`, `.x`, `.y`, `.r`, `.score`, `.hit_offsets`, `.hit_index`, `.tracks`, ...
 
-    Each dataset of /rings is an attribute, with `fit_x` for /rings/fit/x and `ring_class` for /rings/class.
+    Each dataset of /rings is an attribute, with `fit_x` for /rings/fit/x and `ring_class` for
+    /rings/class.
     """
 
     _group = "rings"

@@ -101,7 +101,8 @@ class Config:
 
     def __repr__(self) -> str:
         keys = self.to_dict()
-        return f"<Config: radii from {keys['min_radius']:.4g} to {keys['max_radius']:.4g} {self.length_unit}>"
+        radii = f"{keys['min_radius']:.4g} to {keys['max_radius']:.4g}"
+        return f"<Config: radii from {radii} {self.length_unit}>"
 
 
 def as_config(source: ConfigLike) -> Config:

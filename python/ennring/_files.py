@@ -116,7 +116,7 @@ def write(
     compress: int = 0,
     progress: Progress = None,
 ) -> None:
-    """Writes Events, Rings, several of either, or what other files hold. The ending picks the format."""
+    """Writes Events, Rings, several of either, or what files hold, in the ending's format."""
     is_one = isinstance(data, Batch | str | os.PathLike) or (
         isinstance(data, list | tuple) and not any(isinstance(one, Batch) for one in data)
     )

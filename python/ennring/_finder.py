@@ -21,10 +21,10 @@ class Finder:
     """Finds rings, and identifies tracks. It builds the kernels, so keep it.
 
     config: a preset's name, a file or a Config; `keys` override it, as in `min_score=5`.
-    device: "auto", "cpu", "gpu", "all", "reference" or an index from `devices()`. Where OpenCL cannot
-        run, the first two are the reference finder, which is slower and gives the same bits.
+    device: "auto", "cpu", "gpu", "all", "reference" or an index from `devices()`. Where OpenCL
+        cannot run, the first two are the reference finder, which is slower and gives the same bits.
     length_unit: that of hits that name none; by default the configuration's.
-    validate, ellipse: also fit each ring's hits with a circle (or in every N-th event), or an ellipse.
+    validate, ellipse: also fit each ring with a circle (or in every N-th event), or an ellipse.
     strict: a bad event is an error, and not only flagged.
 
     Threads that share a finder take turns. It can be sent to another process.
@@ -101,7 +101,7 @@ class Finder:
             self._config = changed
 
     def find(self, x: Any, y: Any = None, *, progress: Progress = None, **more: Any) -> Rings:
-        """Finds the rings of Events, or of what `Events(x, y, offsets=..., t=..., tracks=...)` takes.
+        """Finds the rings of Events, or of what `Events(x, y, offsets=..., ...)` takes.
 
         Tracks are identified if the configuration has a radiator.
         """
@@ -117,7 +117,7 @@ class Finder:
         return rings
 
     def identify(self, x: Any, y: Any = None, *, progress: Progress = None, **more: Any) -> Rings:
-        """As `find`, but tracks and a radiator are required. The answers are in the result's `tracks`."""
+        """As `find`, but it needs tracks and a radiator. The result's `tracks` has the answers."""
         events = as_events(x, y, more)
         if "tracks/p" not in events.columns:
             raise ArgumentError("tracks is missing")
@@ -137,7 +137,10 @@ class Finder:
         progress: Progress = None,
         **reading: Any,
     ) -> dict[str, int]:
-        """From file to file in bounded memory, as `ennring find`. `reading` is as for `read`. Gives the totals."""
+        """From file to file in bounded memory, as `ennring find`. Gives the totals.
+
+        `reading` is as for `read`.
+        """
         totals = c.sized(c.Totals)
         with (
             contextlib.closing(

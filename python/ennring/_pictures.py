@@ -131,7 +131,8 @@ def plot_tracks(ax: "Axes", tracks: Table) -> None:
 def plot(event: Event, ax: "Axes | None" = None) -> "Axes":
     """Draws one event, such as `rings[3]`, on a matplotlib axis, and returns that.
 
-    Hits have their ring's colour. Doubtful rings are pale and broken, true ones grey, and tracks crosses.
+    Hits have their ring's colour. Doubtful rings are pale and broken, true ones grey, and tracks
+    crosses.
     """
     if not isinstance(event, Event):
         raise TypeError(f"event must be one Event, such as rings[0], not {type(event).__name__}")

@@ -24,8 +24,9 @@ def iterate_root(
 ) -> Iterator[Events]:
     """Events from TTrees or RNTuples, `step` entries at a time. `tree` is by default the only one.
 
-    `branches` name the branches of x and y (by default "x" and "y"), t, ref_id, label and event; of track_x,
-    track_y, track_p, track_sigma, track_t, track_id and track_pdg; and of true_x, true_y, true_r and primary.
+    `branches` name the branches of x and y (by default "x" and "y"), t, ref_id, label and event;
+    of track_x, track_y, track_p, track_sigma, track_t, track_id and track_pdg; and of true_x,
+    true_y, true_r and primary.
     """
     need_modules("uproot")
     if unknown := branches.keys() - OPTIONS.keys():

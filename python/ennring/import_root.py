@@ -167,7 +167,8 @@ class HitRows:
             known, counts = np.unique(np.concatenate(self.ids), return_counts=True)
             if (counts > 1).any():
                 raise InputError(
-                    f"event {known[counts.argmax()]} comes back after other events; sort the entries by event"
+                    f"event {known[counts.argmax()]} comes back after other events; "
+                    "sort the entries by event"
                 )
         events = {name: values[: offsets[-1]] for name, values in rows.items()}
         return events | {"hits/offsets": offsets, "events/id": self.ids[-1]}

@@ -61,12 +61,14 @@ double circle_gain(const Scene *around, const Circle *circle, const float *light
 }
 
 /* Sums over the hits, of 1, of the direction (x, y) from the centre, and of the distance d. */
+// clang-format off
 #define MOMENTS(X)                                                                                 \
     X(photons, share)                                                                              \
-    X(one, pull)                                                                                   \
-    X(x, pull *x)                                                                                  \
-    X(y, pull *y) X(xx, pull *x *x) X(xy, pull *x *y) X(d, pull *d) X(dx, pull *d *x)              \
-        X(dy, pull *d *y) X(dd, pull *d *d) X(doubt, pull *(1 - pull) * within)
+    X(one, pull)          X(x, pull * x)       X(y, pull * y)                                      \
+    X(xx, pull * x * x)   X(xy, pull * x * y)                                                      \
+    X(d, pull * d)        X(dx, pull * d * x)  X(dy, pull * d * y)  X(dd, pull * d * d)            \
+    X(doubt, pull * (1 - pull) * within)
+// clang-format on
 #define MOMENT_FIELD(name, term) float name;
 #define MOMENT_LANES(name, term) float name[LANES];
 #define ADD_TERM(name, term) lanes.name[lane] += (term);
