@@ -1,8 +1,9 @@
-"""Records what a release offers and gives: ENNRING_BUILD=its/build release_record.py FOLDER
+"""Records what a release offers and gives: release_record.py releases/VERSION
 
-FOLDER holds that release's presets. test_releases.py holds later programs to the record.
+Run it in that release's checkout. test_releases.py holds later programs to the record.
 """
 
+import inspect
 import json
 import os
 import re
@@ -10,9 +11,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import REFERENCE, run, summary
+from support import BUILD, REFERENCE, ROOT, run, summary
 
-COUNTS = {"cbm": 2, "mrich": 40, "na62": 40}
+# For each preset, the events that are stored, and their mean number of tracks.
+SAMPLES = {
+    "cbm": (2, 10),
+    "cbm-fast": (2, 0),
+    "drich": (6, 3),
+    "mrich": (40, 0),
+    "na62": (40, 1),
+    "rich2": (2, 22),
+}
 JOBS = [
     "simulate -o a.h5 --count 3 --seed 2 --slice 2 --spacing 99 --start-time 5 --compress 1",
     "convert a.h5 -o a.csv --events 0:3 --shard 0/1 --length-unit cm --force",
@@ -28,6 +37,14 @@ JOBS = [
     "devices",
     "bench a.h5 --cores 1 --count 3 --repeats 1 --scaling weak --split both",
     "bench a.h5 --cores 1 --repeats 1 --file-to-file",
+    "simulate -o t.h5 --config drich --count 60",
+    "convert t.h5 -o t.csv",
+    "find t.csv --tracks t.tracks.csv --time-unit ns --length-unit mm --config drich -o p.h5",
+    "evaluate t.h5 p.h5",
+    "show t.h5 p.h5 --count 2 -o p.svg",
+    "qa t.h5 p.h5 --config drich -o q.html",
+    "simulate -o n.h5 --config na62 --count 200 --set tracks=2",
+    "tune n.h5 -o n.ini --config na62 --max-ghosts 0.1 --effort 0.01 --fast --seed 2",
 ]
 
 
@@ -40,20 +57,62 @@ def fields(value, path=""):
     return [f"{path}: {type(value).__name__}"]
 
 
+def declarations():
+    """The public functions, and the fields of each struct and enum with their places."""
+    text = "".join(path.read_text() for path in sorted(ROOT.glob("core/include/ennring/*.h")))
+    text = " ".join(re.sub(r"(?s)/\*.*?\*/|(?m:^#)(?:\\\n|[^\n])*", "", text).split())
+    found = {"C functions": re.findall(r"ENNRING_API (?:ENNRING_MUST_USE )?(.*?);", text)}
+    for name, body in re.findall(r"struct (\w+) \{(.*?); \}", text):
+        found[name] = [f"{i}: {field}" for i, field in enumerate(body.strip().split("; "))]
+    for body in re.findall(r"enum \{ (.*?) \}", text):
+        found[body.split()[0].strip(",")] = [
+            f"{i}: {one}" for i, one in enumerate(body.split(", "))
+        ]
+    return found
+
+
+def python_names():
+    """The package's functions and methods, and their arguments, with places where they have one."""
+    sys.path.insert(0, str(BUILD / "python"))
+    import ennring
+
+    named = {name: getattr(ennring, name) for name in ennring.__all__}
+    for owner in [
+        name for name in named if name[0].isupper() and not issubclass(named[name], Exception)
+    ]:
+        named |= {
+            f"{owner}.{name}": one
+            for name, one in inspect.getmembers(named[owner])
+            if name[0] != "_"
+        }
+    found = list(named)
+    for name, one in named.items():
+        function = one.__init__ if inspect.isclass(one) else one
+        if inspect.isfunction(function):
+            found += [
+                f"{name}({own.name if own.kind >= own.KEYWORD_ONLY else f'{place}: {own.name}'})"
+                for place, own in enumerate(inspect.signature(function).parameters.values())
+            ]
+    return {"Python": found}
+
+
 def offers():
     """Runs JOBS in the present folder."""
     commands = re.findall(r"(?m)^  (\w+) ", run("--help").stdout)
     helps = {name: run(name, "--help").stdout for name in commands}
     options = {name: re.findall(r"(?m)^  (--[a-z-]+)", text) for name, text in helps.items()}
-    return options | {job: fields(summary(*job.split())) for job in JOBS}
+    jobs = {job: fields(summary(*job.split())) for job in JOBS}
+    return options | jobs | declarations() | python_names()
 
 
 def main(folder):
+    folder.mkdir(exist_ok=True)
     os.chdir(folder)
-    for preset, count in COUNTS.items():
-        common = ("--config", f"{preset}.ini", "--compress", 9, "--force")
-        run("simulate", "--count", count, "-o", f"{preset}-events.h5", *common)
-        run("find", f"{preset}-events.h5", "-o", f"{preset}-rings.h5", *REFERENCE, *common)
+    for preset, (count, tracks) in SAMPLES.items():
+        common = ("--config", preset, "--compress", 9, "--force")
+        events = f"{preset}-events.h5"
+        run("simulate", "--count", count, "--set", f"tracks={tracks}", "-o", events, *common)
+        run("find", events, "-o", f"{preset}-rings.h5", *REFERENCE, *common)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in offers().items()]

@@ -3,13 +3,15 @@
 import json
 import os
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from release_record import COUNTS, offers
+from release_record import SAMPLES, offers
 from support import (
     BUILD,
+    PRESETS,
     REFERENCE,
     ROOT,
     assert_same,
@@ -23,29 +25,37 @@ from support import (
     write_events,
 )
 
-RELEASE = ROOT / "tests" / "releases" / "1.0.0"
+RELEASES = sorted((ROOT / "tests" / "releases").iterdir())
+FIRST, NEWEST = RELEASES[0], RELEASES[-1]
+STORED = {
+    f"{path.parent.name}/{preset}": (path.parent, preset)
+    for path in sorted(ROOT.glob("tests/releases/*/*-rings.h5"))
+    for preset in [path.name.removesuffix("-rings.h5")]
+}
 
 
 def assert_same_results(found, stored):
-    """The fits depend on libm; all else must keep its bits."""
+    """The fits and the identification depend on libm; all else must keep its bits."""
     for name, values in stored.items():
         if "/fit/" in name or "/ellipse/" in name:
             assert found[name] == pytest.approx(values, rel=1e-4, abs=1e-6, nan_ok=True), name
+        elif name.startswith("pid/") and values.dtype.kind == "f":
+            assert found[name] == pytest.approx(values, rel=1e-3, abs=1e-4, nan_ok=True), name
         else:
             assert found[name].tobytes() == values.tobytes(), name
 
 
 @pytest.mark.unsanitized
-def test_a_program_built_with_its_header_runs_on_this_library():
+def test_a_program_built_with_the_first_header_runs_on_this_library():
     compiler = os.environ.get("CC", "cc")
-    shell(compiler, RELEASE / "caller.c", BUILD / "libennring.so.1", "-o", "caller")
-    hits = events_of(RELEASE / "cbm-events.h5")[0]
+    shell(compiler, FIRST / "caller.c", BUILD / "libennring.so.1", "-o", "caller")
+    hits = events_of(FIRST / "cbm-events.h5")[0]
     hits = np.column_stack([hits, np.full(len(hits), 3.0)])
     given = "".join(f"{x:.9g} {y:.9g} {t}\n" for x, y, t in hits)
-    done = shell("./caller", RELEASE / "cbm.ini", input=given, env={"LD_LIBRARY_PATH": BUILD})
+    done = shell("./caller", FIRST / "cbm.ini", input=given, env={"LD_LIBRARY_PATH": BUILD})
     head, *rows = done.stdout.splitlines()
     assert head.split()[1:] == [str(len(hits)), "0", "1"]
-    words = ("--config", RELEASE / "cbm.ini", "--set", "min_hits=6", "--ellipse")
+    words = ("--config", FIRST / "cbm.ini", "--set", "min_hits=6", "--ellipse")
     found = find(write_events("a.h5", [hits]), *words)
     found["rings/first_hit"] = found["rings/hit_index"][found["rings/hit_offsets"][:-1]]
     names = "x y r chi2 score n_hits n_own t first_hit fit/x fit/prob fit/status ellipse/x"
@@ -57,24 +67,38 @@ def test_a_program_built_with_its_header_runs_on_this_library():
 
 
 @pytest.mark.unsanitized
-def test_its_commands_options_and_json_fields_are_all_there():
+def test_their_commands_options_json_fields_and_functions_are_all_there():
     now = offers()
-    for key, offered in json.loads((RELEASE / "offers.json").read_text()).items():
-        assert offered and set(offered) <= set(now[key]), key
+    for release in RELEASES:
+        for key, offered in json.loads((release / "offers.json").read_text()).items():
+            assert offered and set(offered) <= set(now[key]), (release.name, key)
 
 
 @pytest.mark.parametrize("device", ["cpu", "reference"])
-@pytest.mark.parametrize("preset", COUNTS)
-def test_its_presets_give_the_rings_that_it_stored(preset, device):
-    words = ("--config", RELEASE / f"{preset}.ini", "--device", device)
-    found = find(RELEASE / f"{preset}-events.h5", *words)
-    assert_same_results(found, columns(RELEASE / f"{preset}-rings.h5"))
+@pytest.mark.parametrize("name", STORED)
+def test_their_presets_give_the_rings_that_they_stored(name, device):
+    release, preset = STORED[name]
+    config, rings = release / f"{preset}.ini", release / f"{preset}-rings.h5"
+    if not config.exists():
+        config = Path("stored.ini")
+        config.write_text(summary("info", rings)["configuration"])
+    found = find(release / f"{preset}-events.h5", "--config", config, "--device", device)
+    assert_same_results(found, columns(rings))
 
 
-@pytest.mark.parametrize("preset", COUNTS)
-def test_its_presets_simulate_the_events_that_it_stored(preset):
-    run("simulate", "--config", RELEASE / f"{preset}.ini", "--count", COUNTS[preset], "-o", "a.h5")
-    assert_same(columns("a.h5"), columns(RELEASE / f"{preset}-events.h5"))
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_built_in_presets_are_those_on_record(preset):
+    """A preset that is remade needs a new record."""
+    found = find(NEWEST / f"{preset}-events.h5", "--config", preset, *REFERENCE)
+    assert_same_results(found, columns(NEWEST / f"{preset}-rings.h5"))
+
+
+@pytest.mark.parametrize("preset", ["cbm", "mrich", "na62"])
+def test_the_first_presets_simulate_the_events_that_were_stored(preset):
+    run(
+        "simulate", "--config", FIRST / f"{preset}.ini", "--count", SAMPLES[preset][0], "-o", "a.h5"
+    )
+    assert_same(columns("a.h5"), columns(FIRST / f"{preset}-events.h5"))
 
 
 def test_files_of_format_version_1_open_whole_and_their_values_are_found_again():
