@@ -5,7 +5,6 @@ It needs the package: PYTHONPATH=build/python scripts/physics.py [TABLE...]
 """
 
 import argparse
-import time
 
 import ennring
 
@@ -63,19 +62,17 @@ def tuned() -> None:
     for name in ("cbm", "mrich", "rich2", "drich"):
         full = ennring.simulate(name, min(COUNTS[name], 5000), seed=TUNING_SEED)
         events = ennring.simulate(name, COUNTS[name], seed=SAMPLE_SEED)
-        cells, seconds = [], []
+        cells = []
         for hidden in ((), ("hits/truth",), ("hits/truth", "truth/")):
             kept = {
                 column: values
                 for column, values in full.columns.items()
                 if not column.startswith(("tracks/", *hidden))
             }
-            start = time.perf_counter()
             config = ennring.tune(ennring.Events.from_columns(kept, full.length_unit))
-            seconds.append(time.perf_counter() - start)
             found = ennring.Finder(config).find(events.x, events.y, offsets=events.offsets)
             cells.append(" / ".join(percents(ennring.evaluate(events, found))))
-        print_row(f"`{name}`", *cells, f"{min(seconds):.0f} to {max(seconds):.0f}")
+        print_row(f"`{name}`", *cells)
 
 
 def hadrons() -> None:
