@@ -25,6 +25,14 @@ Event = list[tuple[float, float]]
 Measures = dict[str, Callable[[], float]]
 
 LARGEST_CALL = 10_000
+# For each preset, a job's events and the mean number of tracks in one.
+TRACKED = {
+    "rich2": (600, 22),
+    "drich": (1500, 3),
+    "na62": (40_000, 1),
+    "cbm": (600, 10),
+    "cbm-fast": (4000, 10),
+}
 RATIOS = [
     ("reference finder, us/event", "1 core, us/event"),
     ("1 core, us/event", "2 cores, us/event"),
@@ -33,6 +41,7 @@ RATIOS = [
     ("tenfold events, us/1000 hits", "1 core, us/1000 hits"),
     ("time slices, us/collision", "separate collisions, us/collision"),
     ("tenfold job, peak MB", "2 cores, peak MB"),
+    *((f"{name} with tracks, us/event", f"{name} without, us/event") for name in TRACKED),
 ]
 
 
@@ -188,6 +197,22 @@ def cpu_measures(program: Program, events: list[Event], copies: int) -> Measures
     }
 
 
+def identification_measures(path: Path) -> Measures:
+    measures: Measures = {}
+    for name, (count, tracks) in TRACKED.items():
+        program = Program(path, name)
+        sample = (f"--config={name}", f"--count={count}", f"--set=tracks={tracks}")
+        program.run("simulate", *sample, "-o", f"{name}.csv")
+        program.run("convert", f"{name}.csv", "-o", f"{name}-tracks.h5")
+        os.remove(f"{name}.tracks.csv")
+        program.run("convert", f"{name}.csv", "-o", f"{name}.h5")
+        for label, job in (("with tracks", f"{name}-tracks.h5"), ("without", f"{name}.h5")):
+            measures[f"{name} {label}, us/event"] = partial(
+                program.per_event, f"{job} --device cpu", pinned=True
+            )
+    return measures
+
+
 def gpu_measures(program: Program) -> Measures:
     return {
         f"{device}, {name}, events/s": partial(
@@ -245,6 +270,8 @@ def main() -> None:
         first = f"job.h5 --events 0:1 --device {device}"
         program.find(first)
         jobs = cpu_measures(program, events, copies) if device == "cpu" else gpu_measures(program)
+        if device == "cpu":
+            jobs |= identification_measures(program.path)
         jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
         jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")

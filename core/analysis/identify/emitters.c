@@ -219,6 +219,19 @@ static double log_prior_of_ring(const Event *event, const Emitter *emitter) {
                                fmin(sqrt(variance) / (own->radius_spread * classes->hit_sigma), 1));
 }
 
+/* Returns their number. Most hits fail the test, so the loop does nothing else. */
+static size_t places_within_reach(const Event *event, const Emitter *emitter, uint32_t *places) {
+    const Place *hits = event->hits.items;
+    size_t count = 0;
+    double last;
+    for (size_t i = first_near(event, &event->hits, emitter, emitter->reach, &last) - hits;
+         i < event->hits.count && hits[i].key <= last; i++) {
+        places[count] = (uint32_t)i;
+        count += distance2(&hits[i], emitter) < emitter->reach * emitter->reach;
+    }
+    return count;
+}
+
 static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
     const Circle *ring = &emitter->ring;
     const double fastest = emitter->circles[0].r;
@@ -234,15 +247,13 @@ static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
         !ARRAY_RESERVE(nearby->y, most, error) || !ARRAY_RESERVE(nearby->own, most, error))
         return false;
     size_t row = emitter->first = nearby->hit.count;
-    double last;
-    for (const Place *hit = first_near(event, &event->hits, emitter, emitter->reach, &last);
-         hit < event->hits.items + event->hits.count && hit->key <= last; hit++) {
+    emitter->n_hits = places_within_reach(event, emitter, nearby->hit.items + row);
+    for (; row < emitter->first + emitter->n_hits; row++) {
+        const Place *hit = &event->hits.items[nearby->hit.items[row]];
         nearby->hit.items[row] = hit->index;
         nearby->x.items[row] = (float)(hit->x - emitter->x);
         nearby->y.items[row] = (float)(hit->y - emitter->y);
-        row += distance2(hit, emitter) < emitter->reach * emitter->reach;
     }
-    emitter->n_hits = row - emitter->first;
     for (; row % LANES; row++) {
         nearby->hit.items[row] = event->spare_hit;
         nearby->x.items[row] = (float)(16 * emitter->reach);
