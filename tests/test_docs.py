@@ -23,16 +23,21 @@ def test_the_examples_run(page):
     os.symlink(ROOT / "data", "data")
     os.symlink(ROOT / "scripts" / "ennring_import_root.py", "ennring-import-root")
     path = f"{BUILD}:{Path.cwd()}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    env = {"PATH": path, "PYTHONPATH": BUILD / "python", "MPLBACKEND": "agg"}
     for language, text in blocks(page, "sh|python"):
         runner = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
-        shell(*runner, text, env={"PATH": path, "MPLBACKEND": "agg"})
+        shell(*runner, text, env=env)
     assert len(os.listdir()) > 2
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_links_lead_to_files(page):
-    for target in re.findall(r"\]\(([^)#]+)", PAGES[page].read_text()):
-        assert (PAGES[page].parent / target).exists()
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
+        target = PAGES[page].parent / (name or page)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_every_option_is_in_the_manual():

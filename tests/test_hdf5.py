@@ -150,8 +150,8 @@ def test_h5py_reads_the_result_as_the_format_lays_it_out():
     with h5py.File("found.h5") as file:
         attributes = dict(file.attrs)
     settings = dict(line.split(" = ") for line in attributes["configuration"].splitlines())
-    distance = np.hypot(*(hits[20:] - best[:2]).T) - best[2]
-    chi2 = np.sum((distance / float(settings["hit_sigma"])) ** 2) / (30 - 3)
+    distance = np.hypot(*(hits[best[5]] - best[:2]).T) - best[2]
+    chi2 = np.sum((distance / float(settings["hit_sigma"])) ** 2) / (len(distance) - 3)
     assert best[3] == pytest.approx(chi2, rel=1e-4)
     assert (attributes["format_version"], attributes["length_unit"]) == (1, "cm")
     assert list(attributes["inputs"]) == ["in.h5"]
