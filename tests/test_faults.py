@@ -125,6 +125,7 @@ def test_a_bad_input_halfway_leaves_the_earlier_result(central):
 def test_a_signal_leaves_the_earlier_result(central, number, fault):
     Path("out.h5").write_text("earlier")
     words = [FAULTY if fault else PROGRAM, "find", *[central] * 3000, "-o", "out.h5", "--force"]
+    words += ["--config", "cbm-fast"]
     with subprocess.Popen(
         words,
         env=os.environ | {"FAULT": fault},

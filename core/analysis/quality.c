@@ -11,6 +11,8 @@ enum { MOST_EVENTS = 50000, MOST_HITS = 3000000, FEWEST_EVENTS = 10, EMBEDDED_RI
 
 /* Seconds of a usual core, for each of the estimates. */
 #define WORK 3.0
+/* A small sample limits the precision, however often rings are embedded in each of its events. */
+#define MOST_REUSES 10.0
 
 static bool load(Quality *quality, Finder *finder, Source *events, Source *results, Unit unit,
                  Error *error) {
@@ -210,8 +212,9 @@ static bool estimate_efficiency(Quality *quality, Tuner *tuner, const Batch *eve
         toy->classes[i].rings *= added / rings;
     toy->simulation.noise_hits = toy->simulation.clusters = 0;
     toy->n_masked = 0;
-    const double count = fmin(EMBEDDED_RINGS / added,
-                              WORK / estimated_cost(tuner, quality->config) / fmin(added, 1));
+    const double count =
+        fmin(fmin(EMBEDDED_RINGS / added, MOST_REUSES * (double)events->count[EVENTS]),
+             WORK / estimated_cost(tuner, quality->config) / fmin(added, 1));
     Evaluation as_seen = {0};
     Evaluation even = {0};
     bool ok = embed(quality, tuner, events, (size_t)count + 1, &as_seen, error);

@@ -1,7 +1,7 @@
 #include "core/method/preset.h"
 
 #include "core/base/embedded.h"
-#include "core/base/texts.h"
+#include "core/base/memory.h"
 #include "core/base/words.h"
 
 #include <ctype.h>
@@ -16,8 +16,8 @@ typedef struct {
     const char *next;
     int line, failed_line;
     Config *config;
-    bool takes_unit; /* a first pass takes only the unit, in which all the lengths then are */
-    Texts given;
+    bool takes_unit;   /* a first pass takes only the unit, in which all the lengths then are */
+    ARRAY(char) given; /* the keys so far, each with its zero */
     Error *error;
 } Parse;
 
@@ -48,10 +48,15 @@ static bool give(Parse *parse, const char *key, const char *value) {
 }
 
 static bool note_once(Parse *parse, const char *key) {
-    for (size_t i = 0; i < parse->given.count; i++)
-        if (strcasecmp(key, parse->given.items[i]) == 0)
+    for (size_t at = 0; at < parse->given.count; at += strlen(parse->given.items + at) + 1)
+        if (strcasecmp(key, parse->given.items + at) == 0)
             return FAIL_CONFIG(parse->error, "%s is given twice", key);
-    return texts_add(&parse->given, key, parse->error);
+    const size_t size = strlen(key) + 1;
+    if (!ARRAY_RESERVE(parse->given, parse->given.count + size, parse->error))
+        return false;
+    memcpy(parse->given.items + parse->given.count, key, size);
+    parse->given.count += size;
+    return true;
 }
 
 static int take_pair(void *context, const char *section, const char *name, const char *value) {
@@ -71,7 +76,7 @@ static bool apply_text(Config *config, const char *text, size_t length, Error *e
     for (int pass = 0; pass < 2; pass++) {
         Parse parse = {.next = text, .config = config, .takes_unit = pass == 0, .error = error};
         const int bad_line = ini_parse_stream(next_line, &parse, take_pair, &parse);
-        texts_free(&parse.given);
+        free(parse.given.items);
         if (bad_line < 0)
             return FAIL_MEMORY(error);
         if (bad_line > 0)

@@ -40,7 +40,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     else
         REQUIRE(error.code == ENNRING_ERROR_CONFIG && *error.message);
 
-    if (preset_load(&config, NULL, (const char *const *)&setting, 1, &error))
+    static Config preset;
+    static bool is_loaded;
+    REQUIRE(is_loaded || preset_load(&preset, NULL, NULL, 0, &error));
+    is_loaded = true;
+    config = preset;
+    if (preset_override(&config, (const char *const *)&setting, 1, &error))
         check_accepted(&config);
     free(setting);
     return 0;

@@ -143,8 +143,10 @@ bool match_simulation(Tuner *tuner, const Batch *events, int turns, Error *error
     bool ok = take_events(events, 0, 3 * count, &view, error) &&
               find_with(tuner, tuner->judged ? tuner->judged : config, &view, &results, error) &&
               measure_rings(tuner, &view, &results, &wanted, NULL, error);
+    /* More would be measured far better than the events that they are held against. */
+    const double n_made = fmax(fmin(count, 5 * (double)events->count[EVENTS]), 50);
     for (int turn = 0; ok && turn < turns && config->simulation.measured_events != 0; turn++) {
-        ok = simulate_events(tuner, config, (size_t)fmax(count, 50), &made, error) &&
+        ok = simulate_events(tuner, config, (size_t)n_made, &made, error) &&
              find_with(tuner, tuner->judged ? tuner->judged : config, &made, &results, error) &&
              measure_rings(tuner, &made, &results, &got, NULL, error);
         for (size_t i = 0; ok && i < config->n_classes; i++)
