@@ -194,6 +194,7 @@ def cpu_measures(program: Program, events: list[Event], copies: int) -> Measures
         "tenfold job, peak MB": lambda: (
             program.find("job.h5 " * 10 + "--device cpu --cores 2").megabytes
         ),
+        **identification_measures(program.path),
     }
 
 
@@ -270,8 +271,6 @@ def main() -> None:
         first = f"job.h5 --events 0:1 --device {device}"
         program.find(first)
         jobs = cpu_measures(program, events, copies) if device == "cpu" else gpu_measures(program)
-        if device == "cpu":
-            jobs |= identification_measures(program.path)
         jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
         jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")

@@ -69,11 +69,12 @@ def test_a_program_built_with_the_first_header_runs_on_this_library():
 @pytest.mark.unsanitized
 def test_their_commands_options_json_fields_and_functions_are_all_there():
     now = offers()
-    for fields in now.values():  # a real number may happen to be whole
-        fields += [field.replace(": int", ": float") for field in fields]
     for release in RELEASES:
         for key, offered in json.loads((release / "offers.json").read_text()).items():
-            assert offered and set(offered) <= set(now[key]), (release.name, key)
+            present = set(now[key])
+            if release != FIRST:  # the figures added since are printed whole where they are
+                present |= {field.replace(": int", ": float") for field in present}
+            assert offered and set(offered) <= present, (release.name, key)
 
 
 @pytest.mark.parametrize("device", ["cpu", "reference"])

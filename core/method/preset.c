@@ -16,8 +16,9 @@ typedef struct {
     const char *next;
     int line, failed_line;
     Config *config;
-    bool takes_unit;   /* a first pass takes only the unit, in which all the lengths then are */
-    ARRAY(char) given; /* the keys so far, each with its zero */
+    bool takes_unit; /* a first pass takes only the unit, in which all the lengths then are */
+    /* The keys so far, each with its zero. Texts would allocate for each of some hundreds. */
+    ARRAY(char) given;
     Error *error;
 } Parse;
 
