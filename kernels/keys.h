@@ -43,8 +43,11 @@
     X(trials, COUNT, 0, 256)                                                                       \
     X(trial_tolerance, NUMBER, 0.5, 20)                                                            \
     X(prune_gain, NUMBER, 0, 1e6)                                                                  \
+    X(swings, COUNT, 0, 16)                                                                        \
     X(width_freedom, NUMBER, 0, 10)                                                                \
+    X(photon_pull, NUMBER, 0, 0.9)                                                                 \
     X(tail_share, NUMBER, 0, 0.5)                                                                  \
+    X(list_background, NUMBER, 0.1, 100)                                                           \
     X(sure_share, NUMBER, 0.501, 0.999)                                                            \
     X(sure_photons, NUMBER, 0, 1)                                                                  \
     X(keep_pairs, COUNT, 0, 1)                                                                     \

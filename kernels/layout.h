@@ -11,6 +11,7 @@
 #include "ring_columns.h"
 #include "split.h"
 #include "steps.h"
+#include "swing.h"
 #include "trials.h"
 #endif
 
@@ -91,6 +92,9 @@ typedef struct {
 
 #define SCORING_COLUMNS(X)                                                                         \
     X(owner, uint32_t, BY_SLOT) /* the ring whose member it is, or NO_INDEX */                     \
+    X(tallies, Tally, BY_RING)                                                                     \
+    X(companions, Companion, BY_RING) /* cell by cell, in any order within one */                  \
+    X(companions_end, uint32_t, BY_CELL)                                                           \
     X(features, Features, BY_RING)                                                                 \
     X(score, float, BY_RING)                                                                       \
     X(ring_hits, uint32_t, BY_RING)                                                                \

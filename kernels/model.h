@@ -93,7 +93,8 @@ INLINE View view_of(GLOBAL const CameraMap *map, float x, float y, float r) {
     FEATURE(X, stretch)                                                                            \
     FEATURE(X, width)                                                                              \
     FEATURE(X, class)                                                                              \
-    FEATURE(X, brightness)
+    FEATURE(X, brightness)                                                                         \
+    FEATURE(X, clarity)
 
 #define ROW_FIELD(field, type, level, into, part, path, quantity) type field;
 typedef struct {

@@ -1,6 +1,19 @@
 /* Refit all rings together, each to its share of the hits, and recompute their light.
  * One member refits one ring. */
 
+INLINE void add_to_normal_equations(Floats *sums, Floats share, const Floats *slope,
+                                    Floats residual) {
+    UNROLLED
+    for (int row = 0; row < REFIT_PARAMETERS; row++) {
+        const Floats weighted = share * slope[row];
+        UNROLLED
+        for (int column = 0; column <= row; column++)
+            sums[NORMAL_ENTRY(row, column)] =
+                fma(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
+        sums[SUM_GRADIENT + row] = fma(weighted, residual, sums[SUM_GRADIENT + row]);
+    }
+}
+
 INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r,
                          const HitLight *lit, Floats light) {
     const Floats per_density = 1.0F / (ring->background + light);
@@ -17,15 +30,7 @@ INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_
     sums[SUM_SQUARES] = fma(share * residual, residual, sums[SUM_SQUARES]);
     const Floats slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
                                             2.0F * cosine * sine};
-    UNROLLED
-    for (int row = 0; row < REFIT_PARAMETERS; row++) {
-        const Floats weighted = share * slope[row];
-        UNROLLED
-        for (int column = 0; column <= row; column++)
-            sums[NORMAL_ENTRY(row, column)] =
-                fma(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
-        sums[SUM_GRADIENT + row] = fma(weighted, residual, sums[SUM_GRADIENT + row]);
-    }
+    add_to_normal_equations(sums, share, slope, residual);
 }
 
 INLINE Ring refit_ring(const Event *event, const Grid *grid, Ring ring) {

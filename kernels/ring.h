@@ -157,9 +157,15 @@ enum {
     REFIT_SUMS
 };
 
-/* Solves the normal equations in place, by elimination. The solution replaces the gradient. */
-INLINE void solve_refit(float *sums) {
+/* Adds the damping, and the prior of a ring that has these stretches, and solves the normal
+ * equations in place, by elimination. The solution replaces the gradient. */
+INLINE void solve_refit(const Method *method, float stretch_cos, float stretch_sin, float *sums) {
     float *step = sums + SUM_GRADIENT;
+    for (int k = 0; k < REFIT_PARAMETERS; k++)
+        sums[NORMAL_ENTRY(k, k)] += k <= FIT_R ? method->refit_damping : method->stretch_stiffness;
+    step[FIT_STRETCH_COS] -= method->stretch_stiffness * stretch_cos;
+    step[FIT_STRETCH_SIN] -= method->stretch_stiffness * stretch_sin;
+
     float per_pivot[REFIT_PARAMETERS];
     UNROLLED
     for (int k = 0; k < REFIT_PARAMETERS; k++) {
@@ -195,6 +201,34 @@ INLINE float stepped(float value, float step, float low, float high) {
 #define MOST_REFIT_RADIUS 1.5F
 #define MOST_STRETCH 0.15F
 
+/* `step` is by parameter. The centre goes no farther than `most_shift` along each axis. */
+INLINE Ring moved_by(const Method *method, Ring ring, const float *step, float most_shift) {
+    ring.x += CLAMPED(step[FIT_X], -most_shift, most_shift);
+    ring.y += CLAMPED(step[FIT_Y], -most_shift, most_shift);
+    ring.r = stepped(ring.r, step[FIT_R], LEAST_REFIT_RADIUS * method->min_radius,
+                     MOST_REFIT_RADIUS * method->max_radius);
+    const float most = MOST_STRETCH * ring.r;
+    ring.stretch_cos = stepped(ring.stretch_cos, step[FIT_STRETCH_COS], -most, most);
+    ring.stretch_sin = stepped(ring.stretch_sin, step[FIT_STRETCH_SIN], -most, most);
+    return ring;
+}
+
+/* The photons of an average ring of that radius, on the part of it that the camera sees; 0 if not
+ * known. */
+INLINE float expected_photons(const Method *method, const Ring *ring) {
+    return method->usual_photons *
+           photons_by_radius(method->photon_slope, ring->r / method->nominal_radius) *
+           ring->view.visible;
+}
+
+/* A ring's photons, from its shares of the hits. More than the usual are partly a neighbour's. */
+INLINE float counted_photons(const Method *method, const Ring *ring, float shares) {
+    const float photons = shares / (1.0F - method->tail_share);
+    const float usual = expected_photons(method, ring);
+    return usual > 0.0F && photons > usual ? photons - method->photon_pull * (photons - usual)
+                                           : photons;
+}
+
 #define LEAST_WIDTH_SCALE 0.6F
 #define MOST_WIDTH_SCALE 1.8F
 
@@ -212,28 +246,15 @@ INLINE Ring refitted(const Method *method, GLOBAL const CameraMap *map, Ring rin
     const float width = light_width(method, ring.photons) * ring.width_scale;
     const float area = PI * ring.r * (ring.r + 2.0F * width) * ring.view.visible;
     const float lean = sqrtf(sums[SUM_COS] * sums[SUM_COS] + sums[SUM_SIN] * sums[SUM_SIN]);
-    ring.photons = sums[SUM_SHARE] / (1.0F - method->tail_share);
+    ring.photons = counted_photons(method, &ring, sums[SUM_SHARE]);
     ring.asymmetry = lean / GREATER(sums[SUM_SHARE], 1.0F);
     ring.width_scale = own_width(method, sums[SUM_SHARE], sums[SUM_SQUARES]);
     ring.view = view_of(map, ring.x, ring.y, ring.r);
     ring.background = method->noise_density * ring.view.background +
                       method->refit_background * sums[SUM_BACKGROUND] / area;
 
-    float *step = sums + SUM_GRADIENT;
-    for (int k = 0; k < REFIT_PARAMETERS; k++)
-        sums[NORMAL_ENTRY(k, k)] += k <= FIT_R ? method->refit_damping : method->stretch_stiffness;
-    step[FIT_STRETCH_COS] -= method->stretch_stiffness * ring.stretch_cos;
-    step[FIT_STRETCH_SIN] -= method->stretch_stiffness * ring.stretch_sin;
-    solve_refit(sums);
-
-    ring.x += CLAMPED(step[FIT_X], -width, width);
-    ring.y += CLAMPED(step[FIT_Y], -width, width);
-    ring.r = stepped(ring.r, step[FIT_R], LEAST_REFIT_RADIUS * method->min_radius,
-                     MOST_REFIT_RADIUS * method->max_radius);
-    const float most = MOST_STRETCH * ring.r;
-    ring.stretch_cos = stepped(ring.stretch_cos, step[FIT_STRETCH_COS], -most, most);
-    ring.stretch_sin = stepped(ring.stretch_sin, step[FIT_STRETCH_SIN], -most, most);
-    return ring;
+    solve_refit(method, ring.stretch_cos, ring.stretch_sin, sums);
+    return moved_by(method, ring, sums + SUM_GRADIENT, width);
 }
 
 #endif

@@ -92,18 +92,10 @@ INLINE void add_to_surroundings(Surroundings *seen, Tally tally, const Ring *rin
     }
 }
 
-/* The photons of an average ring of that radius, on the part of it that the camera sees; 0 if not
- * known. */
-INLINE float expected_photons(const Method *method, const Ring *ring) {
-    return method->usual_photons *
-           photons_by_radius(method->photon_slope, ring->r / method->nominal_radius) *
-           ring->view.visible;
-}
-
 /* Whether its light is likelier that of two rings than of one, and well above one's. */
 INLINE bool is_likely_pair(const Method *method, const Ring *ring) {
     const float one = expected_photons(method, ring);
-    const float excess = ring->photons - one;
+    const float excess = (ring->photons - one) / (1.0F - method->photon_pull);
     return one > 0.0F && excess > 0.4F * one && excess * excess > 4.0F * one;
 }
 
@@ -111,8 +103,43 @@ INLINE bool passes_cut(const Method *method, const Ring *ring, float score) {
     return score > method->min_score || (method->keep_pairs > 0.0F && is_likely_pair(method, ring));
 }
 
-INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
-                            Surroundings seen) {
+/* The rings that may be kept within COMPANY_RADII of a ring's class's radius, itself among them.
+ * In a crowd of stray hits, none of them stands out. Integers, so any order gives the same sums. */
+#define COMPANY_RADII 6.0F
+#define COMPANY_STEPS 16.0F
+typedef struct {
+    uint32_t gain, photons; /* in COMPANY_STEPS */
+} Company;
+
+/* What one ring adds to that. */
+typedef struct {
+    float x, y;
+    Company own;
+} Companion;
+
+INLINE float company_reach(const Method *method) {
+    return COMPANY_RADII * method->nominal_radius;
+}
+
+INLINE Companion companion_of(const Ring *ring, Tally tally) {
+    const float gain = ((float)tally.gain_steps * LOG_STEP - ring->photons) * COMPANY_STEPS;
+    const Companion companion = {
+        ring->x,
+        ring->y,
+        {(uint32_t)(int)GREATER(gain, 0.0F), (uint32_t)(int)(ring->photons * COMPANY_STEPS)}};
+    return companion;
+}
+
+INLINE void add_to_company(Company *company, const Ring *ring, float reach, Companion other) {
+    const float dx = other.x - ring->x;
+    const float dy = other.y - ring->y;
+    const bool is_near = fmaf(dx, dx, dy * dy) < reach * reach;
+    company->gain += is_near ? other.own.gain : 0;
+    company->photons += is_near ? other.own.photons : 0;
+}
+
+INLINE Features features_of(const Method *method, const Ring *ring, Tally tally, Surroundings seen,
+                            Company company) {
     const float members = (float)tally.n_members, per_member = 1.0F / members;
     const float gain = (float)tally.gain_steps * LOG_STEP - ring->photons;
     const float expected = expected_photons(method, ring);
@@ -147,6 +174,7 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
     features.feature_width = ring->width_scale;
     features.feature_class = method->ring_class;
     features.feature_brightness = expected > 0.0F ? sqrtf(ring->photons / expected) : 1.0F;
+    features.feature_clarity = (float)company.gain / ((float)company.photons + 1.0F);
     return features;
 }
 

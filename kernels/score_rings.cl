@@ -88,16 +88,64 @@ INLINE Surroundings look_around(const Method *method, const Event *event, const 
     return seen;
 }
 
+INLINE bool needs_features(const Method *method, const Event *event) {
+    return method->learned_score > 0.0F || event->wants_features;
+}
+
+/* The cell of a ring's centre, or NO_INDEX if it cannot be kept. */
+INLINE uint companion_cell(const Event *event, const Grid *grid, uint index) {
+    const Ring ring = event->rings[index];
+    const Method own = event->model->classes[ring.ring_class];
+    return may_be_kept(&own, &ring, event->tallies[index]) ? cell_of(grid, ring.x, ring.y)
+                                                           : NO_INDEX;
+}
+
+INLINE void order_companions(const Event *event, const Header *header, SHARED uint *shared) {
+    const uint n_cells = header->grid.x.size * header->grid.y.size;
+    TEAM_FOR (cell, n_cells)
+        event->companions_end[cell] = 0;
+    team_sync();
+    TEAM_FOR (index, header->n_rings) {
+        const uint cell = companion_cell(event, &header->grid, index);
+        if (cell != NO_INDEX)
+            counter_next(&event->companions_end[cell]);
+    }
+    team_prefix_sum(shared, event->companions_end, n_cells);
+    TEAM_FOR (index, header->n_rings) {
+        const Ring ring = event->rings[index];
+        const uint cell = companion_cell(event, &header->grid, index);
+        if (cell != NO_INDEX)
+            event->companions[counter_next(&event->companions_end[cell])] =
+                companion_of(&ring, event->tallies[index]);
+    }
+    team_sync();
+}
+
+INLINE Company see_company(const Method *method, const Event *event, const Grid *grid,
+                           const Ring *ring) {
+    const float reach = company_reach(method);
+    const Window window = window_around(grid, ring->x, ring->y, reach);
+    Company company = {0, 0};
+    for (uint row = window.rows.first; row <= window.rows.last; row++) {
+        const uint first = first_cell(grid, &window, row);
+        const uint end = event->companions_end[end_cell(grid, &window, row) - 1];
+        for (uint other = first > 0 ? event->companions_end[first - 1] : 0; other < end; other++)
+            add_to_company(&company, ring, reach, event->companions[other]);
+    }
+    return company;
+}
+
 INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
     const Ring ring = event->rings[index];
     const Method own = event->model->classes[ring.ring_class];
-    const Tally tally = claim_members(&own, event, grid, &ring, index);
+    const Tally tally = event->tallies[index];
     if (!may_be_kept(&own, &ring, tally))
         return REJECTED;
     float score = hand_made_score(&own, &ring, tally);
-    if (own.learned_score > 0.0F || event->wants_features) {
+    if (needs_features(&own, event)) {
         const Features features =
-            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring, tally));
+            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring, tally),
+                        see_company(&own, event, grid, &ring));
         event->features[index] = features;
         if (is_known_to_network(&own, &ring, tally))
             score = learned_score(&event->model->network, &features);
@@ -134,6 +182,14 @@ STEP void score_rings(STEP_PARAMETERS) {
         TEAM_FOR (slot, slot_count(event->n_hits))
             event->owner[slot] = NO_INDEX;
         team_sync();
+        TEAM_FOR (index, header.n_rings) {
+            event->rings[index].background *= method->list_background;
+            const Ring ring = event->rings[index];
+            const Method own = event->model->classes[ring.ring_class];
+            event->tallies[index] = claim_members(&own, event, &header.grid, &ring, index);
+        }
+        if (needs_features(method, event))
+            order_companions(event, &header, shared);
         TEAM_FOR (index, header.n_rings) {
             event->score[index] = score_ring(event, &header.grid, index);
             event->ring_hits[index] = 0;

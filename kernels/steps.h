@@ -13,6 +13,12 @@ INLINE uint32_t last_pass(const Method *method) {
     return search_passes(method) + (uint32_t)method->final_refits;
 }
 
+/* Two refits follow each swing. */
+INLINE bool has_swing(const Method *method, uint32_t pass) {
+    const uint32_t refits_left = last_pass(method) - pass;
+    return refits_left > 0 && refits_left % 2 == 0 && refits_left <= 2 * (uint32_t)method->swings;
+}
+
 /* name, the threads that a GPU gives it for a large event, its condition on `method` and `pass` */
 #define STEPS(X)                                                                                   \
     X(order_hits, 128, pass == 0)                                                                  \
@@ -22,6 +28,7 @@ INLINE uint32_t last_pass(const Method *method) {
     X(find_candidates, 128, pass < search_passes(method))                                          \
     X(select_rings, 32, pass < search_passes(method))                                              \
     X(split_rings, 64, pass == search_passes(method) && method->split_distance > 0.0F)             \
+    X(swing_rings, 64, has_swing(method, pass))                                                    \
     X(refit_rings, 64, pass < last_pass(method))                                                   \
     X(score_rings, 64, pass == last_pass(method))                                                  \
     X(list_hits, 64, pass == last_pass(method))

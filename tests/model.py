@@ -63,11 +63,29 @@ class Model(SimpleNamespace):
         profile = np.maximum(1 - (self.distance(ring, hits) / width) ** 2, 0) ** 3
         return ring.photons / (2 * np.pi * ring.r) * 35 / (32 * width) * profile
 
+    def counted(self, shares):
+        """A ring's photons, if its class's do not depend on the radius."""
+        usual = getattr(self, "class.0.photons", np.inf)
+        return shares - self.photon_pull * max(shares - usual, 0)
+
     def gain(self, ring, hits, others):
         rest = ring.background + others
+        return self.gain_of(ring, self.light(ring, hits), rest)
+
+    def gain_of(self, ring, light, rest):
         unusual = (ring.r / self.nominal_radius - 1) / self.radius_spread
         price = min(unusual**2 / 2, self.radius_penalty)
-        return log_ratio(rest + self.light(ring, hits), rest).sum() - ring.photons - price
+        return log_ratio(rest + light, rest).sum() - ring.photons - price
+
+    def stiffness(self):
+        return max(self.ellipticity * self.nominal_radius, 1e-4) ** -2
+
+    def newton_step(self, ring, slopes, share, residual):
+        held = np.diag([self.refit_damping] * 3 + [self.stiffness()] * 2)
+        prior = held @ [0, 0, 0, ring.stretch.real, ring.stretch.imag]
+        return np.linalg.solve(
+            (slopes * share) @ slopes.T + held, slopes @ (share * residual) - prior
+        )
 
     def candidate(self, seed, hits):
         """What the first round makes of a seed, or None."""
@@ -106,10 +124,7 @@ class Model(SimpleNamespace):
         share = self.light(ring, hits) / (ring.background + light)
         turn = (hits - ring.centre) * (1 - d / ring.r) / ring.r
         slopes = np.array([turn.real, turn.imag, np.ones(len(d)), (turn**2).real, (turn**2).imag])
-        stiffness = max(self.ellipticity * self.nominal_radius, 1e-4) ** -2
-        matrix = (slopes * share) @ slopes.T + np.diag([self.refit_damping] * 3 + [stiffness] * 2)
-        prior = stiffness * np.array([0, 0, 0, ring.stretch.real, ring.stretch.imag])
-        step = np.linalg.solve(matrix, slopes @ (share * d * (1 - d / (2 * ring.r))) - prior)
+        step = self.newton_step(ring, slopes, share, d * (1 - d / (2 * ring.r)))
         unowned = (ring.background / (ring.background + light))[d < width].sum()
         disc = np.pi * ring.r * (ring.r + 2 * width)
         return replace(
@@ -117,13 +132,54 @@ class Model(SimpleNamespace):
             centre=ring.centre + complex(*np.clip(step[:2], -width, width)),
             r=ring.r + step[2],
             stretch=ring.stretch + complex(*step[3:]),
-            photons=share.sum(),
+            photons=self.counted(share.sum()),
             background=self.noise_density + self.refit_background * unowned / disc,
             asymmetry=abs((share * turn).sum()) / max(share.sum(), 1),
         )
 
+    def swing(self, ring, hits):
+        """Of a ring that is alone."""
+        width = self.width(ring)
+        offset = (hits - ring.centre)[abs(self.distance(ring, hits)) < 2.25 * width]
+        turn = offset / abs(offset)
+        slopes = np.array([turn.real, turn.imag, abs(turn), (turn**2).real, (turn**2).imag])
+
+        def seen_by(one):
+            shift = one.centre - ring.centre
+            place = [shift.real, shift.imag, one.r, one.stretch.real, one.stretch.imag]
+            d = abs(offset) - place @ slopes
+            profile = 35 / (32 * width) * np.maximum(1 - (d / width) ** 2, 0) ** 3
+            light = one.photons / (2 * np.pi * one.r) * profile
+            return d, light, light / (ring.background + light)
+
+        def fitted(one):
+            for _ in range(3):
+                d, _, share = seen_by(one)
+                step = np.clip(self.newton_step(one, slopes, share, d), -width, width)
+                one = replace(
+                    one,
+                    centre=one.centre + complex(*step[:2]),
+                    r=one.r + step[2],
+                    stretch=one.stretch + complex(*step[3:]),
+                    photons=self.counted(share.sum()),
+                )
+            return one
+
+        def merit(one):
+            prior = self.stiffness() * abs(one.stretch) ** 2 / 2
+            return self.gain_of(one, seen_by(one)[1], ring.background) - prior
+
+        firm = np.exp(1j * np.angle(seen_by(ring)[2] @ turn))
+        starts = [
+            replace(ring, centre=ring.centre - change * firm * side, r=ring.r + change)
+            for side in (1, -1, 1j, -1j)
+            for change in (-width / 2, width / 2)
+        ]
+        return max([ring, *map(fitted, starts)], key=merit)
+
     def report(self, ring, rings, hits):
         """The ring as a result has it: x, y, r, chi2, score and its hits."""
+        ring = replace(ring, background=ring.background * self.list_background)
         own, light = self.light(ring, hits), sum(self.light(one, hits) for one in rings)
         share = own / (ring.background + light)
         listed = np.flatnonzero(share > self.min_share)

@@ -61,3 +61,32 @@ def test_crossing_rings_end_where_the_model_s_joint_fit_does(device):
         ours = rings_of(found, event)
         n_agreeing += len(ours) == 3 and all(map(agree, ours, theirs))
     assert n_agreeing >= 30
+
+
+@pytest.mark.parametrize("device", ["cpu", "reference"])
+def test_a_swung_ring_ends_where_the_model_s_does(device):
+    """Each ring has a bright arc, and strays compete with the few hits across from it."""
+    random = np.random.default_rng(3)
+    events = []
+    for _ in range(60):
+        turns = np.concatenate([random.uniform(0, 0.4, 16), random.uniform(0.5, 0.9, 5)])
+        radii = random.normal(4.7, [0.2] * 18 + [1] * 3)
+        hits = radii * np.exp(2j * np.pi * (turns + random.random()))
+        events.append(hits.astype("c8").astype(complex))
+    settings = ["rounds=1", "seed_stride=1", "split_distance=0", "final_refits=1", "swings=1"]
+    settings += ["class.0.photons=14", "class.0.photon_slope=0", "photon_pull=0.5"]
+    found, model = run_both(events, device, *settings, "list_background=6", "min_score=-99")
+    n_agreeing = {"swung": 0, "still": 0}
+    for event, hits in enumerate(np.divide(hits, model.hit_sigma) for hits in events):
+        (ours,) = rings_of(found, event)
+        candidates = [ring for seed in hits if (ring := model.candidate(seed, hits))]
+        gains = np.array([model.gain(ring, hits, 0) for ring in candidates])
+        still = np.array(candidates)[gains > 0.9 * gains.max()]
+        for name, leading in (
+            ("swung", [model.swing(one, hits) for one in still]),
+            ("still", still),
+        ):
+            ends = [model.refit(model.refit([ring], hits), hits) for ring in leading]
+            n_agreeing[name] += any(agree(ours, model.report(end[0], end, hits)) for end in ends)
+    assert n_agreeing["swung"] >= 57
+    assert n_agreeing["still"] <= 20

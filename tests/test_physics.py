@@ -8,6 +8,7 @@ from support import (
     assert_same,
     circle,
     columns,
+    events_of,
     find,
     hit_columns,
     refused,
@@ -65,6 +66,19 @@ def test_two_crossing_rings_are_untangled():
 
     assert share_missed() < 0.75 * share_missed("--set", "split_distance=0")
     run("compare", sample, "--config", "na62")
+
+
+def test_swings_make_large_errors_of_the_radius_rarer():
+    sample = simulate("sample.h5", 150)
+    swung, still = figures(sample), figures(sample, "--set", "swings=0")
+    assert swung["radius_rms"] < 0.97 * still["radius_rms"]
+
+
+def test_a_crowd_of_hits_from_different_events_gives_hardly_any_ring(central):
+    events = events_of(central)
+    hits = np.random.default_rng(0).permutation(np.vstack(events))
+    mixed = find(write_events("mixed.h5", np.array_split(hits, len(events))))
+    assert len(mixed["rings/x"]) < 0.05 * len(find(central)["rings/x"])
 
 
 def test_a_higher_score_cut_trades_efficiency_for_fewer_ghosts(central):

@@ -25,18 +25,21 @@ void start_search_keys(Config *config, bool is_fast) {
                                           {"trials", "8"},
                                           {"free_fits", "1"},
                                           {"free_tolerance", "4.5"},
-                                          {"search_background", "0.4"},
-                                          {"ring_width", "3.3"},
-                                          {"narrowing", "0.004"},
+                                          {"search_background", "0.25"},
+                                          {"ring_width", "3.5"},
+                                          {"narrowing", "0.008"},
                                           {"first_gain", "12"},
                                           {"last_gain", "4"},
                                           {"prune_gain", "7"},
                                           {"width_freedom", "0.03"},
+                                          {"photon_pull", "0.4"},
                                           {"radius_penalty", "2"},
                                           {"refit_background", "0.6"},
                                           {"split_distance", "5"},
+                                          {"swings", "3"},
                                           {"final_refits", "1"},
                                           {"min_share", "0.56"},
+                                          {"list_background", "1.5"},
                                           {"sure_share", "0.85"},
                                           {"sure_photons", "0.45"},
                                           {"ellipticity", "0.01"}};
@@ -48,7 +51,7 @@ void start_search_keys(Config *config, bool is_fast) {
     if (is_fast) {
         keys->rounds = keys->late_seed_stride = 2;
         keys->seed_stride = 4;
-        keys->prune_gain = keys->split_distance = keys->final_refits = 0;
+        keys->prune_gain = keys->split_distance = keys->swings = keys->final_refits = 0;
         keys->last_gain = 6;
         keys->search_background = 0.65;
     }

@@ -17,6 +17,9 @@ enum { CUTS = 800 };
 /* What it costs if found radii follow the true ones with a slope other than 1. */
 #define BIAS_PRICE 0.45
 
+/* What a factor e in the RMS of the radius costs. */
+#define RESOLUTION_PRICE 0.08
+
 /* Other events will give a little more or less. */
 #define GHOST_MARGIN 0.96
 
@@ -76,8 +79,11 @@ bool judge_config(Tuner *tuner, const Config *config, const Batch *events, Merit
                     judge_results(events, &results, &evaluation, error);
     tuner->finder->wants_features = true;
     *merit = best_cut(&evaluation, tuner->wish.max_ghosts);
-    const double bias = fabs(evaluation_figures(&evaluation, merit->cut).radius_slope - 1);
-    merit->value -= BIAS_PRICE * (bias < 0.15 ? bias : 0.15);
+    const Figures figures = evaluation_figures(&evaluation, merit->cut);
+    /* A figure that too few rings leave as NaN counts as the worst. */
+    const double bias = fmin(fabs(figures.radius_slope - 1), 0.15);
+    const double rms = fmin(figures.radius_rms / config->finder.hit_sigma, 3);
+    merit->value -= BIAS_PRICE * bias + RESOLUTION_PRICE * log(fmax(rms, 0.01));
     evaluation_free(&evaluation);
     batch_free(&results);
     free(open);

@@ -26,7 +26,8 @@ static const struct {
               {KEY(prune_gain), 0.3, 1, 0.1, 30},      {KEY(width_freedom), 0.5, 0.01, 0, 1},
               {KEY(tail_share), 0.4, 0.01, 0, 0.4},    {KEY(ellipticity), 0.25, 0.003, 0, 0.15},
               {KEY(refit_damping), 0.7, 0, 0.002, 3},  {KEY(split_distance), 0.3, 1, 0.5, 20},
-              {KEY(sure_share), 0.04, 0, 0.7, 0.97},   {KEY(sure_photons), 0.1, 0, 0.2, 0.8}};
+              {KEY(sure_share), 0.04, 0, 0.7, 0.97},   {KEY(sure_photons), 0.1, 0, 0.2, 0.8},
+              {KEY(photon_pull), 0.25, 0.2, 0, 0.8},   {KEY(list_background), 0.4, 0, 0.5, 8}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
@@ -40,14 +41,18 @@ static bool costs_time(const char *key) {
     return false;
 }
 
+static bool is_free(const Tuner *tuner, size_t key) {
+    return !is_fixed(tuner, SMOOTH[key].name) &&
+           !(tuner->wish.fast && costs_time(SMOOTH[key].name));
+}
+
 static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
     for (size_t key = 0; key < N_SMOOTH; key++) {
         double *value = value_of(config, SMOOTH[key].offset);
         const double moved =
             (*value + SMOOTH[key].shift) * exp(length * direction[key] * SMOOTH[key].step) -
             SMOOTH[key].shift;
-        if (!is_fixed(tuner, SMOOTH[key].name) &&
-            !(tuner->wish.fast && costs_time(SMOOTH[key].name)))
+        if (is_free(tuner, key))
             *value = CLAMPED(moved, SMOOTH[key].low, SMOOTH[key].high);
     }
 }
@@ -90,6 +95,11 @@ static void blend_keys(FinderKeys *mean, const FinderKeys *keys, double share) {
 /* Each generation has other events, so that the keys are not fitted to a few. The steps are noisy,
  * so the result is their mean, with more weight on the later ones. */
 bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, Error *error) {
+    size_t n_free = 0;
+    for (size_t key = 0; key < N_SMOOTH; key++)
+        n_free += is_free(tuner, key);
+    if (n_free == 0)
+        return true;
     const double most = fmin(0.35 * sqrt(tuner->effort),
                              estimated_cost(tuner, &tuner->config) * (double)events->count[EVENTS]);
     const double end = tuner->work_done + fmin(work, 20 * fmax(tuner->effort, 1) * N_TRIALS * most);
@@ -115,10 +125,10 @@ static const struct {
     const char *name;
     size_t offset;
     double factor, term, low, high;
-} EFFORTS[] = {{KEY(trials), 2, 0, 0, 32},       {KEY(rounds), 1, 1, 2, 7},
-               {KEY(seed_stride), 0.5, 0, 1, 4}, {KEY(late_seed_stride), 0.5, 0, 1, 2},
-               {KEY(free_fits), 1, 1, 1, 3},     {KEY(final_refits), 1, 1, 0, 4},
-               {KEY(net_iterations), 1, 1, 2, 5}};
+} EFFORTS[] = {{KEY(trials), 2, 0, 0, 32},        {KEY(rounds), 1, 1, 2, 7},
+               {KEY(seed_stride), 0.5, 0, 1, 4},  {KEY(late_seed_stride), 0.5, 0, 1, 2},
+               {KEY(free_fits), 1, 1, 1, 3},      {KEY(final_refits), 1, 1, 0, 4},
+               {KEY(net_iterations), 1, 1, 2, 5}, {KEY(swings), 1, 1, 0, 4}};
 
 enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
 

@@ -120,7 +120,7 @@ bool survey_rings(Tuner *tuner, const Batch *events, Error *error) {
     keys->rounds = keys->seed_stride = keys->late_seed_stride = 2;
     keys->trials = 16;
     keys->radius_penalty = keys->radius_pull = keys->split_distance = keys->width_freedom =
-        keys->prune_gain = 0;
+        keys->prune_gain = keys->swings = 0;
     keys->first_gain = 20;
     keys->last_gain = keys->min_score = 10;
     survey->config.n_masked = survey->config.n_classes = 0;

@@ -114,7 +114,7 @@ static void absorb_scaling(const Lesson *lesson, Network *network) {
 
 /* A few events of mixed hits teach the network that a crowd alone is no sign of rings. */
 static bool add_ringless(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
-    enum { ONE_IN = 16 };
+    enum { ONE_IN = 32 };
     Batch view = {0};
     Batch mixed = {0};
     Batch found = {0};

@@ -96,7 +96,8 @@ bool count_neighbours(Tuner *tuner, const Batch *events, Error *error) {
 double estimated_cost(const Tuner *tuner, const Config *config) {
     const FinderKeys *keys = &config->finder;
     const double seeds = 1 / keys->seed_stride + 0.37 * (keys->rounds - 1) / keys->late_seed_stride;
-    double cost = 0;
+    const double refits = keys->rounds * (double)GREATER(config->n_classes, 1) + keys->final_refits;
+    double cost = 0.17 * tuner->hits_an_event * fmin(keys->swings, floor(refits / 2));
     for (size_t i = 0; i < GREATER(config->n_classes, 1); i++) {
         const double step =
             round(2 * log2(2 * config_class(config, i).max_radius / tuner->nearest));

@@ -17,13 +17,7 @@ INLINE void add_to_refit(float *sums, const Ring *ring, const HitLight *lit, flo
     sums[SUM_SQUARES] = fmaf(share * residual, residual, sums[SUM_SQUARES]);
     const float slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fmaf(cosine, cosine, -sine * sine),
                                            2.0F * cosine * sine};
-    for (int row = 0; row < REFIT_PARAMETERS; row++) {
-        const float weighted = share * slope[row];
-        for (int column = 0; column <= row; column++)
-            sums[NORMAL_ENTRY(row, column)] =
-                fmaf(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
-        sums[SUM_GRADIENT + row] = fmaf(weighted, residual, sums[SUM_GRADIENT + row]);
-    }
+    add_to_normal_equations(sums, share, slope, residual);
 }
 
 HOT_LOOP static Ring refit_ring(Search *search, const Ring *ring) {

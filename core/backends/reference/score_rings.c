@@ -47,19 +47,50 @@ HOT_LOOP static Surroundings see_surroundings(Search *search, const Ring *ring, 
     return seen;
 }
 
-HOT_LOOP static Rank score_ring(Search *search, uint32_t index) {
-    const Ring *ring = &search->rings.items[index];
-    const Tally tally = claim_members(search, index);
-    const Method *method = search->method;
-    Rank rank = {.score = REJECTED, .ring = index};
-    if (!may_be_kept(method, ring, tally))
-        return rank;
+static int by_cell(const void *first, const void *second) {
+    const Rank *one = first;
+    const Rank *other = second;
+    return (one->cell > other->cell) - (one->cell < other->cell);
+}
+
+/* The ranking is in the order of cells. Gives the first place whose cell is not before `cell`. */
+static size_t place_of_cell(const Search *search, uint32_t cell) {
+    size_t low = 0;
+    for (size_t high = search->ranking.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (search->ranking.items[middle].cell < cell)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+HOT_LOOP static Company see_company(const Search *search, const Ring *ring) {
+    const Grid *grid = &search->grid;
+    const float reach = company_reach(search->method);
+    const Window window = window_around(grid, ring->x, ring->y, reach);
+    const Rank *end = search->ranking.items + search->ranking.count;
+    Company company = {0};
+    for (uint32_t row = window.rows.first; row <= window.rows.last; row++)
+        for (const Rank *other =
+                 search->ranking.items + place_of_cell(search, first_cell(grid, &window, row));
+             other < end && other->cell < end_cell(grid, &window, row); other++)
+            add_to_company(&company, ring, reach,
+                           companion_of(&search->rings.items[other->ring], other->tally));
+    return company;
+}
+
+HOT_LOOP static void score_ring(Search *search, Rank *rank) {
+    const Ring *ring = &search->rings.items[rank->ring];
+    const Method *method = search->method = &search->model->classes[ring->ring_class];
     if (method->learned_score > 0.0F || (search->batch->parts & PART_FEATURES))
-        rank.features = features_of(method, ring, tally, see_surroundings(search, ring, tally));
-    rank.score = is_known_to_network(method, ring, tally)
-                     ? learned_score(&search->model->network, &rank.features)
-                     : hand_made_score(method, ring, tally);
-    return rank;
+        rank->features =
+            features_of(method, ring, rank->tally, see_surroundings(search, ring, rank->tally),
+                        see_company(search, ring));
+    rank->score = is_known_to_network(method, ring, rank->tally)
+                      ? learned_score(&search->model->network, &rank->features)
+                      : hand_made_score(method, ring, rank->tally);
 }
 
 static int best_first(const void *first, const void *second) {
@@ -73,14 +104,27 @@ static int best_first(const void *first, const void *second) {
 bool score_rings(STEP_PARAMETERS) {
     if (!ARRAY_RESERVE(search->ranking, search->rings.count, error))
         return false;
-    search->ranking.count = 0;
+    Rank *ranks = search->ranking.items;
+    size_t count = 0;
     for (uint32_t i = 0; i < search->rings.count; i++) {
-        const Rank rank = score_ring(search, i);
-        const Ring *ring = &search->rings.items[i];
-        if (rank.score != REJECTED &&
-            passes_cut(&search->model->classes[ring->ring_class], ring, rank.score))
-            search->ranking.items[search->ranking.count++] = rank;
+        Ring *ring = &search->rings.items[i];
+        ring->background *= search->method->list_background;
+        const Tally tally = claim_members(search, i);
+        if (may_be_kept(search->method, ring, tally))
+            ranks[count++] =
+                (Rank){.ring = i, .cell = cell_of(&search->grid, ring->x, ring->y), .tally = tally};
     }
-    qsort(search->ranking.items, search->ranking.count, sizeof(Rank), best_first);
+    search->ranking.count = count;
+    qsort(ranks, count, sizeof *ranks, by_cell);
+    for (size_t i = 0; i < count; i++)
+        score_ring(search, ranks + i);
+    search->ranking.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Ring *ring = &search->rings.items[ranks[i].ring];
+        if (ranks[i].score != REJECTED &&
+            passes_cut(&search->model->classes[ring->ring_class], ring, ranks[i].score))
+            ranks[search->ranking.count++] = ranks[i];
+    }
+    qsort(ranks, search->ranking.count, sizeof *ranks, best_first);
     return true;
 }

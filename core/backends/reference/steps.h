@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     float score;
-    uint32_t ring;
+    uint32_t ring, cell; /* of its centre */
+    Tally tally;
     Features features;
 } Rank;
 
@@ -98,6 +99,16 @@ INLINE HitLight light_at(const Shape *shape, const Hit *hit) {
     if (shape->tail_peak > 0.0F && tail > 0.0F)
         lit.light += (shape->tail_peak * tail) * (tail * tail);
     return lit;
+}
+
+INLINE void add_to_normal_equations(float *sums, float share, const float *slope, float residual) {
+    for (int row = 0; row < REFIT_PARAMETERS; row++) {
+        const float weighted = share * slope[row];
+        for (int column = 0; column <= row; column++)
+            sums[NORMAL_ENTRY(row, column)] =
+                fmaf(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
+        sums[SUM_GRADIENT + row] = fmaf(weighted, residual, sums[SUM_GRADIENT + row]);
+    }
 }
 
 /* A ring's shape. `method` is then that of its class, and `nearby` holds all the hits that it can
