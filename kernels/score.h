@@ -183,12 +183,21 @@ INLINE Features features_of(const Method *method, const Ring *ring, Tally tally,
 #define EVEN_SCORE 8.0F
 #define SCORE_PER_LOG_ODDS 4.0F
 
+INLINE bool is_beyond_learned_radii(const Method *method, const Ring *ring) {
+    return method->learned_max_hits > 0.0F &&
+           (ring->r < method->learned_min_radius || ring->r > method->learned_max_radius);
+}
+
 /* A network says anything of rings unlike all that it was trained on. */
 INLINE bool is_known_to_network(const Method *method, const Ring *ring, Tally tally) {
-    return method->learned_score > 0.0F &&
-           (method->learned_max_hits == 0.0F ||
-            (ring->r >= method->learned_min_radius && ring->r <= method->learned_max_radius &&
-             (float)tally.n_members <= method->learned_max_hits));
+    return method->learned_score > 0.0F && !is_beyond_learned_radii(method, ring) &&
+           (method->learned_max_hits == 0.0F || (float)tally.n_members <= method->learned_max_hits);
+}
+
+/* list_background was tuned with the network. It would drown the fainter light of a larger ring. */
+INLINE float scored_background(const Method *method, const Ring *ring) {
+    return is_beyond_learned_radii(method, ring) ? ring->background
+                                                 : method->list_background * ring->background;
 }
 
 #define FEED(field, type, level, into, part, path, quantity)                                       \

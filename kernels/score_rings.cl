@@ -183,8 +183,8 @@ STEP void score_rings(STEP_PARAMETERS) {
             event->owner[slot] = NO_INDEX;
         team_sync();
         TEAM_FOR (index, header.n_rings) {
-            event->rings[index].background *= method->list_background;
-            const Ring ring = event->rings[index];
+            Ring ring = event->rings[index];
+            event->rings[index].background = ring.background = scored_background(method, &ring);
             const Method own = event->model->classes[ring.ring_class];
             event->tallies[index] = claim_members(&own, event, &header.grid, &ring, index);
         }

@@ -35,17 +35,15 @@ typedef struct {
     Floats by[REFIT_PARAMETERS], peak;
 } SwingLanes;
 
-/* `rings` gets each lane's ring. */
-INLINE SwingLanes in_lanes(const Method *method, GLOBAL const CameraMap *map, const Ring *ring,
-                           const Shape *shape, const Swing *swings, Ring *rings) {
-    SwingLanes lanes;
+/* Fills `lanes`, and `rings` with each lane's ring. */
+INLINE void fill_lanes(const Method *method, GLOBAL const CameraMap *map, const Ring *ring,
+                       const Shape *shape, const Swing *swings, Ring *rings, SwingLanes *lanes) {
     for (int lane = 0; lane < LANES; lane++) {
         for (int k = 0; k < REFIT_PARAMETERS; k++)
-            LANE(float, lanes.by[k], lane) = swings[lane].by[k];
+            LANE(float, lanes->by[k], lane) = swings[lane].by[k];
         rings[lane] = swung(method, map, *ring, swings + lane);
-        LANE(float, lanes.peak, lane) = swung_peak(method, shape, rings + lane);
+        LANE(float, lanes->peak, lane) = swung_peak(method, shape, rings + lane);
     }
-    return lanes;
 }
 
 INLINE Floats swung_light(const Shape *shape, const SwingLanes *lanes, SwingHit hit, float *slope,
@@ -63,7 +61,8 @@ INLINE Floats swung_light(const Shape *shape, const SwingLanes *lanes, SwingHit 
 INLINE void refit_swings(const Method *method, const Ring *ring, const Shape *shape,
                          const SwingHits *found, Swing *swings) {
     Ring rings[LANES];
-    const SwingLanes lanes = in_lanes(method, 0, ring, shape, swings, rings);
+    SwingLanes lanes;
+    fill_lanes(method, 0, ring, shape, swings, rings, &lanes);
     Floats sums[SUM_BACKGROUND] = {0.0F};
     for (uint i = 0; i < found->count; i++) {
         float slope[REFIT_PARAMETERS];
@@ -111,7 +110,8 @@ INLINE Ring swing_ring(const Event *event, const Grid *grid, Ring ring) {
             swings[lane] = swing_start(&ring, &shape, firm, first + lane);
         for (int iteration = 0; iteration < SWING_ITERATIONS; iteration++)
             refit_swings(method, &ring, &shape, &found, swings);
-        const SwingLanes lanes = in_lanes(method, map_of(event), &ring, &shape, swings, rings);
+        SwingLanes lanes;
+        fill_lanes(method, map_of(event), &ring, &shape, swings, rings, &lanes);
         steps = swing_steps(&shape, &found, &lanes);
         for (int lane = 0; lane < LANES; lane++) {
             const float merit = swing_merit(method, rings + lane, LANE(uint, steps, lane));

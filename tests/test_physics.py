@@ -68,8 +68,9 @@ def test_two_crossing_rings_are_untangled():
     run("compare", sample, "--config", "na62")
 
 
-def test_swings_make_large_errors_of_the_radius_rarer():
-    sample = simulate("sample.h5", 150)
+@pytest.mark.unsanitized
+def test_swings_sharpen_the_radius():
+    sample = simulate("sample.h5", 1000)
     swung, still = figures(sample), figures(sample, "--set", "swings=0")
     assert swung["radius_rms"] < 0.97 * still["radius_rms"]
 

@@ -138,8 +138,10 @@ bool match_simulation(Tuner *tuner, const Batch *events, int turns, Error *error
     Batch results = {0};
     Measures wanted;
     Measures got;
-    const double count = fmin(4e5 * fmin(tuner->effort, 2) / tuner->hits_an_event,
-                              1.5 * tuner->effort / estimated_cost(tuner, config));
+    const double affordable = fmin(4e5 * fmin(tuner->effort, 2) / tuner->hits_an_event,
+                                   1.5 * tuner->effort / estimated_cost(tuner, config));
+    /* With fewer hits, each turn would add more noise than it corrects. */
+    const double count = fmax(affordable, 4e4 / tuner->hits_an_event);
     bool ok = take_events(events, 0, 3 * count, &view, error) &&
               find_with(tuner, tuner->judged ? tuner->judged : config, &view, &results, error) &&
               measure_rings(tuner, &view, &results, &wanted, NULL, error);

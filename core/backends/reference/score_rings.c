@@ -108,7 +108,7 @@ bool score_rings(STEP_PARAMETERS) {
     size_t count = 0;
     for (uint32_t i = 0; i < search->rings.count; i++) {
         Ring *ring = &search->rings.items[i];
-        ring->background *= search->method->list_background;
+        ring->background = scored_background(search->method, ring);
         const Tally tally = claim_members(search, i);
         if (may_be_kept(search->method, ring, tally))
             ranks[count++] =
