@@ -151,11 +151,15 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
     Evaluation evaluation = {0};
     Lesson lesson = {0};
     config->finder.min_score = -1e6;
-    const bool ok = take_events(events, 0, work / estimated_cost(tuner, config), &view, error) &&
-                    find_with(tuner, config, &view, &results, error) &&
-                    judge_results(&view, &results, &evaluation, error) &&
-                    add_ringless(tuner, &view, &results, error) &&
-                    prepare(&lesson, &results, &evaluation, error);
+    bool ok = take_events(events, 0, work / estimated_cost(tuner, config), &view, error) &&
+              find_with(tuner, config, &view, &results, error) &&
+              judge_results(&view, &results, &evaluation, error) &&
+              add_ringless(tuner, &view, &results, error);
+    /* A simulation lacks the rings that were too faint to measure, so it is clearer than the
+     * events. A network that learned its clarity would take those for crowds of strays. */
+    for (size_t ring = 0; ok && !tuner->has_truth && ring < results.count[RINGS]; ring++)
+        results.feature_clarity[ring] = 0;
+    ok = ok && prepare(&lesson, &results, &evaluation, error);
     config->finder.min_score = cut;
     if (ok) {
         Weights weights;

@@ -12,7 +12,7 @@ enum { FEWEST_EVENTS = 40, FEWEST_HITS = 1500 };
 typedef struct {
     Batch all, studied, aside; /* the last two are views */
     Batch simulated, results;
-    bool has_truth, has_labels;
+    bool has_labels;
 } Samples;
 
 /* How far the hits lie from the nearest true circle, which needs no labels. */
@@ -62,8 +62,14 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     Config *config = &tuner->config;
     Batch *events = &samples->all;
     Batch view = {0};
-    bool ok = samples->has_truth ? classes_from_truth(tuner, events, error)
-                                 : survey_rings(tuner, events, error);
+    /* Without truth the rings are measured as they are found, and these would hide the faint ones.
+     */
+    if (!tuner->has_truth && !is_fixed(tuner, "list_background"))
+        config->finder.list_background = 1;
+    if (!tuner->has_truth && !is_fixed(tuner, "photon_pull"))
+        config->finder.photon_pull = 0;
+    bool ok = tuner->has_truth ? classes_from_truth(tuner, events, error)
+                               : survey_rings(tuner, events, error);
     config->finder.noise_density = CLAMPED(
         0.2 * tuner->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
         1e-8, 1);
@@ -72,11 +78,10 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
             (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);
-        ok = (samples->has_labels || !samples->has_truth ||
-              label_by_circles(tuner, events, error)) &&
+        ok = (samples->has_labels || !tuner->has_truth || label_by_circles(tuner, events, error)) &&
              take_events(events, 0, count, &view, error) &&
-             (samples->has_truth ? rings_of_truth(&view, &samples->results, error)
-                                 : find_with(tuner, config, &view, &samples->results, error)) &&
+             (tuner->has_truth ? rings_of_truth(&view, &samples->results, error)
+                               : find_with(tuner, config, &view, &samples->results, error)) &&
              adopt_measures(tuner, &view, &samples->results, error);
     }
     batch_free(&view);
@@ -95,11 +100,11 @@ static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
     static const struct {
         double effort_share, keys_share, step;
     } STAGES[] = {{0.06, 0.2, 1}, {0, 0.27, 1}, {0.15, 0.42, 0.8}, {0, 0.7, 0.5}};
-    const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
+    const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
-        ok = samples->has_truth ? i > 0 || match_simulation(tuner, events, 3, error)
-                                : i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error);
+        ok = tuner->has_truth ? i > 0 || match_simulation(tuner, events, 3, error)
+                              : i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error);
         if (i == 0 && !is_fixed(tuner, "crosstalk"))
             tuner->config.finder.crosstalk = tuner->config.simulation.pixel_crosstalk;
         ok = ok && train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
@@ -108,7 +113,7 @@ static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
              improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
                           error);
     }
-    return ok && (!samples->has_truth || match_simulation(tuner, &samples->studied, 3, error));
+    return ok && (!tuner->has_truth || match_simulation(tuner, &samples->studied, 3, error));
 }
 
 /* The usual photons, as the finder counts them, and the spread of the fits' pulls. */
@@ -153,7 +158,7 @@ static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *
 }
 
 static bool set_score(Tuner *tuner, Samples *samples, Error *error) {
-    const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
+    const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     const double work = fmax(work_left(tuner), 0.3);
     const double count = work / estimated_cost(tuner, &tuner->config);
     Batch view = {0};
@@ -161,7 +166,7 @@ static bool set_score(Tuner *tuner, Samples *samples, Error *error) {
     bool ok = take_events(events, 0, 0.1 * count, &view, error) &&
               calibrate(tuner, &view, &samples->results, error) &&
               train_score(tuner, events, 0.45 * work, 5000000, error) &&
-              take_events(samples->has_truth ? &samples->all : events, SIZE_MAX, 0.3 * count, &view,
+              take_events(tuner->has_truth ? &samples->all : events, SIZE_MAX, 0.3 * count, &view,
                           error) &&
               judge_config(tuner, &tuner->config, &view, &merit, error);
     if (ok)
@@ -175,7 +180,7 @@ static void report_detector(Tuner *tuner, const Samples *samples) {
     FigureList *figures = &tuner->figures;
     figures_add(figures, (double)samples->all.count[EVENTS], "events");
     figures_add(figures, (double)samples->aside.count[EVENTS], "events_held_aside");
-    figures_add(figures, samples->has_truth + samples->has_labels, "truth_level");
+    figures_add(figures, tuner->has_truth + samples->has_labels, "truth_level");
     figures_add(figures, tuner->pitch > 0 ? tuner->pitch : NAN, "pixel_pitch");
     figures_add(figures, live_area(&config->map), "live_area");
     figures_add(figures, (double)config->n_masked, "hot_pixels");
@@ -225,11 +230,11 @@ static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
     const double seen = (double)samples->results.count[RINGS];
     const double n_seen_in = (double)view.count[EVENTS];
     ok = ok &&
-         (samples->has_truth ||
+         (tuner->has_truth ||
           (simulate_events(tuner, &tuner->config, (size_t)fmin(count, 10000), &samples->simulated,
                            error) &&
            find_with(tuner, &tuner->config, &samples->simulated, &samples->results, error))) &&
-         judge_results(samples->has_truth ? &view : &samples->simulated, &samples->results,
+         judge_results(tuner->has_truth ? &view : &samples->simulated, &samples->results,
                        &evaluation, error);
     const Figures expected = evaluation_figures(&evaluation, -INFINITY);
     if (ok && seen == 0)
@@ -261,7 +266,7 @@ static bool set_aside(Samples *samples, Error *error) {
 bool tune(Tuner *tuner, Source *source, Error *error) {
     Samples samples = {0};
     bool ok = load_sample(tuner, source, &samples.all, error);
-    samples.has_truth = samples.all.parts & PART_TRUTH;
+    tuner->has_truth = samples.all.parts & PART_TRUTH;
     samples.has_labels = samples.all.parts & PART_LABELS;
     tuner->has_times = source->parts & PART_TIMES;
     if (ok && (samples.all.count[EVENTS] < FEWEST_EVENTS || samples.all.count[HITS] < FEWEST_HITS))

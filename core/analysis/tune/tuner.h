@@ -21,7 +21,7 @@ typedef struct {
     gsl_rng *random;
     double pitch;         /* 0 if the hits lie on no pixels */
     const Config *judged; /* if not NULL, what finds the rings while `config` is measured */
-    bool has_times;
+    bool has_times, has_truth;
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
