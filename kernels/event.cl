@@ -22,7 +22,12 @@ typedef struct {
 #define STEP_PARAMETERS                                                                            \
     const Method *restrict method, const Event *restrict event, uint pass,                         \
         SHARED uint *restrict shared
-#define SHARED_WORDS (MAX_TEAM + GAIN_LEVELS)
+#define SHARED_WORDS(step, threads)                                                                \
+    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
+                     ? (threads) / CREW_SIZE * SWING_ROOM * WORDS_OF(SwingHit)                     \
+                 : (step) == STEP_refit_rings ? (threads)*LANES * REFIT_SUMS                       \
+                                              : GAIN_LEVELS))
+#define SWING_ROOM (SWING_HITS + LANES)
 
 #define REQUEST ((__global Request *)input)
 #define HIT_OFFSETS (input + WORDS_OF(Request))

@@ -5,9 +5,9 @@
  * taken along a path that winds through strips of the grid, a block at a time. */
 enum { BLOCK_ROWS = 4, BLOCK_COLUMNS = 2 };
 
-INLINE uint block_on_path(const Grid *grid, uint strip_blocks, float x, float y) {
-    const uint strip = fold(&grid->y, unfolded_cell(&grid->y, y)) / BLOCK_ROWS;
-    const uint along = fold(&grid->x, unfolded_cell(&grid->x, x)) / BLOCK_COLUMNS;
+INLINE uint block_on_path(const Grid *grid, uint strip_blocks, Point seed) {
+    const uint strip = folded_cell(&grid->y, seed.y) / BLOCK_ROWS;
+    const uint along = folded_cell(&grid->x, seed.x) / BLOCK_COLUMNS;
     return strip * strip_blocks + (strip % 2 ? strip_blocks - 1 - along : along);
 }
 
@@ -21,14 +21,13 @@ INLINE void seeds_along_path(const Event *event, const Grid *grid, const Round *
         start[block] = 0;
     for (uint seed = 0; seed < n_seeds; seed++) {
         const uint place = round->first_seed + seed * round->seed_stride;
-        const uint block = block_on_path(grid, strip_blocks, event->unexplained_x[place],
-                                         event->unexplained_y[place]);
-        event->candidates[seed].next = block;
+        const uint block = block_on_path(grid, strip_blocks, event->unexplained[place]);
+        event->seed_block[seed] = block;
         start[block]++;
     }
     team_prefix_sum(shared, start, n_blocks);
     for (uint seed = 0; seed < n_seeds; seed++)
-        path[start[event->candidates[seed].next]++] = seed;
+        path[start[event->seed_block[seed]]++] = seed;
 }
 
 STEP void find_candidates(STEP_PARAMETERS) {
@@ -47,7 +46,7 @@ STEP void find_candidates(STEP_PARAMETERS) {
 
     if (SEEDS > 1)
         seeds_along_path(event, &grid, &round, n_seeds, shared);
-    Neighbour cache[GREATER(NEIGHBOUR_CACHE, 1)];
+    Cache cache;
     for (uint first = TEAM_RANK * SEEDS; first < n_seeds; first += TEAM_SIZE * SEEDS) {
         SeedFloats seed_x, seed_y;
         uint seed[SEEDS], place[SEEDS];
@@ -55,13 +54,13 @@ STEP void find_candidates(STEP_PARAMETERS) {
             /* Spare lanes repeat the last seed. */
             seed[lane] = SEEDS > 1 ? event->seed_path[min(first + lane, n_seeds - 1)] : first;
             place[lane] = round.first_seed + seed[lane] * round.seed_stride;
-            LANE(float, seed_x, lane) = event->unexplained_x[place[lane]];
-            LANE(float, seed_y, lane) = event->unexplained_y[place[lane]];
+            LANE(float, seed_x, lane) = event->unexplained[place[lane]].x;
+            LANE(float, seed_y, lane) = event->unexplained[place[lane]].y;
         }
-        const Neighbours near = find_neighbours(method, event, &grid, seed_x, seed_y, cache);
+        const Neighbours near = find_neighbours(method, event, &grid, seed_x, seed_y, &cache);
         Net pinned = elastic_net(method, &round, event, &grid, &near);
         for (int lane = 0; method->trials > 0.0F && lane < SEEDS && first + lane < n_seeds; lane++)
-            trial_circles(method, event, &grid, place[lane], pass, &pinned, lane);
+            trial_circles(method, event, &grid, &near, place[lane], pass, &pinned, lane);
         Net net = free_fit(method, event, &grid, &near, pinned);
 
         for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++) {

@@ -79,9 +79,12 @@ INLINE uint32_t fold(const Axis *axis, uint32_t cell) {
     return phase < axis->size ? phase : 2 * axis->size - 1 - phase;
 }
 
+INLINE uint32_t folded_cell(const Axis *axis, float position) {
+    return fold(axis, unfolded_cell(axis, position));
+}
+
 INLINE uint32_t cell_of(const Grid *grid, float x, float y) {
-    return fold(&grid->y, unfolded_cell(&grid->y, y)) * grid->x.size +
-           fold(&grid->x, unfolded_cell(&grid->x, x));
+    return folded_cell(&grid->y, y) * grid->x.size + folded_cell(&grid->x, x);
 }
 
 INLINE CellRange cell_range(const Axis *axis, float low, float high) {

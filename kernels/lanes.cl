@@ -15,13 +15,6 @@ typedef BY_SEED(int) SeedMask;
 #define FLOATS_AT(column, slot) (*(__global Floats *)((column) + (slot)))
 #define UINTS_AT(column, slot) (*(__global Uints *)((column) + (slot)))
 
-INLINE float add_lanes_in_order(float total, Floats lanes) {
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        total += LANE(float, lanes, lane);
-    return total;
-}
-
 INLINE Uints lane_log_steps(Floats larger, Floats smaller) {
     return (WIDE(as_uint)(larger) - WIDE(as_uint)(smaller)) >> LOG_STEP_SHIFT;
 }

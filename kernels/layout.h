@@ -48,6 +48,37 @@ typedef struct {
     uint32_t n_kept, n_members;      /* of those, and their hits, by score_rings */
 } Header;
 
+/* The tiles of slots that hold the hits of a window, numbered as if they followed one another. A
+ * run is a row of the grid, but the last takes in all further rows. */
+enum { RUNS = 4 };
+typedef struct __attribute__((aligned(16))) {
+    uint32_t end[RUNS], shift[RUNS]; /* of a run's numbers; from a number to its slot */
+} Tiles;
+
+/* A ring's light, and where it falls. */
+typedef struct {
+    Shape shape;
+    Tiles tiles;
+} Glow;
+
+/* All that selection needs to know of a candidate. */
+typedef struct {
+    Glow glow;
+    View view;
+    float background, photons, price;
+    uint32_t seed;
+    uint32_t next; /* the candidate that waits below it on its level */
+    uint32_t spare;
+} Proposal;
+
+typedef struct __attribute__((aligned(8))) {
+    float x, y;
+} Point;
+
+typedef struct {
+    float of[REFIT_SUMS];
+} RefitSums;
+
 /* A column's rows for every 8 slots. A slot is a hit's place in the canonical order. */
 #define BY_SLOT 8
 #define BY_CELL 16
@@ -60,7 +91,8 @@ typedef struct {
     X(light, float, BY_SLOT)         /* of all accepted rings */                                   \
     X(slot_of, uint32_t, BY_SLOT)    /* by input position; repeats of a hit share its slot */      \
     X(cell_start, uint32_t, BY_CELL) /* its first slot */                                          \
-    X(rings, Ring, BY_RING)          /* in order of acceptance */
+    X(rings, Ring, BY_RING)          /* in order of acceptance */                                  \
+    X(glows, Glow, BY_RING)
 
 /* Each of the next tables lasts through one phase, so they all share one space. */
 #define ORDERING_COLUMNS(X)                                                                        \
@@ -73,14 +105,18 @@ typedef struct {
 
 #define ROUND_COLUMNS(X)                                                                           \
     X(unexplained_before, uint32_t, BY_SLOT) /* the unexplained hits in earlier slots */           \
-    X(unexplained_x, float, BY_SLOT)         /* those hits alone, in canonical order */            \
-    X(unexplained_y, float, BY_SLOT)                                                               \
+    X(unexplained, Point, BY_SLOT)           /* those hits alone, in canonical order */            \
     X(unexplained_slot, uint32_t, BY_SLOT)                                                         \
-    X(seed_path, uint32_t, BY_SLOT)   /* the seeds, neighbours together */                         \
+    X(seed_path, uint32_t, BY_SLOT) /* the seeds, neighbours together */                           \
+    X(seed_block, uint32_t, BY_SLOT)                                                               \
     X(block_start, uint32_t, BY_CELL) /* on that path */                                           \
-    X(is_pruned, uint32_t, BY_RING)                                                                \
+    X(pruned_before, uint32_t, BY_RING + 1)                                                        \
+    X(unpruned, Ring, BY_RING) /* the rings as they were */                                        \
     X(pruned, Candidate, BY_RING)                                                                  \
-    X(candidates, Candidate, BY_SLOT + BY_RING) /* by seed, then the pruned */
+    X(candidates, Candidate, BY_SLOT + BY_RING) /* by seed, then the pruned */                     \
+    X(proposals, Proposal, BY_SLOT + BY_RING)
+
+#define REFITTING_COLUMNS(X) X(refit_sums, RefitSums, BY_RING)
 
 #define SPLITTING_COLUMNS(X)                                                                       \
     X(last_in_cell, uint32_t, BY_CELL) /* the last ring whose centre is there */                   \
@@ -95,13 +131,16 @@ typedef struct {
     X(tallies, Tally, BY_RING)                                                                     \
     X(companions, Companion, BY_RING) /* cell by cell, in any order within one */                  \
     X(companions_end, uint32_t, BY_CELL)                                                           \
+    X(companion_cell, uint32_t, BY_RING) /* or NO_INDEX */                                         \
     X(features, Features, BY_RING)                                                                 \
     X(score, float, BY_RING)                                                                       \
     X(ring_hits, uint32_t, BY_RING)                                                                \
     X(list_end, uint32_t, BY_RING)                                                                 \
     X(ranking, uint32_t, BY_RING) /* the rings, best first */
 
-#define PHASES(X) X(ORDERING_COLUMNS) X(ROUND_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
+#define PHASES(X)                                                                                  \
+    X(ORDERING_COLUMNS)                                                                            \
+    X(ROUND_COLUMNS) X(REFITTING_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
 
 /* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */
 #define ALIGNED_WORDS(type, rows) ((WORDS_OF(type) * (rows) + 7) / 8 * 8)

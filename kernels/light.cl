@@ -1,36 +1,51 @@
 /* A ring's light on the hits around it, one hit a lane.
  *
- * The hits are walked in aligned tiles, so a slot always falls to the same lane or member. Tiles
- * reach past the ring's window, where its light is zero. */
+ * The hits are walked in aligned tiles, so a slot always falls to the same lane. Tiles reach past
+ * the ring's window, where its light is zero. */
 
-typedef struct {
-    Window window;
-    uint row, size, end;
-    uint at; /* the first slot of the tile */
-} Tiles;
-
-/* `size` is a power of two. */
-INLINE Tiles tiles_around(const Grid *grid, const Shape *shape, uint size) {
+/* `size` is a power of two. No tile comes twice. */
+INLINE Tiles tiles_around(const Event *event, const Grid *grid, const Shape *shape, uint size) {
     const Window window = window_around(grid, shape->x, shape->y, shape->extent);
-    const Tiles tiles = {window, window.rows.first, size, 0, -size};
+    Tiles tiles;
+    uint count = 0, reached = 0;
+    UNROLLED
+    for (uint run = 0; run < RUNS; run++) {
+        const uint row = min(window.rows.first + run, window.rows.last);
+        const uint last_row = run + 1 < RUNS ? row : window.rows.last;
+        const uint begin = event->cell_start[first_cell(grid, &window, row)];
+        const uint end = event->cell_start[end_cell(grid, &window, last_row)];
+        const uint first = max(begin & -size, reached);
+        const uint after = begin < end ? (end + size - 1) & -size : first;
+        tiles.shift[run] = first - count;
+        count += after - first;
+        reached = begin < end ? after : reached;
+        tiles.end[run] = count;
+    }
     return tiles;
 }
 
-/* Moves to the next tile, and visits none twice. */
-INLINE bool next_tile(const Event *event, const Grid *grid, Tiles *tiles) {
-    tiles->at += tiles->size;
-    while (tiles->at >= tiles->end) {
-        if (tiles->row > tiles->window.rows.last)
-            return false;
-        const uint begin = event->cell_start[first_cell(grid, &tiles->window, tiles->row)];
-        const uint end = event->cell_start[end_cell(grid, &tiles->window, tiles->row)];
-        tiles->row++;
-        if (begin < end) {
-            tiles->at = max(tiles->at, begin & -tiles->size);
-            tiles->end = end;
-        }
-    }
-    return true;
+INLINE uint tiles_end(const Tiles *tiles) {
+    return tiles->end[RUNS - 1];
+}
+
+INLINE uint slot_in(const Tiles *tiles, uint number) {
+    uint shift = tiles->shift[RUNS - 1];
+    UNROLLED
+    for (int run = RUNS - 2; run >= 0; run--)
+        shift = number < tiles->end[run] ? tiles->shift[run] : shift;
+    return number + shift;
+}
+
+/* Takes `slot` through every step-th of the tiles' slots, from the first-th. */
+#define SOME_SLOTS(slot, tiles, first, step)                                                       \
+    for (uint number = (first), slot;                                                              \
+         slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += (step))
+#define EACH_TILE(slot, tiles) SOME_SLOTS (slot, tiles, 0, LANES)
+#define TEAM_TILES(slot, tiles) SOME_SLOTS (slot, tiles, TEAM_RANK * LANES, TEAM_SIZE * LANES)
+
+INLINE Glow glow_of(const Event *event, const Grid *grid, Shape shape) {
+    const Glow glow = {shape, tiles_around(event, grid, &shape, LANES)};
+    return glow;
 }
 
 typedef struct {
@@ -56,26 +71,26 @@ INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
     return lit;
 }
 
-/* The whole team adds one ring's light. Each member keeps to its own slots, so rings can follow
- * one another without a barrier. */
-INLINE void add_light(const Event *event, const Grid *grid, const Shape *shape) {
-    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
-    while (next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at + TEAM_RANK * LANES;
-        if (in_columns(slot, event->n_hits))
-            FLOATS_AT(event->light, slot) += light_at(event, shape, slot).light;
-    }
+/* The whole team adds one ring's light. */
+INLINE void add_light(const Event *event, const Glow *glow) {
+    TEAM_TILES (slot, glow->tiles)
+        FLOATS_AT(event->light, slot) += light_at(event, &glow->shape, slot).light;
+    team_sync();
 }
 
-/* Computes the light of all rings anew, once every member has finished with them. */
+/* Computes the glows and the light of all rings anew, once every member has finished with them. */
 INLINE void renew_light(const Event *event, const Grid *grid, uint n_rings) {
     team_sync();
     TEAM_FOR (slot, event->n_hits)
         event->light[slot] = 0.0F;
-    for (uint index = 0; index < n_rings; index++) {
+    TEAM_FOR (index, n_rings) {
         const Ring ring = event->rings[index];
         const Method own = event->model->classes[ring.ring_class];
-        const Shape shape = shape_of(&own, &ring);
-        add_light(event, grid, &shape);
+        event->glows[index] = glow_of(event, grid, shape_of(&own, &ring));
+    }
+    team_sync();
+    for (uint index = 0; index < n_rings; index++) {
+        const Glow glow = event->glows[index];
+        add_light(event, &glow);
     }
 }

@@ -10,13 +10,22 @@ typedef struct {
     SeedFloats lx, ly, q;
 } Neighbour;
 
+/* The neighbours themselves; or, of a single seed, their places in the unexplained list. */
+#ifndef PLACE
+#define PLACE uint
+#endif
+typedef struct {
+    Neighbour hits[CACHES_PLACES ? 1 : NEIGHBOUR_CACHE];
+    PLACE places[CACHES_PLACES ? NEIGHBOUR_CACHE : 1];
+} Cache;
+
 typedef struct {
     SeedFloats seed_x, seed_y;
     Window window; /* of all the seeds, if not cached */
     float reach2;
     bool is_cached;
     uint n_cached;
-    Neighbour *cache;
+    Cache *cache;
 } Neighbours;
 
 /* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
@@ -33,9 +42,9 @@ typedef struct {
 typedef enum { DISC, PINNED, FREE } BandKind;
 
 /* Fills one bundle's lanes of `hit`. Returns whether any of its seeds reaches the hit. */
-INLINE bool see_hit(Neighbour *hit, const Neighbours *near, int bundle, float x, float y) {
-    const Floats lx = x - LANE(Floats, near->seed_x, bundle);
-    const Floats ly = y - LANE(Floats, near->seed_y, bundle);
+INLINE bool see_hit(Neighbour *hit, const Neighbours *near, int bundle, Point at) {
+    const Floats lx = at.x - LANE(Floats, near->seed_x, bundle);
+    const Floats ly = at.y - LANE(Floats, near->seed_y, bundle);
     const Floats q = fma(lx, lx, ly * ly);
     LANE(Floats, hit->lx, bundle) = lx;
     LANE(Floats, hit->ly, bundle) = ly;
@@ -67,17 +76,16 @@ INLINE Window window_of_lanes(const Method *method, const Grid *grid, const Neig
 INLINE uint cache_bundle(const Method *method, const Event *event, const Grid *grid,
                          const Neighbours *near, int bundle) {
     const Window window = window_of_lanes(method, grid, near, bundle * LANES, LANES);
-    Neighbour *next = near->cache;
+    Neighbour *next = near->cache->hits;
     for (uint row = window.rows.first; row <= window.rows.last; row++) {
         const uint2 run = unexplained_run(event, grid, &window, row);
-        if (run.y - run.x > near->cache + NEIGHBOUR_CACHE - next)
+        if (run.y - run.x > near->cache->hits + NEIGHBOUR_CACHE - next)
             return NO_INDEX;
 #pragma unroll 2
         for (size_t place = run.x; place < run.y; place++)
-            next += see_hit(next, near, bundle, event->unexplained_x[place],
-                            event->unexplained_y[place]);
+            next += see_hit(next, near, bundle, event->unexplained[place]);
     }
-    return next - near->cache;
+    return next - near->cache->hits;
 }
 
 /* The shorter list is padded with hits out of reach. Returns false if the cache may overflow. */
@@ -94,21 +102,47 @@ INLINE bool fill_cache(const Method *method, const Event *event, const Grid *gri
     UNROLLED
     for (int bundle = 0; bundle < BUNDLES; bundle++)
         for (uint i = count[bundle]; i < near->n_cached; i++) {
-            Neighbour *pad = &near->cache[i];
+            Neighbour *pad = &near->cache->hits[i];
             LANE(Floats, pad->lx, bundle) = LANE(Floats, pad->ly, bundle) = 0.0F;
             LANE(Floats, pad->q, bundle) = OUT_OF_REACH;
         }
     return true;
 }
 
-/* `cache` has room for NEIGHBOUR_CACHE neighbours. */
+/* Returns false if the cache overflows; it then holds the first neighbours. */
+INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near) {
+    for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
+        const uint2 run = unexplained_run(event, grid, &near->window, row);
+        for (uint place = run.x; place < run.y; place++) {
+            Neighbour hit;
+            if (!see_hit(&hit, near, 0, event->unexplained[place]))
+                continue;
+            if (near->n_cached == NEIGHBOUR_CACHE)
+                return false;
+            near->cache->places[near->n_cached++] = place;
+        }
+    }
+    return true;
+}
+
+INLINE Neighbour cached_neighbour(const Event *event, const Neighbours *near, uint i) {
+    if (!CACHES_PLACES)
+        return near->cache->hits[i];
+    const Point at = event->unexplained[near->cache->places[i]];
+    const SeedFloats lx = at.x - near->seed_x, ly = at.y - near->seed_y;
+    const Neighbour hit = {lx, ly, fma(lx, lx, ly * ly)};
+    return hit;
+}
+
 INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
-                                  SeedFloats seed_x, SeedFloats seed_y, Neighbour *cache) {
+                                  SeedFloats seed_x, SeedFloats seed_y, Cache *cache) {
     Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false,
                        0,      cache};
-    near.is_cached = NEIGHBOUR_CACHE > 0 && fill_cache(method, event, grid, &near);
+    near.is_cached = !CACHES_PLACES && fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
+    if (CACHES_PLACES)
+        near.is_cached = cache_places(event, grid, &near);
     return near;
 }
 
@@ -117,8 +151,7 @@ INLINE void add_neighbour(Moments *sum, const Band *band, BandKind kind, Neighbo
     if (kind != DISC)
         e = fma(band->per_lx, hit.lx, fma(band->per_ly, hit.ly, e));
     const SeedFloats inside = band->width - (kind == DISC ? e : fabs(e));
-    const SeedFloats positive = GREATER(inside, 0.0F);
-    const SeedFloats weight = LESSER(positive, PLATEAU * band->width);
+    const SeedFloats weight = bounded(inside, PLATEAU * band->width);
     const SeedFloats weight_lx = weight * hit.lx, weight_ly = weight * hit.ly;
     sum->total += weight;
     sum->lx += weight_lx;
@@ -137,7 +170,7 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
     if (near->is_cached) {
 #pragma unroll 2
         for (uint i = 0; i < near->n_cached; i++)
-            add_neighbour(&sum, &band, kind, near->cache[i]);
+            add_neighbour(&sum, &band, kind, cached_neighbour(event, near, i));
     } else {
         for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
             const uint2 run = unexplained_run(event, grid, &near->window, row);
@@ -145,8 +178,7 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
                 Neighbour hit;
                 UNROLLED
                 for (int bundle = 0; bundle < BUNDLES; bundle++)
-                    see_hit(&hit, near, bundle, event->unexplained_x[place],
-                            event->unexplained_y[place]);
+                    see_hit(&hit, near, bundle, event->unexplained[place]);
                 add_neighbour(&sum, &band, kind, hit);
             }
         }

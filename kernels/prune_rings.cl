@@ -1,16 +1,13 @@
 /* Takes back the rings of the pass's class that the event could do without. Their hits are searched
  * again, and they compete with what is found there. */
 
-INLINE float present_gain(const Method *method, const Event *event, const Grid *grid,
-                          const Ring *ring) {
-    const Shape shape = shape_of(method, ring);
+INLINE float present_gain(const Method *method, const Event *event, const Ring *ring, Glow glow) {
     Uints steps = 0;
-    Tiles tiles = tiles_around(grid, &shape, LANES);
-    while (next_tile(event, grid, &tiles)) {
-        const Floats light = FLOATS_AT(event->light, tiles.at);
+    EACH_TILE (slot, glow.tiles) {
+        const Floats light = FLOATS_AT(event->light, slot);
         steps +=
             lane_log_steps(ring->background + light,
-                           ring->background + (light - light_at(event, &shape, tiles.at).light));
+                           ring->background + (light - light_at(event, &glow.shape, slot).light));
     }
     return ring_gain(method, (float)lane_total(steps) * LOG_STEP, ring->photons, ring->r);
 }
@@ -22,24 +19,26 @@ STEP void prune_rings(STEP_PARAMETERS) {
     const Method own = event->model->classes[class_of_pass(method, pass)];
     TEAM_FOR (index, header.n_rings) {
         const Ring ring = event->rings[index];
-        event->is_pruned[index] =
+        event->unpruned[index] = ring;
+        event->pruned_before[index] =
             ring.ring_class == class_of_pass(method, pass) &&
-            present_gain(&own, event, &header.grid, &ring) < method->prune_gain;
+            present_gain(&own, event, &ring, event->glows[index]) < method->prune_gain;
     }
-    team_sync();
-    uint n_pruned = 0;
+    if (IS_LEADER)
+        event->pruned_before[header.n_rings] = 0;
+    team_prefix_sum(shared, event->pruned_before, header.n_rings + 1);
+    TEAM_FOR (index, header.n_rings) {
+        const uint before = event->pruned_before[index];
+        if (event->pruned_before[index + 1] > before)
+            event->pruned[before] = candidate_again(&own, event->unpruned[index], event->n_hits);
+        else
+            event->rings[index - before] = event->unpruned[index];
+    }
+    const uint n_pruned = event->pruned_before[header.n_rings];
     if (IS_LEADER) {
-        for (uint index = 0; index < header.n_rings; index++) {
-            const Ring ring = event->rings[index];
-            if (event->is_pruned[index])
-                event->pruned[n_pruned++] = candidate_again(&own, ring, event->n_hits);
-            else
-                event->rings[index - n_pruned] = ring;
-        }
         event->header->n_rings = header.n_rings - n_pruned;
         event->header->n_pruned = n_pruned;
     }
-    n_pruned = team_leader_value(shared, n_pruned);
     if (n_pruned > 0)
         renew_light(event, &header.grid, header.n_rings - n_pruned);
 }

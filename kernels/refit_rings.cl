@@ -1,5 +1,5 @@
 /* Refit all rings together, each to its share of the hits, and recompute their light.
- * One member refits one ring. */
+ * A crew makes the sums of one ring, a lane each part, and then one member solves for it. */
 
 INLINE void add_to_normal_equations(Floats *sums, Floats share, const Floats *slope,
                                     Floats residual) {
@@ -33,32 +33,52 @@ INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_
     add_to_normal_equations(sums, share, slope, residual);
 }
 
-INLINE Ring refit_ring(const Event *event, const Grid *grid, Ring ring) {
-    const Method own = event->model->classes[ring.ring_class], *method = &own;
-    const Shape shape = shape_of(method, &ring);
-    const Tiles start = tiles_around(grid, &shape, PARTIAL_SUMS);
+/* The crew's lanes are the PARTIAL_SUMS. `parts` has room for all of them. */
+INLINE void sum_parts(const Event *event, const Grid *grid, uint index, SHARED Floats *parts) {
+    const Ring ring = event->rings[index];
+    Glow glow = event->glows[index];
+    if (LANES != PARTIAL_SUMS)
+        glow.tiles = tiles_around(event, grid, &glow.shape, PARTIAL_SUMS);
     const float per_r = 1.0F / ring.r;
-    float totals[REFIT_SUMS] = {0.0F};
-    for (uint part = 0; part < PARTIAL_SUMS; part += LANES) {
-        Floats sums[REFIT_SUMS] = {0.0F};
-        Tiles tiles = start;
-        while (next_tile(event, grid, &tiles)) {
-            const uint slot = tiles.at + part;
-            const HitLight lit = light_at(event, &shape, slot);
-            add_to_refit(sums, &ring, shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
-        }
-        UNROLLED
-        for (int sum = 0; sum < REFIT_SUMS; sum++)
-            totals[sum] = add_lanes_in_order(totals[sum], sums[sum]);
+    Floats sums[REFIT_SUMS] = {0.0F};
+    SOME_SLOTS (slot, glow.tiles, CREW_RANK * LANES, PARTIAL_SUMS) {
+        const HitLight lit = light_at(event, &glow.shape, slot);
+        add_to_refit(sums, &ring, glow.shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
     }
-    return refitted(method, map_of(event), ring, totals);
+    UNROLLED
+    for (int sum = 0; sum < REFIT_SUMS; sum++)
+        parts[sum * CREW_SIZE + CREW_RANK] = sums[sum];
+}
+
+INLINE void add_parts(SHARED const float *parts, __global RefitSums *sums) {
+    for (uint sum = CREW_RANK; sum < REFIT_SUMS; sum += CREW_SIZE) {
+        float total = 0.0F;
+        UNROLLED
+        for (uint part = 0; part < PARTIAL_SUMS; part++)
+            total += parts[sum * PARTIAL_SUMS + part];
+        sums->of[sum] = total;
+    }
 }
 
 STEP void refit_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    TEAM_FOR (ring, header.n_rings)
-        event->rings[ring] = refit_ring(event, &header.grid, event->rings[ring]);
+    SHARED float *parts =
+        (SHARED float *)(shared + MAX_TEAM) + CREW_NUMBER * PARTIAL_SUMS * REFIT_SUMS;
+    CREW_FOR (index, header.n_rings) {
+        if (index < header.n_rings)
+            sum_parts(event, &header.grid, index, (SHARED Floats *)parts);
+        team_sync();
+        if (index < header.n_rings)
+            add_parts(parts, event->refit_sums + index);
+        team_sync();
+    }
+    TEAM_FOR (index, header.n_rings) {
+        const Ring ring = event->rings[index];
+        const Method own = event->model->classes[ring.ring_class];
+        RefitSums sums = event->refit_sums[index];
+        event->rings[index] = refitted(&own, map_of(event), ring, sums.of);
+    }
     renew_light(event, &header.grid, header.n_rings);
 }

@@ -26,8 +26,7 @@ typedef struct {
     uint32_t next; /* the candidate that waits below it on its gain level */
 } Candidate;
 
-INLINE Ring ring_of(const Method *method, GLOBAL const CameraMap *map, Candidate candidate) {
-    const View view = view_of(map, candidate.x, candidate.y, candidate.r);
+INLINE Ring ring_of(const Method *method, Candidate candidate, View view) {
     const float background =
         candidate.background + (view.background - 1.0F) * method->noise_density;
     const Ring ring = {candidate.x,
@@ -108,8 +107,12 @@ INLINE float radius_price(const Method *method, float r) {
 
 /* The log-likelihood that a ring adds: what its hits gain, less the hits it promises. Hits that
  * come from crosstalk are no new evidence. */
+INLINE float unpriced_gain(const Method *method, float hit_gain, float photons) {
+    return (hit_gain - photons) / (1.0F + method->crosstalk);
+}
+
 INLINE float ring_gain(const Method *method, float hit_gain, float photons, float r) {
-    return (hit_gain - photons) / (1.0F + method->crosstalk) - radius_price(method, r);
+    return unpriced_gain(method, hit_gain, photons) - radius_price(method, r);
 }
 
 /* The gain if all of a candidate's hits lay on its crest and no other ring lit them. */

@@ -1,13 +1,14 @@
 /* Give each hit to the ring that has most of it, score the rings and rank them.
  */
 
-INLINE float choose_share(const Method *method, const Event *event, const Grid *grid,
-                          const Ring *ring, const Shape *shape) {
+INLINE float choose_share(const Method *method, const Event *event, const Ring *ring,
+                          const Glow *glow) {
     Uints above[STRICTER_SHARES] = {0};
-    Tiles tiles = tiles_around(grid, shape, LANES);
-    while (method->sure_photons > 0.0F && next_tile(event, grid, &tiles)) {
-        const Floats share = light_at(event, shape, tiles.at).light /
-                             (ring->background + FLOATS_AT(event->light, tiles.at));
+    if (!(method->sure_photons > 0.0F))
+        return method->min_share;
+    EACH_TILE (slot, glow->tiles) {
+        const Floats share = light_at(event, &glow->shape, slot).light /
+                             (ring->background + FLOATS_AT(event->light, slot));
         for (int step = 0; step < STRICTER_SHARES; step++)
             above[step] += share > stricter_share(method, step) ? 1U : (Uints)0;
     }
@@ -18,22 +19,20 @@ INLINE float choose_share(const Method *method, const Event *event, const Grid *
 }
 
 /* The least share is above a half, so no two rings claim one hit. */
-INLINE Tally claim_members(const Method *method, const Event *event, const Grid *grid,
-                           const Ring *ring, uint index) {
-    const Shape shape = shape_of(method, ring);
-    const float least = choose_share(method, event, grid, ring, &shape);
+INLINE Tally claim_members(const Method *method, const Event *event, const Ring *ring, uint index) {
+    const Glow glow = event->glows[index];
+    const float least = choose_share(method, event, ring, &glow);
     Uints gain_steps = 0, n_members = 0, share_steps = 0;
-    Tiles tiles = tiles_around(grid, &shape, LANES);
-    while (next_tile(event, grid, &tiles)) {
-        const Floats own = light_at(event, &shape, tiles.at).light;
-        const Floats light = FLOATS_AT(event->light, tiles.at);
+    EACH_TILE (slot, glow.tiles) {
+        const Floats own = light_at(event, &glow.shape, slot).light;
+        const Floats light = FLOATS_AT(event->light, slot);
         const Floats density = ring->background + light;
         const Floats share = own / density;
         const Mask is_member = share > least;
         gain_steps += lane_log_steps(density, ring->background + (light - own));
         n_members += is_member ? 1U : (Uints)0;
         share_steps += is_member ? WIDE(convert_uint)(share * SHARE_STEPS) : 0U;
-        store_where(is_member, UINTS_AT(event->owner, tiles.at), index);
+        store_where(is_member, UINTS_AT(event->owner, slot), index);
     }
     const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps),
                          least};
@@ -48,19 +47,18 @@ INLINE Uints sector_bits(Floats dx, Floats dy) {
 }
 
 /* As add_to_surroundings, one hit a lane. */
-INLINE Surroundings look_around(const Method *method, const Event *event, const Grid *grid,
-                                const Ring *ring, Tally tally) {
-    Shape shape = shape_of(method, ring);
+INLINE Surroundings look_around(const Event *event, const Grid *grid, const Ring *ring, Shape shape,
+                                Tally tally) {
     const Uints none = 0;
     Uints n_hits = 0, n_doubtful = 0, squares = 0, foreign = 0, inside = 0, beside = 0, sectors = 0;
     shape.extent = surroundings_extent(&shape);
-    Tiles tiles = tiles_around(grid, &shape, LANES);
-    while (next_tile(event, grid, &tiles)) {
-        const HitLight lit = light_at(event, &shape, tiles.at);
+    const Tiles tiles = tiles_around(event, grid, &shape, LANES);
+    EACH_TILE (slot, tiles) {
+        const HitLight lit = light_at(event, &shape, slot);
         const Mask is_near = lit.distance < SURROUNDINGS * shape.width;
         if (!any_lane(is_near))
             continue;
-        const Floats density = ring->background + FLOATS_AT(event->light, tiles.at);
+        const Floats density = ring->background + FLOATS_AT(event->light, slot);
         const Floats share = lit.light / density;
         const Uints unowned = whole_part(ring->background / density * SHARE_STEPS);
         const Mask is_member = is_near & (share > tally.least_share);
@@ -92,28 +90,34 @@ INLINE bool needs_features(const Method *method, const Event *event) {
     return method->learned_score > 0.0F || event->wants_features;
 }
 
-/* The cell of a ring's centre, or NO_INDEX if it cannot be kept. */
-INLINE uint companion_cell(const Event *event, const Grid *grid, uint index) {
-    const Ring ring = event->rings[index];
-    const Method own = event->model->classes[ring.ring_class];
-    return may_be_kept(&own, &ring, event->tallies[index]) ? cell_of(grid, ring.x, ring.y)
-                                                           : NO_INDEX;
+/* Rings are far fewer than hits, so theirs is a grid of wider cells. */
+enum { COMPANY_COLUMNS = 8 };
+
+INLINE uint company_cell(const Grid *grid, uint row, uint column) {
+    return row * (grid->x.size / COMPANY_COLUMNS + 1) + column / COMPANY_COLUMNS;
 }
 
+/* Of the rings that may be kept. */
 INLINE void order_companions(const Event *event, const Header *header, SHARED uint *shared) {
-    const uint n_cells = header->grid.x.size * header->grid.y.size;
+    const Grid *grid = &header->grid;
+    const uint n_cells = company_cell(grid, grid->y.size, 0);
     TEAM_FOR (cell, n_cells)
         event->companions_end[cell] = 0;
     team_sync();
     TEAM_FOR (index, header->n_rings) {
-        const uint cell = companion_cell(event, &header->grid, index);
-        if (cell != NO_INDEX)
+        const Ring ring = event->rings[index];
+        const Method own = event->model->classes[ring.ring_class];
+        const uint cell =
+            company_cell(grid, folded_cell(&grid->y, ring.y), folded_cell(&grid->x, ring.x));
+        const bool counts = may_be_kept(&own, &ring, event->tallies[index]);
+        event->companion_cell[index] = counts ? cell : NO_INDEX;
+        if (counts)
             counter_next(&event->companions_end[cell]);
     }
     team_prefix_sum(shared, event->companions_end, n_cells);
     TEAM_FOR (index, header->n_rings) {
         const Ring ring = event->rings[index];
-        const uint cell = companion_cell(event, &header->grid, index);
+        const uint cell = event->companion_cell[index];
         if (cell != NO_INDEX)
             event->companions[counter_next(&event->companions_end[cell])] =
                 companion_of(&ring, event->tallies[index]);
@@ -127,8 +131,8 @@ INLINE Company see_company(const Method *method, const Event *event, const Grid 
     const Window window = window_around(grid, ring->x, ring->y, reach);
     Company company = {0, 0};
     for (uint row = window.rows.first; row <= window.rows.last; row++) {
-        const uint first = first_cell(grid, &window, row);
-        const uint end = event->companions_end[end_cell(grid, &window, row) - 1];
+        const uint first = company_cell(grid, row, window.columns.first);
+        const uint end = event->companions_end[company_cell(grid, row, window.columns.last)];
         for (uint other = first > 0 ? event->companions_end[first - 1] : 0; other < end; other++)
             add_to_company(&company, ring, reach, event->companions[other]);
     }
@@ -143,9 +147,9 @@ INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
         return REJECTED;
     float score = hand_made_score(&own, &ring, tally);
     if (needs_features(&own, event)) {
-        const Features features =
-            features_of(&own, &ring, tally, look_around(&own, event, grid, &ring, tally),
-                        see_company(&own, event, grid, &ring));
+        const Features features = features_of(
+            &own, &ring, tally, look_around(event, grid, &ring, event->glows[index].shape, tally),
+            see_company(&own, event, grid, &ring));
         event->features[index] = features;
         if (is_known_to_network(&own, &ring, tally))
             score = learned_score(&event->model->network, &features);
@@ -186,7 +190,7 @@ STEP void score_rings(STEP_PARAMETERS) {
             Ring ring = event->rings[index];
             event->rings[index].background = ring.background = scored_background(method, &ring);
             const Method own = event->model->classes[ring.ring_class];
-            event->tallies[index] = claim_members(&own, event, &header.grid, &ring, index);
+            event->tallies[index] = claim_members(&own, event, &ring, index);
         }
         if (needs_features(method, event))
             order_companions(event, &header, shared);

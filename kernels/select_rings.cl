@@ -1,49 +1,62 @@
 /* Accept candidates best first, by what they add to the rings already accepted.
- * The leader keeps the waiting candidates; the whole team weighs each candidate and spreads its
- * light. */
+ *
+ * That is a chain, so all that needs no light is worked out before it, one candidate a member. The
+ * whole team then weighs each candidate and spreads its light. */
 
-typedef struct {
-    SHARED uint *top; /* by level: the candidate that came last */
-    uint level;       /* no candidate waits above it */
-} Waiting;
-
-INLINE void put_on_level(Waiting *waiting, const Event *event, uint candidate, float gain) {
-    const uint level = gain_level(gain);
-    event->candidates[candidate].gain = gain;
-    event->candidates[candidate].next = waiting->top[level];
-    waiting->top[level] = candidate;
-    waiting->level = max(waiting->level, level);
+INLINE Proposal proposal_of(const Method *method, const Event *event, const Grid *grid,
+                            Candidate candidate) {
+    const View view = view_of(map_of(event), candidate.x, candidate.y, candidate.r);
+    const Ring ring = ring_of(method, candidate, view);
+    const Proposal proposal = {glow_of(event, grid, shape_of(method, &ring)),
+                               view,
+                               ring.background,
+                               ring.photons,
+                               radius_price(method, ring.r),
+                               candidate.seed};
+    return proposal;
 }
 
-/* The best candidate whose seed is still unexplained, or NO_INDEX. */
-INLINE uint take_best(Waiting *waiting, const Method *method, const Event *event) {
-    for (;;) {
-        const uint candidate = waiting->top[waiting->level];
-        if (candidate != NO_INDEX) {
-            waiting->top[waiting->level] = event->candidates[candidate].next;
-            if (event->light[event->candidates[candidate].seed] < method->explained_light)
-                return candidate;
-        } else if (waiting->level > 0) {
-            waiting->level--;
-        } else {
-            return NO_INDEX;
+/* Each level is a stack, and `top` has the candidate that came last. */
+INLINE void put_on_level(const Event *event, SHARED uint *top, uint candidate, uint level) {
+    event->proposals[candidate].next = top[level];
+    top[level] = candidate;
+}
+
+/* Puts the candidates that may gain enough on their levels. Returns one more than the highest. */
+INLINE uint line_up(const Method *method, const Event *event, const Header *header, float min_gain,
+                    SHARED uint *shared, SHARED uint *top) {
+    uint end = 0;
+    TEAM_FOR (level, GAIN_LEVELS)
+        top[level] = NO_INDEX;
+    for (uint first = 0; first < header->n_candidates; first += TEAM_SIZE) {
+        const uint index = first + TEAM_RANK;
+        uint level = NO_INDEX;
+        if (index < header->n_candidates && event->candidates[index].gain > min_gain) {
+            const Candidate candidate = event->candidates[index];
+            event->proposals[index] = proposal_of(method, event, &header->grid, candidate);
+            level = gain_level(candidate.gain);
         }
+        team_post(shared, level);
+        for (uint member = 0; IS_LEADER && member < min(TEAM_SIZE, header->n_candidates - first);
+             member++)
+            if (shared[member] != NO_INDEX) {
+                put_on_level(event, top, first + member, shared[member]);
+                end = max(end, shared[member] + 1);
+            }
     }
+    return team_leader_value(shared, end);
 }
 
-INLINE float added_gain(const Method *method, const Event *event, const Grid *grid,
-                        const Ring *ring, const Shape *shape, SHARED uint *shared) {
+INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
+                        Totals *totals) {
     Uints steps = 0;
-    Tiles tiles = tiles_around(grid, shape, TEAM_SIZE * LANES);
-    while (next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at + TEAM_RANK * LANES;
-        if (in_columns(slot, event->n_hits)) {
-            const Floats without = ring->background + FLOATS_AT(event->light, slot);
-            steps += lane_log_steps(without + light_at(event, shape, slot).light, without);
-        }
+    TEAM_TILES (slot, proposal->glow.tiles) {
+        const Floats without = proposal->background + FLOATS_AT(event->light, slot);
+        steps +=
+            lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
     }
-    const float hit_gain = (float)team_sum(shared, lane_total(steps)) * LOG_STEP;
-    return ring_gain(method, hit_gain, ring->photons, ring->r);
+    const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
+    return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
 }
 
 STEP void select_rings(STEP_PARAMETERS) {
@@ -54,38 +67,33 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Method own = event->model->classes[class_of_pass(method, pass)];
     method = &own;
     const float min_gain = round_plan(method, pass).min_gain;
-
-    Waiting waiting = {top, 0};
-    TEAM_FOR (level, GAIN_LEVELS)
-        top[level] = NO_INDEX;
-    team_sync();
-    if (IS_LEADER)
-        for (uint seed = 0; seed < header.n_candidates; seed++)
-            if (event->candidates[seed].gain > min_gain)
-                put_on_level(&waiting, event, seed, event->candidates[seed].gain);
+    uint level = line_up(method, event, &header, min_gain, shared, top);
+    Totals totals = team_totals(shared);
 
     uint n_rings = header.n_rings;
-    for (;;) {
+    while (level-- > 0) {
         team_sync();
-        const uint best =
-            team_leader_value(shared, IS_LEADER ? take_best(&waiting, method, event) : 0);
-        if (best == NO_INDEX)
-            break;
-        const Candidate candidate = event->candidates[best];
-        const Ring ring = ring_of(method, map_of(event), candidate);
-        const Shape shape = shape_of(method, &ring);
-        const float gain = added_gain(method, event, &header.grid, &ring, &shape, shared);
-        if (gain <= min_gain)
-            continue;
-        if (gain_level(gain) < gain_level(candidate.gain)) {
-            if (IS_LEADER)
-                put_on_level(&waiting, event, best, gain);
-            continue;
+        for (uint next = top[level]; next != NO_INDEX;) {
+            const uint best = next;
+            const Proposal proposal = event->proposals[best];
+            next = proposal.next;
+            if (!(event->light[proposal.seed] < method->explained_light))
+                continue;
+            const float gain = added_gain(method, event, &proposal, &totals);
+            if (gain <= min_gain)
+                continue;
+            if (gain_level(gain) < level) {
+                if (IS_LEADER)
+                    put_on_level(event, top, best, gain_level(gain));
+                continue;
+            }
+            if (IS_LEADER && n_rings < event->ring_capacity) {
+                event->rings[n_rings] = ring_of(method, event->candidates[best], proposal.view);
+                event->glows[n_rings] = proposal.glow;
+            }
+            n_rings++;
+            add_light(event, &proposal.glow);
         }
-        if (IS_LEADER && n_rings < event->ring_capacity)
-            event->rings[n_rings] = ring;
-        n_rings++;
-        add_light(event, &header.grid, &shape);
     }
     if (IS_LEADER) {
         event->header->n_rings = n_rings;

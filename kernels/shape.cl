@@ -7,9 +7,9 @@
  *
  *   TEAM_KEEP(index, count, is_kept, before, place, store)
  *       evaluates `store` for each index that is kept, with `place` the number kept before it.
- *       `before` gets that number for every index. `store` may also be evaluated for an index that
- * is not kept, at the place of the next. in_columns(slot, n_hits)        whether a tile's slot may
- * be read and written store_where(mask, lanes, value) leaves the other lanes as they are
+ *       `before` gets that number for every index. `store` may also be evaluated for an index
+ *       that is not kept, at the place of the next.
+ *   store_where(mask, lanes, value) leaves the other lanes as they are
  *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
  *   STEP                            marks the function of a step
  *   SEARCH_KERNELS                  the kernels that run the STEPS */
@@ -32,9 +32,13 @@
 
 /* The neighbours whose relative positions are kept between iterations: 60 KiB a bundle. */
 #define NEIGHBOUR_CACHE 640
+#define CACHES_PLACES 0
 
 /* PoCL's any() branches on each lane; this becomes one test of a mask register. */
 #define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
+
+/* Between zero and `most`, and zero for NaN: by whichever takes an instruction for each end. */
+#define bounded(value, most) LESSER(GREATER(value, 0.0F), most)
 
 INLINE uint lane_total(uint8 lanes) {
     const uint4 four = lanes.lo + lanes.hi;
@@ -62,7 +66,7 @@ INLINE uint lane_total(uint8 lanes) {
     }
 
 #define STEP static __attribute__((noinline))
-#define in_columns(slot, n_hits) true
+
 #define store_where(mask, lanes, value) ((lanes) = (mask) ? (value) : (lanes))
 #define sort_arrivals(list, length)
 
@@ -85,7 +89,7 @@ INLINE uint lane_total(uint8 lanes) {
  * steps then, so they count ticks. */
 #define SEARCH_KERNELS                                                                             \
     __kernel void search_events(KERNEL_PARAMETERS) {                                               \
-        uint shared[SHARED_WORDS];                                                                 \
+        uint shared[SHARED_WORDS(STEP_swing_rings, 1)] __attribute__((aligned(32)));               \
         const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
@@ -107,9 +111,15 @@ INLINE uint lane_total(uint8 lanes) {
 #define WIDE(name) name
 #define BUNDLES 1
 #define BY_SEED(name) name
-#define NEIGHBOUR_CACHE 0
+
+/* A thread keeps only its neighbours' places: their positions would not fit a GPU's nearest cache.
+ */
+#define NEIGHBOUR_CACHE 512
+#define CACHES_PLACES 1
+
 #define any_lane(mask) (mask)
 #define lane_total(lanes) (lanes)
+#define bounded(value, most) fmin(fmax(value, 0.0F), most)
 
 #define SHARED __local
 #define TEAM_NUMBER get_group_id(0)
@@ -132,7 +142,7 @@ INLINE uint lane_total(uint8 lanes) {
     }
 
 #define STEP INLINE
-#define in_columns(slot, n_hits) ((slot) < (n_hits))
+
 #define store_where(mask, lanes, value) ((mask) ? (void)((lanes) = (value)) : (void)0)
 
 /* Shell sort. A team fills a list in nearly ascending order. */
@@ -151,7 +161,7 @@ INLINE void sort_arrivals(__global uint *list, uint length) {
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, condition)                                                      \
     __kernel void run_##name(KERNEL_PARAMETERS) {                                                  \
-        __local uint shared[SHARED_WORDS];                                                         \
+        __local uint shared[SHARED_WORDS(STEP_##name, threads)] __attribute__((aligned(32)));      \
         const Method method = REQUEST->model.classes[0];                                           \
         arena += arena_words(TEAM_NUMBER, HIT_OFFSETS[TEAM_NUMBER], REQUEST->ring_room);           \
         const Event event = open_event(input, arena, output, TEAM_NUMBER);                         \

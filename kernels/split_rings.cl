@@ -57,9 +57,10 @@ INLINE bool gather_hits(const Event *event, const Grid *grid, const RingPair *pa
                         PairHits *found) {
     uint count = 0;
     Uints steps = 0;
-    Tiles tiles = tiles_around(grid, &pair->band, LANES);
-    while (count <= PAIR_HITS && next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at;
+    const Tiles tiles = tiles_around(event, grid, &pair->band, LANES);
+    EACH_TILE (slot, tiles) {
+        if (count > PAIR_HITS)
+            break;
         Mask takes_part = light_at(event, &pair->band, slot).light > 0.0F;
         if (!any_lane(takes_part))
             continue;

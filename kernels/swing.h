@@ -18,7 +18,7 @@ enum { SWING_STARTS = 8, SWING_ITERATIONS = 3, SWING_HITS = 112 };
 
 /* The direction of a hit from the centre, its distance from the ring, and the density there without
  * the ring. */
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     float cosine, sine, distance, rest;
 } SwingHit;
 
@@ -69,16 +69,18 @@ typedef struct {
     float cosine, sine;
 } Direction;
 
-/* The side on which the ring has most of its hits. */
-INLINE Direction firm_side(const Shape *shape, const SwingHit *hits, uint32_t count) {
-    Direction sum = {1e-3F, 0.0F};
-    for (const SwingHit *hit = hits; hit < hits + count; hit++) {
-        const float inside = fmaf(-shape->per_width2 * hit->distance, hit->distance, 1.0F);
-        const float light = (shape->peak * GREATER(inside, 0.0F)) * (inside * inside);
-        const float share = light / (hit->rest + light);
-        sum.cosine = fmaf(share, hit->cosine, sum.cosine);
-        sum.sine = fmaf(share, hit->sine, sum.sine);
-    }
+/* The firm side, on which the ring has most of its hits, is their sum from NO_SIDE. */
+#define NO_SIDE ((Direction){1e-3F, 0.0F})
+
+INLINE void add_to_side(Direction *sum, const Shape *shape, SwingHit hit) {
+    const float inside = fmaf(-shape->per_width2 * hit.distance, hit.distance, 1.0F);
+    const float light = (shape->peak * GREATER(inside, 0.0F)) * (inside * inside);
+    const float share = light / (hit.rest + light);
+    sum->cosine = fmaf(share, hit.cosine, sum->cosine);
+    sum->sine = fmaf(share, hit.sine, sum->sine);
+}
+
+INLINE Direction unit_side(Direction sum) {
     const float length = sqrtf(fmaf(sum.cosine, sum.cosine, sum.sine * sum.sine)) + 1e-6F;
     const Direction side = {sum.cosine / length, sum.sine / length};
     return side;

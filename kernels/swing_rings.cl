@@ -1,34 +1,52 @@
 /* Fit each ring anew from several starts, the others held fixed, and keep the likeliest.
- * One member swings one ring, and a lane follows one start. */
+ * A crew swings one ring, and a lane follows one start. */
 
 typedef struct {
-    SwingHit hits[SWING_HITS + LANES];
+    SHARED SwingHit *hits; /* the crew's, with room for SWING_ROOM */
     uint count;
 } SwingHits;
 
-INLINE bool gather_swing_hits(const Event *event, const Grid *grid, const Ring *ring,
-                              const Shape *shape, SwingHits *found) {
-    const Shape band = swing_band(*shape);
+/* The hits that the members before this one will find, each in its own stretch of the band. */
+INLINE uint hits_before(const Event *event, const Glow *band, uint begin, uint end,
+                        SHARED uint *shared) {
     uint count = 0;
-    Tiles tiles = tiles_around(grid, &band, LANES);
-    /* The hits are first noted as they are, with no branch for each. */
-    while (count <= SWING_HITS && next_tile(event, grid, &tiles)) {
-        const uint slot = tiles.at;
-        Mask takes_part = light_at(event, &band, slot).light > 0.0F;
+    for (uint number = begin; CREW_SIZE > 1 && number < end; number += LANES)
+        count +=
+            any_lane(light_at(event, &band->shape, slot_in(&band->tiles, number)).light > 0.0F);
+    team_post(shared, count);
+    count = 0;
+    for (uint member = 0; member < CREW_RANK; member++)
+        count += crew_posted(shared, member);
+    return count;
+}
+
+/* Of a ring that is not swung, it finds none. */
+INLINE SwingHits gather_swing_hits(const Event *event, const Grid *grid, const Ring *ring,
+                                   const Shape *shape, bool is_swung, SHARED uint *shared) {
+    SwingHits found = {(SHARED SwingHit *)(shared + MAX_TEAM) + CREW_NUMBER * SWING_ROOM};
+    const Glow band = glow_of(event, grid, swing_band(*shape));
+    const uint all = is_swung ? tiles_end(&band.tiles) : 0,
+               each = (all + CREW_SIZE - 1) / CREW_SIZE;
+    const uint begin = CREW_RANK * each, end = min(begin + each, all);
+    uint count = hits_before(event, &band, begin, end, shared);
+    for (uint number = begin; number < end && count <= SWING_HITS; number += LANES) {
+        const uint slot = slot_in(&band.tiles, number);
+        Mask takes_part = light_at(event, &band.shape, slot).light > 0.0F;
         if (!any_lane(takes_part))
             continue;
         Floats others = FLOATS_AT(event->light, slot) - light_at(event, shape, slot).light;
+        SwingHit hits[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            hits[lane] = swing_hit(ring, event->x[slot + lane], event->y[slot + lane],
+                                   LANE(float, others, lane));
         for (int lane = 0; lane < LANES; lane++) {
-            found->hits[count] = (SwingHit){event->x[slot + lane], event->y[slot + lane], 0.0F,
-                                            LANE(float, others, lane)};
+            found.hits[count] = hits[lane];
             count += LANE(int, takes_part, lane) != 0;
         }
     }
-    for (uint i = 0; i < count; i++)
-        found->hits[i] =
-            swing_hit(ring, found->hits[i].cosine, found->hits[i].sine, found->hits[i].rest);
-    found->count = count;
-    return count <= SWING_HITS;
+    team_post(shared, count);
+    found.count = crew_posted(shared, CREW_SIZE - 1);
+    return found;
 }
 
 typedef struct {
@@ -92,43 +110,65 @@ INLINE Uints swing_steps(const Shape *shape, const SwingHits *found, const Swing
     return steps;
 }
 
-INLINE Ring swing_ring(const Event *event, const Grid *grid, Ring ring) {
-    const Method own = event->model->classes[ring.ring_class], *method = &own;
-    const Shape shape = shape_of(method, &ring);
-    SwingHits found;
-    if (!may_swing(method, &ring) || !gather_swing_hits(event, grid, &ring, &shape, &found))
-        return ring;
-    const Direction firm = firm_side(&shape, found.hits, found.count);
-    const SwingLanes still = {{0.0F}, swung_peak(method, &shape, &ring)};
-    Uints steps = swing_steps(&shape, &found, &still);
-    Ring best = ring;
-    float best_merit = swing_merit(method, &ring, LANE(uint, steps, 0));
-    for (uint first = 0; first < SWING_STARTS; first += LANES) {
-        Swing swings[LANES];
-        Ring rings[LANES];
-        for (int lane = 0; lane < LANES; lane++)
-            swings[lane] = swing_start(&ring, &shape, firm, first + lane);
-        for (int iteration = 0; iteration < SWING_ITERATIONS; iteration++)
-            refit_swings(method, &ring, &shape, &found, swings);
-        SwingLanes lanes;
-        fill_lanes(method, map_of(event), &ring, &shape, swings, rings, &lanes);
-        steps = swing_steps(&shape, &found, &lanes);
-        for (int lane = 0; lane < LANES; lane++) {
-            const float merit = swing_merit(method, rings + lane, LANE(uint, steps, lane));
-            if (merit > best_merit) {
-                best_merit = merit;
-                best = rings[lane];
-            }
+/* Follows the member's starts. If the best of them beats the ring, it takes its place. Returns the
+ * merit of what is left there, or -FLT_MAX if that is the ring as it was. */
+INLINE float follow_starts(const Method *method, const Event *event, const Shape *shape,
+                           const SwingHits *found, Ring *ring) {
+    Direction firm = NO_SIDE;
+    for (uint i = 0; i < found->count; i++)
+        add_to_side(&firm, shape, found->hits[i]);
+    firm = unit_side(firm);
+    const SwingLanes still = {{0.0F}, swung_peak(method, shape, ring)};
+    Uints steps = swing_steps(shape, found, &still);
+    const float unswung = swing_merit(method, ring, LANE(uint, steps, 0));
+
+    Swing swings[LANES];
+    Ring rings[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        swings[lane] = swing_start(ring, shape, firm, CREW_RANK * LANES + lane);
+    for (int iteration = 0; iteration < SWING_ITERATIONS; iteration++)
+        refit_swings(method, ring, shape, found, swings);
+    SwingLanes lanes;
+    fill_lanes(method, map_of(event), ring, shape, swings, rings, &lanes);
+    steps = swing_steps(shape, found, &lanes);
+    float best = -FLT_MAX;
+    for (int lane = 0; lane < LANES; lane++) {
+        const float merit = swing_merit(method, rings + lane, LANE(uint, steps, lane));
+        if (merit > unswung && merit > best) {
+            best = merit;
+            *ring = rings[lane];
         }
     }
     return best;
+}
+
+/* Of equal merits, the first wins. */
+INLINE bool is_best_of_crew(SHARED uint *shared, float merit) {
+    bool is_best = merit > -FLT_MAX;
+    team_post(shared, as_uint(merit));
+    for (uint member = 0; member < CREW_SIZE; member++) {
+        const float other = as_float(crew_posted(shared, member));
+        is_best &= member < CREW_RANK ? merit > other : merit >= other;
+    }
+    return is_best;
 }
 
 STEP void swing_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    TEAM_FOR (ring, header.n_rings)
-        event->rings[ring] = swing_ring(event, &header.grid, event->rings[ring]);
+    CREW_FOR (index, header.n_rings) {
+        Ring ring = event->rings[min(index, header.n_rings - 1)];
+        const Shape shape = event->glows[min(index, header.n_rings - 1)].shape;
+        const Method own = event->model->classes[ring.ring_class];
+        const bool is_swung = index < header.n_rings && may_swing(&own, &ring);
+        const SwingHits found =
+            gather_swing_hits(event, &header.grid, &ring, &shape, is_swung, shared);
+        const float merit = is_swung && found.count <= SWING_HITS
+                                ? follow_starts(&own, event, &shape, &found, &ring)
+                                : -FLT_MAX;
+        if (is_best_of_crew(shared, merit))
+            event->rings[index] = ring;
+    }
     renew_light(event, &header.grid, header.n_rings);
 }

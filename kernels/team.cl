@@ -25,11 +25,36 @@ INLINE uint team_sum(SHARED uint *shared, uint value) {
     return shared[0];
 }
 
+/* For many sums in a row, with one barrier each: two counters take turns, and are never cleared. No
+ * other team_ call that uses `shared` may come between. */
+typedef struct {
+    SHARED uint *counters;
+    uint turn, before, before_other;
+} Totals;
+
+INLINE Totals team_totals(SHARED uint *shared) {
+    team_post(shared, 0);
+    const Totals totals = {shared, 0, 0, 0};
+    return totals;
+}
+
+INLINE uint team_total(Totals *totals, uint value) {
+    if (TEAM_SIZE == 1)
+        return value;
+    counter_add(totals->counters + totals->turn, value);
+    team_sync();
+    const uint now = totals->counters[totals->turn], total = now - totals->before;
+    *totals = (Totals){totals->counters, !totals->turn, totals->before_other, now};
+    return total;
+}
+
+/* A float's bits, turned so that they rise with it, and back. */
 INLINE float team_max(SHARED uint *shared, float value) {
-    team_post(shared, as_uint(value));
-    for (uint member = 0; member < TEAM_SIZE; member++)
-        value = GREATER(as_float(shared[member]), value);
-    return value;
+    const uint bits = as_uint(value);
+    team_post(shared, 0);
+    counter_raise(shared, bits >> 31 ? ~bits : bits | 1U << 31);
+    team_sync();
+    return as_float(shared[0] >> 31 ? shared[0] & ~(1U << 31) : ~shared[0]);
 }
 
 /* Replaces each value by the sum of those before it. */
@@ -52,4 +77,20 @@ INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint cou
         sum += value;
     }
     team_sync();
+}
+
+/* A crew is the members that have 8 lanes between them, and works on one ring. */
+#define CREW_LANES 8
+#define CREW_SIZE (CREW_LANES / LANES)
+#define CREW_RANK (TEAM_RANK % CREW_SIZE)
+#define CREW_NUMBER (TEAM_RANK / CREW_SIZE)
+
+/* Shares out 0 to count - 1 among the crews. All take equally many turns, so that they may meet in
+ * them: in the last, some have an index past the end. */
+#define CREW_FOR(index, count)                                                                     \
+    for (uint index = CREW_NUMBER; index - CREW_NUMBER < (count); index += TEAM_SIZE / CREW_SIZE)
+
+/* What a member of the own crew has posted. */
+INLINE uint crew_posted(SHARED const uint *shared, uint member) {
+    return shared[CREW_NUMBER * CREW_SIZE + member];
 }

@@ -35,23 +35,40 @@ INLINE uint32_t first_draw(uint32_t seed_slot, uint32_t pass) {
     return (seed_slot * 64U + pass) * 0x9E3779B9U;
 }
 
-/* Returns false if the circle's radius is out of range. */
-INLINE bool draw_trial(const Method *method, const SeedHit *hits, uint32_t count, float density,
-                       uint32_t *state, Trial *trial) {
+typedef struct {
+    uint32_t one, other;
+} HitPair;
+
+INLINE HitPair draw_hits(uint32_t count, uint32_t *state) {
     *state = *state * 747796405U + 2891336453U;
     const uint32_t bits = (*state ^ *state >> 15U) * 0x85EBCA6BU;
-    const SeedHit one = hits[(bits >> 16U) * count >> 16U];
-    const SeedHit other = hits[((bits ^ bits >> 13U) & 0xFFFFU) * count >> 16U];
-    const float cross = 2.0F * (one.lx * other.ly - one.ly * other.lx);
-    const float x = one.q * other.ly - other.q * one.ly, y = other.q * one.lx - one.q * other.lx;
-    const float length2 = x * x + y * y, cross2 = cross * cross;
-    if (!(length2 > cross2 * method->min_radius * method->min_radius) ||
-        !(length2 < cross2 * method->max_radius * method->max_radius))
-        return false;
-    const float per_cross = 1.0F / cross;
-    *trial =
-        trial_at(method, x * per_cross, y * per_cross, sqrtf(length2) * fabsf(per_cross), density);
-    return true;
+    const HitPair pair = {(bits >> 16U) * count >> 16U,
+                          ((bits ^ bits >> 13U) & 0xFFFFU) * count >> 16U};
+    return pair;
+}
+
+/* The circle through the seed and two hits has its centre at (x, y) / cross. */
+typedef struct {
+    float x, y, cross;
+} Draw;
+
+INLINE Draw draw_through(SeedHit one, SeedHit other) {
+    const Draw draw = {one.q * other.ly - other.q * one.ly, other.q * one.lx - one.q * other.lx,
+                       2.0F * (one.lx * other.ly - one.ly * other.lx)};
+    return draw;
+}
+
+INLINE bool is_in_range(const Method *method, Draw draw) {
+    const float length2 = draw.x * draw.x + draw.y * draw.y, cross2 = draw.cross * draw.cross;
+    const bool is_large = length2 > cross2 * method->min_radius * method->min_radius;
+    const bool is_small = length2 < cross2 * method->max_radius * method->max_radius;
+    return is_large & is_small;
+}
+
+INLINE Trial trial_of(const Method *method, Draw draw, float density) {
+    const float per_cross = 1.0F / draw.cross;
+    return trial_at(method, draw.x * per_cross, draw.y * per_cross,
+                    sqrtf(draw.x * draw.x + draw.y * draw.y) * fabsf(per_cross), density);
 }
 
 #endif

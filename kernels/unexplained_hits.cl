@@ -7,8 +7,8 @@ INLINE uint is_unexplained(const Method *method, const Event *event, uint slot) 
 INLINE uint unexplained_hits(const Method *method, const Event *event, SHARED uint *shared) {
     TEAM_KEEP(slot, event->n_hits + 1, is_unexplained(method, event, slot),
               event->unexplained_before, place,
-              (event->unexplained_x[place] = event->x[slot],
-               event->unexplained_y[place] = event->y[slot], event->unexplained_slot[place] = slot))
+              (event->unexplained[place] = (Point){event->x[slot], event->y[slot]},
+               event->unexplained_slot[place] = slot))
     team_sync();
     return event->unexplained_before[event->n_hits];
 }

@@ -9,6 +9,8 @@ HOT_LOOP static void keep_within_reach(Search *search, const Hit *seed) {
         const float lx = hit->x - seed->x;
         const float ly = hit->y - seed->y;
         const float q = fmaf(lx, lx, ly * ly);
+        if (hit == seed)
+            search->seed_among_neighbours = count;
         if (hit->is_unexplained && q < reach2)
             search->neighbours.items[count++] = (SeedHit){lx, ly, q};
     }

@@ -121,8 +121,7 @@ bool score_rings(STEP_PARAMETERS) {
     search->ranking.count = 0;
     for (size_t i = 0; i < count; i++) {
         const Ring *ring = &search->rings.items[ranks[i].ring];
-        if (ranks[i].score != REJECTED &&
-            passes_cut(&search->model->classes[ring->ring_class], ring, ranks[i].score))
+        if (passes_cut(&search->model->classes[ring->ring_class], ring, ranks[i].score))
             ranks[search->ranking.count++] = ranks[i];
     }
     qsort(ranks, search->ranking.count, sizeof *ranks, best_first);

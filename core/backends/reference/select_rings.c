@@ -36,7 +36,9 @@ bool select_rings(STEP_PARAMETERS) {
             top[level] = candidates[best].next;
             if (search->hits.items[candidates[best].seed].light >= search->method->explained_light)
                 continue;
-            const Ring ring = ring_of(search->method, search->map, candidates[best]);
+            const Candidate own = candidates[best];
+            const Ring ring =
+                ring_of(search->method, own, view_of(search->map, own.x, own.y, own.r));
             const Shape shape = look_at_ring(search, &ring);
             const float gain = added_gain(search, &ring, &shape);
             if (gain <= min_gain)

@@ -38,7 +38,8 @@ typedef struct {
     ARRAY(uint32_t) slot_of;    /* by input position; repeats of a hit share its slot */
     ARRAY(uint32_t) unexplained;
     ARRAY(SeedHit) neighbours; /* of the present seed */
-    ARRAY(uint32_t) nearby;    /* the slots in the window last looked at */
+    size_t seed_among_neighbours;
+    ARRAY(uint32_t) nearby; /* the slots in the window last looked at */
     ARRAY(Candidate) candidates, pruned;
     ARRAY(Ring) rings;   /* in order of acceptance */
     ARRAY(Rank) ranking; /* the kept rings, best first */

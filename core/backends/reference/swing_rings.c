@@ -26,7 +26,7 @@ HOT_LOOP static bool gather_hits(Search *search, Swinging *own) {
     return true;
 }
 
-/* Gives the gain of the hits, in steps, and adds them to `sums` unless that is NULL. */
+/* Adds the hits to `sums`; or, if that is NULL, gives their gain in steps. */
 HOT_LOOP static uint32_t weigh_hits(const Swinging *own, const Swing *swing, const Ring *moved,
                                     float *sums) {
     const float peak = swung_peak(own->method, &own->shape, moved);
@@ -41,9 +41,10 @@ HOT_LOOP static uint32_t weigh_hits(const Swinging *own, const Swing *swing, con
         if (inside <= 0.0F)
             continue;
         const float light = (peak * inside) * (inside * inside);
-        steps += log_steps(hit->rest + light, hit->rest);
         if (sums)
             add_to_normal_equations(sums, light / (hit->rest + light), slope, distance);
+        else
+            steps += log_steps(hit->rest + light, hit->rest);
     }
     return steps;
 }
@@ -55,7 +56,10 @@ HOT_LOOP static Ring swing_ring(Search *search, Ring ring) {
     own.shape = shape_of(own.method, &ring);
     if (!may_swing(own.method, &ring) || !gather_hits(search, &own))
         return ring;
-    const Direction firm = firm_side(&own.shape, own.hits, own.count);
+    Direction firm = NO_SIDE;
+    for (uint32_t i = 0; i < own.count; i++)
+        add_to_side(&firm, &own.shape, own.hits[i]);
+    firm = unit_side(firm);
     const Swing still = {{0.0F}, ring.photons};
     Ring best = ring;
     float best_merit = swing_merit(own.method, &ring, weigh_hits(&own, &still, &ring, NULL));

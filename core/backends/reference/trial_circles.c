@@ -19,7 +19,7 @@ bool trial_circles(const Search *search, uint32_t slot, uint32_t pass, bool is_a
     uint32_t count = 0;
     for (size_t i = 0;
          method->trials > 0.0F && i < search->neighbours.count && count < MOST_TRIAL_HITS; i++)
-        if (search->neighbours.items[i].q > 0.0F)
+        if (i != search->seed_among_neighbours)
             hits[count++] = search->neighbours.items[i];
     if (count == 0 || count + 1 < (uint32_t)method->min_hits)
         return is_alive;
@@ -30,8 +30,13 @@ bool trial_circles(const Search *search, uint32_t slot, uint32_t pass, bool is_a
     float best = -FLT_MAX;
     for (uint32_t number = 0; number < (uint32_t)method->trials; number++) {
         bool has_trial = number == 0 && is_alive;
-        for (; !has_trial && draws > 0; draws--)
-            has_trial = draw_trial(method, hits, count, density, &state, &trial);
+        for (; !has_trial && draws > 0; draws--) {
+            const HitPair pair = draw_hits(count, &state);
+            const Draw draw = draw_through(hits[pair.one], hits[pair.other]);
+            has_trial = is_in_range(method, draw);
+            if (has_trial)
+                trial = trial_of(method, draw, density);
+        }
         const float merit = has_trial ? merit_of(method, hits, count, trial) : -FLT_MAX;
         if (merit > best) {
             best = merit;
