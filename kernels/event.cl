@@ -1,10 +1,13 @@
 /* The view that a team has of its event.  */
 
+#ifndef NOLOCAL
+#define NOLOCAL 0
+#endif
 #define COLUMN_POINTER(name, type, rows) __global type *name;
 #define PHASE_POINTERS(COLUMNS) COLUMNS(COLUMN_POINTER)
 
 typedef struct {
-    uint n_hits, ring_capacity, wants_features;
+    uint n_hits, ring_capacity, wants_features, n_shared_hits;
     __global const Model *model;
     __global const float *input_x, *input_y;
     __global Header *header;
@@ -17,17 +20,10 @@ typedef struct {
 #define KERNEL_PARAMETERS                                                                          \
     __global uint *input, __global uint *arena, __global uint *output, uint pass
 
-/* What every step is given. `method` is the first class's, and `shared` is SHARED_WORDS of the
- * team's. */
+/* What every step is given. `method` is the first class's, and `shared` is the team's own memory: a
+ * word for each member, and then the step's. */
 #define STEP_PARAMETERS                                                                            \
-    const Method *restrict method, const Event *restrict event, uint pass,                         \
-        SHARED uint *restrict shared
-#define SHARED_WORDS(step, threads)                                                                \
-    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
-                     ? (threads) / CREW_SIZE * SWING_ROOM * WORDS_OF(SwingHit)                     \
-                 : (step) == STEP_refit_rings ? (threads)*LANES * REFIT_SUMS                       \
-                                              : GAIN_LEVELS))
-#define SWING_ROOM (SWING_HITS + LANES)
+    const Method *restrict method, const Event *restrict event, uint pass, SHARED uint *shared
 
 #define REQUEST ((__global Request *)input)
 #define HIT_OFFSETS (input + WORDS_OF(Request))
@@ -51,6 +47,7 @@ INLINE Event open_event(__global uint *input, __global uint *arena, __global uin
     event.input_y = event.input_x + hits[n_events];
     event.model = &REQUEST->model;
     event.wants_features = REQUEST->wants_features;
+    event.n_shared_hits = CACHES_PLACES && !NOLOCAL ? shared_hits(REQUEST->most_hits) : 0;
     event.outcome = (__global Outcome *)output + index;
     event.output = output;
     event.output_end = &REQUEST->output_end;

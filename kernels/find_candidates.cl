@@ -30,6 +30,24 @@ INLINE void seeds_along_path(const Event *event, const Grid *grid, const Round *
         path[start[event->seed_block[seed]]++] = seed;
 }
 
+/* Selection is a chain, so all that needs no light is worked out here, side by side. */
+INLINE void propose(const Method *method, const Event *event, const Grid *grid, const Round *round,
+                    uint index, Candidate candidate) {
+    const bool may_gain = candidate.gain > round->min_gain;
+    event->level[index] = may_gain ? gain_level(candidate.gain) : NO_INDEX;
+    if (!may_gain)
+        return;
+    const View view = view_of(map_of(event), candidate.x, candidate.y, candidate.r);
+    const Ring ring = ring_of(method, candidate, view);
+    event->proposals[index] = (Proposal){glow_of(event, grid, shape_of(method, &ring)),
+                                         view,
+                                         ring.r,
+                                         ring.background,
+                                         ring.photons,
+                                         radius_price(method, ring.r),
+                                         candidate.seed};
+}
+
 STEP void find_candidates(STEP_PARAMETERS) {
     if (event->header->status != EVENT_GOOD)
         return;
@@ -42,7 +60,7 @@ STEP void find_candidates(STEP_PARAMETERS) {
     if (IS_LEADER)
         event->header->n_candidates = n_seeds + n_pruned;
     TEAM_FOR (index, n_pruned)
-        event->candidates[n_seeds + index] = event->pruned[index];
+        propose(method, event, &grid, &round, n_seeds + index, event->pruned[index]);
 
     if (SEEDS > 1)
         seeds_along_path(event, &grid, &round, n_seeds, shared);
@@ -57,7 +75,8 @@ STEP void find_candidates(STEP_PARAMETERS) {
             LANE(float, seed_x, lane) = event->unexplained[place[lane]].x;
             LANE(float, seed_y, lane) = event->unexplained[place[lane]].y;
         }
-        const Neighbours near = find_neighbours(method, event, &grid, seed_x, seed_y, &cache);
+        const Neighbours near =
+            find_neighbours(method, event, &grid, seed_x, seed_y, &cache, shared);
         Net pinned = elastic_net(method, &round, event, &grid, &near);
         for (int lane = 0; method->trials > 0.0F && lane < SEEDS && first + lane < n_seeds; lane++)
             trial_circles(method, event, &grid, &near, place[lane], pass, &pinned, lane);
@@ -74,7 +93,7 @@ STEP void find_candidates(STEP_PARAMETERS) {
                                    NO_INDEX};
             const float gain = estimated_gain(method, &candidate);
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;
-            event->candidates[seed[lane]] = candidate;
+            propose(method, event, &grid, &round, seed[lane], candidate);
         }
     }
 }

@@ -37,7 +37,10 @@ INLINE uint32_t ring_words(bool has_features) {
 /* The status of an event that had more rings than room. The host makes more room and reruns. */
 #define EVENT_NEEDS_ROOM 255
 
-#define MAX_TEAM 128
+#define MAX_TEAM 256
+
+/* The lanes that work on one ring together, and the room that they have for the hits of a swing. */
+enum { CREW_LANES = 8, SWING_ROOM = SWING_HITS + CREW_LANES };
 
 typedef struct {
     Grid grid;
@@ -65,10 +68,10 @@ typedef struct {
 typedef struct {
     Glow glow;
     View view;
-    float background, photons, price;
+    float r, background, photons, price;
     uint32_t seed;
     uint32_t next; /* the candidate that waits below it on its level */
-    uint32_t spare;
+
 } Proposal;
 
 typedef struct __attribute__((aligned(8))) {
@@ -113,8 +116,8 @@ typedef struct {
     X(pruned_before, uint32_t, BY_RING + 1)                                                        \
     X(unpruned, Ring, BY_RING) /* the rings as they were */                                        \
     X(pruned, Candidate, BY_RING)                                                                  \
-    X(candidates, Candidate, BY_SLOT + BY_RING) /* by seed, then the pruned */                     \
-    X(proposals, Proposal, BY_SLOT + BY_RING)
+    X(proposals, Proposal, BY_SLOT + BY_RING) /* by seed, then the pruned */                       \
+    X(level, uint32_t, BY_SLOT + BY_RING)     /* of its estimated gain, or NO_INDEX if too low */
 
 #define REFITTING_COLUMNS(X) X(refit_sums, RefitSums, BY_RING)
 
@@ -141,6 +144,19 @@ typedef struct {
 #define PHASES(X)                                                                                  \
     X(ORDERING_COLUMNS)                                                                            \
     X(ROUND_COLUMNS) X(REFITTING_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
+
+/* So many of the unexplained hits are copied to a GPU's shared memory, if an event has as many. */
+INLINE uint32_t shared_hits(uint32_t most_hits) {
+    return LESSER(most_hits, 2048U);
+}
+
+/* The shared memory of a team that has so many lanes in all. */
+#define SHARED_WORDS(step, lanes, n_shared_hits)                                                   \
+    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
+                     ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                      \
+                 : (step) == STEP_refit_rings     ? (lanes)*REFIT_SUMS                             \
+                 : (step) == STEP_find_candidates ? (n_shared_hits)*WORDS_OF(Point)                \
+                                                  : GAIN_LEVELS))
 
 /* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */
 #define ALIGNED_WORDS(type, rows) ((WORDS_OF(type) * (rows) + 7) / 8 * 8)

@@ -22,8 +22,8 @@ typedef struct {
 /* Outside the map, NO_INDEX. */
 INLINE uint32_t map_cell(GLOBAL const CameraMap *map, float x, float y) {
     const float column = (x - map->x) * map->per_cell, row = (y - map->y) * map->per_cell;
-    const bool is_inside =
-        column >= 0.0F && column < (float)map->columns && row >= 0.0F && row < (float)map->rows;
+    const bool is_inside = (column >= 0.0F) & (column < (float)map->columns) & (row >= 0.0F) &
+                           (row < (float)map->rows);
     return is_inside ? (uint32_t)(int)row * map->columns + (uint32_t)(int)column : NO_INDEX;
 }
 
@@ -59,10 +59,10 @@ INLINE View view_of(GLOBAL const CameraMap *map, float x, float y, float r) {
         const float dx = r * sines[point % QUARTER], dy = r * sines[QUARTER - 1 - point % QUARTER];
         const uint32_t cell =
             map_cell(map, point & 4 ? x - dx : x + dx, point & 8 ? y - dy : y + dy);
-        if (cell != NO_INDEX) {
-            live += map->live[cell];
-            background += (uint32_t)map->live[cell] * map->background[cell];
-        }
+        const uint32_t at = cell != NO_INDEX ? cell : 0;
+        const uint32_t share = map->live[at] & (cell != NO_INDEX ? 0xFFU : 0U);
+        live += share;
+        background += share * map->background[at];
     }
     view.visible = GREATER((float)live / (4.0F * QUARTER * FULLY_LIVE), LEAST_VISIBLE);
     if (background > 0)

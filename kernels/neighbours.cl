@@ -11,13 +11,15 @@ typedef struct {
 } Neighbour;
 
 /* The neighbours themselves; or, of a single seed, their places in the unexplained list. */
-#ifndef PLACE
-#define PLACE uint
-#endif
 typedef struct {
     Neighbour hits[CACHES_PLACES ? 1 : NEIGHBOUR_CACHE];
-    PLACE places[CACHES_PLACES ? NEIGHBOUR_CACHE : 1];
+    ushort low[CACHES_PLACES ? NEIGHBOUR_CACHE : 1], high[CACHES_PLACES ? NEIGHBOUR_CACHE : 1];
 } Cache;
+
+/* Nearly all events do without the high halves, which so take no room in the processor's cache. */
+INLINE uint cached_place(const Event *event, const Cache *cache, uint i) {
+    return event->n_hits > USHRT_MAX ? upsample(cache->high[i], cache->low[i]) : cache->low[i];
+}
 
 typedef struct {
     SeedFloats seed_x, seed_y;
@@ -26,7 +28,12 @@ typedef struct {
     bool is_cached;
     uint n_cached;
     Cache *cache;
+    SHARED const Point *shared_hits;
 } Neighbours;
+
+INLINE Point hit_at(const Event *event, const Neighbours *near, uint place) {
+    return place < event->n_shared_hits ? near->shared_hits[place] : event->unexplained[place];
+}
 
 /* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
 typedef struct {
@@ -115,11 +122,13 @@ INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near)
         const uint2 run = unexplained_run(event, grid, &near->window, row);
         for (uint place = run.x; place < run.y; place++) {
             Neighbour hit;
-            if (!see_hit(&hit, near, 0, event->unexplained[place]))
+            if (!see_hit(&hit, near, 0, hit_at(event, near, place)))
                 continue;
             if (near->n_cached == NEIGHBOUR_CACHE)
                 return false;
-            near->cache->places[near->n_cached++] = place;
+            if (event->n_hits > USHRT_MAX)
+                near->cache->high[near->n_cached] = place >> 16;
+            near->cache->low[near->n_cached++] = place;
         }
     }
     return true;
@@ -128,16 +137,17 @@ INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near)
 INLINE Neighbour cached_neighbour(const Event *event, const Neighbours *near, uint i) {
     if (!CACHES_PLACES)
         return near->cache->hits[i];
-    const Point at = event->unexplained[near->cache->places[i]];
+    const Point at = hit_at(event, near, cached_place(event, near->cache, i));
     const SeedFloats lx = at.x - near->seed_x, ly = at.y - near->seed_y;
     const Neighbour hit = {lx, ly, fma(lx, lx, ly * ly)};
     return hit;
 }
 
 INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
-                                  SeedFloats seed_x, SeedFloats seed_y, Cache *cache) {
+                                  SeedFloats seed_x, SeedFloats seed_y, Cache *cache,
+                                  SHARED uint *shared) {
     Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false,
-                       0,      cache};
+                       0,      cache,  SHARED_HITS};
     near.is_cached = !CACHES_PLACES && fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
@@ -178,7 +188,7 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
                 Neighbour hit;
                 UNROLLED
                 for (int bundle = 0; bundle < BUNDLES; bundle++)
-                    see_hit(&hit, near, bundle, event->unexplained[place]);
+                    see_hit(&hit, near, bundle, hit_at(event, near, place));
                 add_neighbour(&sum, &band, kind, hit);
             }
         }

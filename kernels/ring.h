@@ -26,21 +26,16 @@ typedef struct {
     uint32_t next; /* the candidate that waits below it on its gain level */
 } Candidate;
 
-INLINE Ring ring_of(const Method *method, Candidate candidate, View view) {
-    const float background =
-        candidate.background + (view.background - 1.0F) * method->noise_density;
-    const Ring ring = {candidate.x,
-                       candidate.y,
-                       candidate.r,
-                       0.0F,
-                       0.0F,
-                       candidate.photons,
-                       background,
-                       0.0F,
-                       1.0F,
-                       view,
-                       (uint32_t)method->ring_class};
+INLINE Ring new_ring(const Method *method, float x, float y, float r, float photons,
+                     float background, View view) {
+    const Ring ring = {
+        x, y, r, 0.0F, 0.0F, photons, background, 0.0F, 1.0F, view, (uint32_t)method->ring_class};
     return ring;
+}
+
+INLINE Ring ring_of(const Method *method, Candidate candidate, View view) {
+    return new_ring(method, candidate.x, candidate.y, candidate.r, candidate.photons,
+                    candidate.background + (view.background - 1.0F) * method->noise_density, view);
 }
 
 /* A ring as its light is computed. At (dx, dy) from the centre, the distance from the ring is

@@ -7,8 +7,8 @@ INLINE float choose_share(const Method *method, const Event *event, const Ring *
     if (!(method->sure_photons > 0.0F))
         return method->min_share;
     EACH_TILE (slot, glow->tiles) {
-        const Floats share = light_at(event, &glow->shape, slot).light /
-                             (ring->background + FLOATS_AT(event->light, slot));
+        const Floats share = share_of(light_at(event, &glow->shape, slot).light,
+                                      ring->background + FLOATS_AT(event->light, slot));
         for (int step = 0; step < STRICTER_SHARES; step++)
             above[step] += share > stricter_share(method, step) ? 1U : (Uints)0;
     }
@@ -27,7 +27,7 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Ring 
         const Floats own = light_at(event, &glow.shape, slot).light;
         const Floats light = FLOATS_AT(event->light, slot);
         const Floats density = ring->background + light;
-        const Floats share = own / density;
+        const Floats share = share_of(own, density);
         const Mask is_member = share > least;
         gain_steps += lane_log_steps(density, ring->background + (light - own));
         n_members += is_member ? 1U : (Uints)0;
@@ -59,7 +59,7 @@ INLINE Surroundings look_around(const Event *event, const Grid *grid, const Ring
         if (!any_lane(is_near))
             continue;
         const Floats density = ring->background + FLOATS_AT(event->light, slot);
-        const Floats share = lit.light / density;
+        const Floats share = share_of(lit.light, density);
         const Uints unowned = whole_part(ring->background / density * SHARE_STEPS);
         const Mask is_member = is_near & (share > tally.least_share);
         const Mask is_foreign = is_near & !is_member & (fabs(lit.distance) < 0.6F * shape.width);

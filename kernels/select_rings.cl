@@ -1,20 +1,7 @@
 /* Accept candidates best first, by what they add to the rings already accepted.
  *
- * That is a chain, so all that needs no light is worked out before it, one candidate a member. The
- * whole team then weighs each candidate and spreads its light. */
-
-INLINE Proposal proposal_of(const Method *method, const Event *event, const Grid *grid,
-                            Candidate candidate) {
-    const View view = view_of(map_of(event), candidate.x, candidate.y, candidate.r);
-    const Ring ring = ring_of(method, candidate, view);
-    const Proposal proposal = {glow_of(event, grid, shape_of(method, &ring)),
-                               view,
-                               ring.background,
-                               ring.photons,
-                               radius_price(method, ring.r),
-                               candidate.seed};
-    return proposal;
-}
+ * The leader keeps the waiting candidates; the whole team weighs each candidate and spreads its
+ * light. */
 
 /* Each level is a stack, and `top` has the candidate that came last. */
 INLINE void put_on_level(const Event *event, SHARED uint *top, uint candidate, uint level) {
@@ -23,20 +10,13 @@ INLINE void put_on_level(const Event *event, SHARED uint *top, uint candidate, u
 }
 
 /* Puts the candidates that may gain enough on their levels. Returns one more than the highest. */
-INLINE uint line_up(const Method *method, const Event *event, const Header *header, float min_gain,
-                    SHARED uint *shared, SHARED uint *top) {
+INLINE uint line_up(const Event *event, const Header *header, SHARED uint *shared,
+                    SHARED uint *top) {
     uint end = 0;
     TEAM_FOR (level, GAIN_LEVELS)
         top[level] = NO_INDEX;
     for (uint first = 0; first < header->n_candidates; first += TEAM_SIZE) {
-        const uint index = first + TEAM_RANK;
-        uint level = NO_INDEX;
-        if (index < header->n_candidates && event->candidates[index].gain > min_gain) {
-            const Candidate candidate = event->candidates[index];
-            event->proposals[index] = proposal_of(method, event, &header->grid, candidate);
-            level = gain_level(candidate.gain);
-        }
-        team_post(shared, level);
+        team_post(shared, event->level[min(first + TEAM_RANK, header->n_candidates - 1)]);
         for (uint member = 0; IS_LEADER && member < min(TEAM_SIZE, header->n_candidates - first);
              member++)
             if (shared[member] != NO_INDEX) {
@@ -48,14 +28,14 @@ INLINE uint line_up(const Method *method, const Event *event, const Header *head
 }
 
 INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
-                        Totals *totals) {
+                        SHARED uint *shared, uint *turn) {
     Uints steps = 0;
     TEAM_TILES (slot, proposal->glow.tiles) {
         const Floats without = proposal->background + FLOATS_AT(event->light, slot);
         steps +=
             lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
     }
-    const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
+    const float hit_gain = (float)team_total(shared, turn, lane_total(steps)) * LOG_STEP;
     return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
 }
 
@@ -67,19 +47,25 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Method own = event->model->classes[class_of_pass(method, pass)];
     method = &own;
     const float min_gain = round_plan(method, pass).min_gain;
-    uint level = line_up(method, event, &header, min_gain, shared, top);
-    Totals totals = team_totals(shared);
+    uint level = line_up(event, &header, shared, top);
+    uint turn = 0;
 
     uint n_rings = header.n_rings;
     while (level-- > 0) {
         team_sync();
-        for (uint next = top[level]; next != NO_INDEX;) {
+        uint next = top[level];
+        if (next == NO_INDEX)
+            continue;
+        /* A level gets no candidate while it is emptied, so the next can be on its way. */
+        for (Proposal ahead = event->proposals[next]; next != NO_INDEX;) {
             const uint best = next;
-            const Proposal proposal = event->proposals[best];
+            const Proposal proposal = ahead;
             next = proposal.next;
+            if (next != NO_INDEX)
+                ahead = event->proposals[next];
             if (!(event->light[proposal.seed] < method->explained_light))
                 continue;
-            const float gain = added_gain(method, event, &proposal, &totals);
+            const float gain = added_gain(method, event, &proposal, shared, &turn);
             if (gain <= min_gain)
                 continue;
             if (gain_level(gain) < level) {
@@ -88,7 +74,9 @@ STEP void select_rings(STEP_PARAMETERS) {
                 continue;
             }
             if (IS_LEADER && n_rings < event->ring_capacity) {
-                event->rings[n_rings] = ring_of(method, event->candidates[best], proposal.view);
+                event->rings[n_rings] =
+                    new_ring(method, proposal.glow.shape.x, proposal.glow.shape.y, proposal.r,
+                             proposal.photons, proposal.background, proposal.view);
                 event->glows[n_rings] = proposal.glow;
             }
             n_rings++;

@@ -40,6 +40,8 @@
 /* Between zero and `most`, and zero for NaN: by whichever takes an instruction for each end. */
 #define bounded(value, most) LESSER(GREATER(value, 0.0F), most)
 
+#define share_of(light, density) ((light) / (density))
+
 INLINE uint lane_total(uint8 lanes) {
     const uint4 four = lanes.lo + lanes.hi;
     const uint2 two = four.lo + four.hi;
@@ -89,7 +91,7 @@ INLINE uint lane_total(uint8 lanes) {
  * steps then, so they count ticks. */
 #define SEARCH_KERNELS                                                                             \
     __kernel void search_events(KERNEL_PARAMETERS) {                                               \
-        uint shared[SHARED_WORDS(STEP_swing_rings, 1)] __attribute__((aligned(32)));               \
+        uint shared[SHARED_WORDS(STEP_swing_rings, LANES, 0)] __attribute__((aligned(32)));        \
         const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
@@ -120,6 +122,12 @@ INLINE uint lane_total(uint8 lanes) {
 #define any_lane(mask) (mask)
 #define lane_total(lanes) (lanes)
 #define bounded(value, most) fmin(fmax(value, 0.0F), most)
+
+/* NVIDIA divides a zero by a slow routine. */
+INLINE float share_of(float light, float density) {
+    const float share = (light > 0.0F ? light : density) / density;
+    return light > 0.0F ? share : 0.0F;
+}
 
 #define SHARED __local
 #define TEAM_NUMBER get_group_id(0)
@@ -160,12 +168,11 @@ INLINE void sort_arrivals(__global uint *list, uint length) {
 
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, condition)                                                      \
-    __kernel void run_##name(KERNEL_PARAMETERS) {                                                  \
-        __local uint shared[SHARED_WORDS(STEP_##name, threads)] __attribute__((aligned(32)));      \
+    __kernel void run_##name(KERNEL_PARAMETERS, __local uint4 *shared) {                           \
         const Method method = REQUEST->model.classes[0];                                           \
         arena += arena_words(TEAM_NUMBER, HIT_OFFSETS[TEAM_NUMBER], REQUEST->ring_room);           \
         const Event event = open_event(input, arena, output, TEAM_NUMBER);                         \
-        name(&method, &event, pass, shared);                                                       \
+        name(&method, &event, pass, (__local uint *)shared);                                       \
     }
 #define SEARCH_KERNELS STEPS(STEP_KERNEL)
 

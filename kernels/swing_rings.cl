@@ -87,7 +87,8 @@ INLINE void refit_swings(const Method *method, const Ring *ring, const Shape *sh
         Floats distance;
         const Floats light = swung_light(shape, &lanes, found->hits[i], slope, &distance);
         const Floats slopes[REFIT_PARAMETERS] = {slope[0], slope[1], slope[2], slope[3], slope[4]};
-        add_to_normal_equations(sums, light / (found->hits[i].rest + light), slopes, distance);
+        add_to_normal_equations(sums, share_of(light, found->hits[i].rest + light), slopes,
+                                distance);
     }
     for (int lane = 0; lane < LANES; lane++) {
         float own[SUM_BACKGROUND];

@@ -25,36 +25,32 @@ INLINE uint team_sum(SHARED uint *shared, uint value) {
     return shared[0];
 }
 
-/* For many sums in a row, with one barrier each: two counters take turns, and are never cleared. No
- * other team_ call that uses `shared` may come between. */
-typedef struct {
-    SHARED uint *counters;
-    uint turn, before, before_other;
-} Totals;
-
-INLINE Totals team_totals(SHARED uint *shared) {
-    team_post(shared, 0);
-    const Totals totals = {shared, 0, 0, 0};
-    return totals;
-}
-
-INLINE uint team_total(Totals *totals, uint value) {
+/* For many sums in a row, with one barrier each: the members post in two places by turns. No other
+ * team_ call that uses `shared` may come between, and the team is at most half of MAX_TEAM. */
+INLINE uint team_total(SHARED uint *shared, uint *turn, uint value) {
     if (TEAM_SIZE == 1)
         return value;
-    counter_add(totals->counters + totals->turn, value);
+    *turn ^= MAX_TEAM / 2;
+    shared[*turn + TEAM_RANK] = value;
     team_sync();
-    const uint now = totals->counters[totals->turn], total = now - totals->before;
-    *totals = (Totals){totals->counters, !totals->turn, totals->before_other, now};
-    return total;
+    SHARED const uint4 *posted = (SHARED const uint4 *)(shared + *turn);
+    uint4 sum = 0;
+#pragma unroll 4
+    for (uint member = 0; member < TEAM_SIZE; member += 8, posted += 2)
+        sum += posted[0] + posted[1];
+    return sum.x + sum.y + sum.z + sum.w;
 }
 
-/* A float's bits, turned so that they rise with it, and back. */
 INLINE float team_max(SHARED uint *shared, float value) {
-    const uint bits = as_uint(value);
-    team_post(shared, 0);
-    counter_raise(shared, bits >> 31 ? ~bits : bits | 1U << 31);
-    team_sync();
-    return as_float(shared[0] >> 31 ? shared[0] & ~(1U << 31) : ~shared[0]);
+    team_post(shared, as_uint(value));
+    for (uint apart = TEAM_SIZE / 2; apart > 0; apart /= 2) {
+        if (TEAM_RANK < apart) {
+            value = GREATER(as_float(shared[TEAM_RANK + apart]), value);
+            shared[TEAM_RANK] = as_uint(value);
+        }
+        team_sync();
+    }
+    return as_float(shared[0]);
 }
 
 /* Replaces each value by the sum of those before it. */
@@ -80,7 +76,7 @@ INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint cou
 }
 
 /* A crew is the members that have 8 lanes between them, and works on one ring. */
-#define CREW_LANES 8
+
 #define CREW_SIZE (CREW_LANES / LANES)
 #define CREW_RANK (TEAM_RANK % CREW_SIZE)
 #define CREW_NUMBER (TEAM_RANK / CREW_SIZE)

@@ -12,7 +12,7 @@ INLINE TrialHits list_seed_hits(const Method *method, const Event *event, const 
     TrialHits found = {near, 0, 0, hits};
     if (CACHES_PLACES) {
         for (uint i = 0; i < near->n_cached; i++)
-            found.own += near->cache->places[i] < seed_place;
+            found.own += cached_place(event, near->cache, i) < seed_place;
         found.count = min(near->n_cached - 1, (uint)MOST_TRIAL_HITS);
         return found;
     }

@@ -4,7 +4,6 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <string.h>
 
 enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HALVINGS = 20 };
 
@@ -12,6 +11,7 @@ enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HAL
 #define CHI2_TOLERANCE 1e-6
 
 #define SPECIALISED static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 5")
 
 /* A hit's signed distance from the shape, and how much each parameter shortens it. */
 typedef double Distance(const double *shape, double x, double y, double *slope);
@@ -29,8 +29,10 @@ SPECIALISED Normal normal_at(const FitHits *hits, Distance distance, size_t n,
         double slope[ELLIPSE_PARAMETERS];
         const double d = distance(shape, hits->x[hits->index[i]], hits->y[hits->index[i]], slope);
         normal.squares += d * d;
+        UNROLL
         for (size_t row = 0; row < n; row++) {
             normal.gradient[row] += slope[row] * d;
+            UNROLL
             for (size_t column = 0; column <= row; column++)
                 normal.matrix[row * n + column] += slope[row] * slope[column];
         }
@@ -38,13 +40,29 @@ SPECIALISED Normal normal_at(const FitHits *hits, Distance distance, size_t n,
     return normal;
 }
 
-/* Leaves the matrix as its Cholesky factor. */
-static bool solve(Normal *normal, size_t n, double *step) {
-    gsl_matrix_view matrix = gsl_matrix_view_array(normal->matrix, n, n);
-    gsl_vector_view solution = gsl_vector_view_array(step, n);
-    memcpy(step, normal->gradient, n * sizeof *step);
-    return gsl_linalg_cholesky_decomp1(&matrix.matrix) == GSL_SUCCESS &&
-           gsl_linalg_cholesky_svx(&matrix.matrix, &solution.vector) == GSL_SUCCESS;
+/* By elimination; false unless the matrix is positive definite. For so few rows, a call of GSL
+ * would cost more than the sums over the hits. */
+SPECIALISED bool solve(Normal normal, size_t n, double *step) {
+    double *matrix = normal.matrix;
+    UNROLL
+    for (size_t k = 0; k < n; k++) {
+        if (!(matrix[k * n + k] > 0))
+            return false;
+        matrix[k * n + k] = 1 / matrix[k * n + k];
+        for (size_t row = k + 1; row < n; row++) {
+            const double factor = matrix[row * n + k] * matrix[k * n + k];
+            for (size_t column = k + 1; column <= row; column++)
+                matrix[row * n + column] -= factor * matrix[column * n + k];
+            normal.gradient[row] -= factor * normal.gradient[k];
+        }
+    }
+    UNROLL
+    for (size_t k = n; k-- > 0;) {
+        for (size_t row = k + 1; row < n; row++)
+            normal.gradient[k] -= matrix[row * n + k] * step[row];
+        step[k] = normal.gradient[k] * matrix[k * n + k];
+    }
+    return true;
 }
 
 typedef struct {
@@ -53,14 +71,15 @@ typedef struct {
 } Minimum;
 
 /* The variances are the column sums of the squared inverse of the Cholesky factor. */
-static bool find_errors(Normal *factored, size_t n, double sigma, double *errors) {
-    gsl_matrix_view factor = gsl_matrix_view_array(factored->matrix, n, n);
-    if (gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &factor.matrix) != GSL_SUCCESS)
+static bool find_errors(Normal normal, size_t n, double sigma, double *errors) {
+    gsl_matrix_view factor = gsl_matrix_view_array(normal.matrix, n, n);
+    if (gsl_linalg_cholesky_decomp1(&factor.matrix) != GSL_SUCCESS ||
+        gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &factor.matrix) != GSL_SUCCESS)
         return false;
     for (size_t column = 0; column < n; column++) {
         double variance = 0;
         for (size_t row = column; row < n; row++)
-            variance += factored->matrix[row * n + column] * factored->matrix[row * n + column];
+            variance += normal.matrix[row * n + column] * normal.matrix[row * n + column];
         errors[column] = sigma * sqrt(variance);
     }
     return true;
@@ -72,7 +91,7 @@ SPECIALISED int32_t minimise(const FitHits *hits, Distance distance, size_t n, M
     Normal normal = normal_at(hits, distance, n, minimum->shape);
     for (int iteration = 0; iteration < MOST_STEPS; iteration++) {
         double step[ELLIPSE_PARAMETERS];
-        if (!solve(&normal, n, step))
+        if (!solve(normal, n, step))
             return ENNRING_FIT_DEGENERATE;
         double drop = 0;
         for (size_t k = 0; k < n; k++)
@@ -81,8 +100,8 @@ SPECIALISED int32_t minimise(const FitHits *hits, Distance distance, size_t n, M
             minimum->chi2 = fmax(normal.squares - drop, 0) / variance;
             for (size_t k = 0; k < n; k++)
                 minimum->shape[k] += step[k];
-            return find_errors(&normal, n, hits->sigma, minimum->errors) ? ENNRING_FIT_GOOD
-                                                                         : ENNRING_FIT_DEGENERATE;
+            return find_errors(normal, n, hits->sigma, minimum->errors) ? ENNRING_FIT_GOOD
+                                                                        : ENNRING_FIT_DEGENERATE;
         }
         const Minimum before = *minimum;
         const double squares = normal.squares;
@@ -121,7 +140,7 @@ static bool algebraic_circle(const FitHits *hits, double *circle) {
     const double origin[] = {hits->x[hits->index[0]], hits->y[hits->index[0]]};
     Normal normal = normal_at(hits, algebraic_distance, CIRCLE_PARAMETERS, origin);
     double solution[CIRCLE_PARAMETERS];
-    if (!solve(&normal, CIRCLE_PARAMETERS, solution))
+    if (!solve(normal, CIRCLE_PARAMETERS, solution))
         return false;
     const double x = solution[0] / 2;
     const double y = solution[1] / 2;

@@ -5,7 +5,7 @@
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS };
+enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS, ARG_SHARED };
 
 /* Some consecutive events of a batch. */
 typedef struct {
@@ -90,11 +90,15 @@ static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launc
     static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
     const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
     Queue *queue = &launcher->queue;
-    return queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
+    const size_t team = queue_team(queue, kernel, is_large ? THREADS[kernel] : WARP);
+    const size_t shared = SHARED_WORDS(kernel, team, shared_hits((uint32_t)launch.most_hits));
+    return (queue->program->has_cpu_shape ||
+            queue_set_shared(queue, kernel, ARG_SHARED, shared, error)) &&
+           queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
            queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
            queue_set_number(queue, kernel, ARG_PASS, pass, error) &&
-           queue_launch(queue, kernel, launch.n_teams, is_large ? THREADS[kernel] : WARP, error);
+           queue_launch(queue, kernel, launch.n_teams, team, error);
 }
 
 #define START_STEP(name, threads, condition)                                                       \

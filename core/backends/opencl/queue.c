@@ -131,9 +131,18 @@ bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number
     return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof number, &number);
 }
 
+bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, Error *error) {
+    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, words * sizeof(cl_uint),
+                   NULL);
+}
+
+size_t queue_team(const Queue *queue, size_t kernel, size_t wanted) {
+    while (wanted > queue->largest_team[kernel])
+        wanted /= 2;
+    return wanted;
+}
+
 bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error) {
-    while (team > queue->largest_team[kernel])
-        team /= 2;
     const size_t items = n_teams * team;
     cl_event *event;
     return expect(queue, kernel, &event, error) &&

@@ -50,8 +50,12 @@ MUST_USE bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const
 MUST_USE bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number,
                                Error *error);
 
-/* Starts a kernel with teams of `team` members (a power of two) or as many as the
- * device allows. */
+MUST_USE bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words,
+                               Error *error);
+
+/* The members of a team: those wanted (a power of two), or as many as the device allows. */
+size_t queue_team(const Queue *queue, size_t kernel, size_t wanted);
+
 MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error);
 
 MUST_USE bool queue_finish(Queue *queue, Error *error);
