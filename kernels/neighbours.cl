@@ -12,14 +12,17 @@ typedef struct {
 
 /* The neighbours themselves; or, of a single seed, their places in the unexplained list. */
 typedef struct {
-    Neighbour hits[CACHES_PLACES ? 1 : NEIGHBOUR_CACHE];
-    ushort low[CACHES_PLACES ? NEIGHBOUR_CACHE : 1], high[CACHES_PLACES ? NEIGHBOUR_CACHE : 1];
+    Neighbour hits[SHARES_HITS ? 1 : NEIGHBOUR_CACHE];
+
+    ushort in_shared[SHARES_HITS ? NEIGHBOUR_CACHE : 1];
+    uint in_list[SHARES_HITS ? NEIGHBOUR_CACHE : 1];
 } Cache;
 
-/* Nearly all events do without the high halves, which so take no room in the processor's cache. */
-INLINE uint cached_place(const Event *event, const Cache *cache, uint i) {
-    return event->n_hits > USHRT_MAX ? upsample(cache->high[i], cache->low[i]) : cache->low[i];
-}
+/* A GPU's threads each read other hits, which only its shared memory serves at once. */
+typedef struct {
+    bool is_made;
+    SHARED Point *hits;
+} UnexplainedCopy;
 
 typedef struct {
     SeedFloats seed_x, seed_y;
@@ -28,11 +31,15 @@ typedef struct {
     bool is_cached;
     uint n_cached;
     Cache *cache;
-    SHARED const Point *shared_hits;
+    UnexplainedCopy copy;
 } Neighbours;
 
 INLINE Point hit_at(const Event *event, const Neighbours *near, uint place) {
-    return place < event->n_shared_hits ? near->shared_hits[place] : event->unexplained[place];
+    return near->copy.is_made ? near->copy.hits[place] : event->unexplained[place];
+}
+
+INLINE uint cached_place(const Neighbours *near, uint i) {
+    return near->copy.is_made ? near->cache->in_shared[i] : near->cache->in_list[i];
 }
 
 /* A hit's residual is e = q - excess + per_lx lx + per_ly ly; see PLATEAU for its weight. */
@@ -116,28 +123,28 @@ INLINE bool fill_cache(const Method *method, const Event *event, const Grid *gri
     return true;
 }
 
-/* Returns false if the cache overflows; it then holds the first neighbours. */
+/* Returns false if the cache is full; it then holds the first neighbours. */
 INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near) {
-    for (uint row = near->window.rows.first; row <= near->window.rows.last; row++) {
-        const uint2 run = unexplained_run(event, grid, &near->window, row);
-        for (uint place = run.x; place < run.y; place++) {
-            Neighbour hit;
-            if (!see_hit(&hit, near, 0, hit_at(event, near, place)))
-                continue;
-            if (near->n_cached == NEIGHBOUR_CACHE)
-                return false;
-            if (event->n_hits > USHRT_MAX)
-                near->cache->high[near->n_cached] = place >> 16;
-            near->cache->low[near->n_cached++] = place;
-        }
+    const Tiles tiles = window_tiles(event, grid, near->window, 1, event->unexplained_before);
+    uint count = 0;
+    for (uint number = 0; number < tiles_end(&tiles) && count < NEIGHBOUR_CACHE; number++) {
+        const uint place = slot_in(&tiles, number);
+        Neighbour hit;
+        if (!see_hit(&hit, near, 0, hit_at(event, near, place)))
+            continue;
+        if (near->copy.is_made)
+            near->cache->in_shared[count++] = place;
+        else
+            near->cache->in_list[count++] = place;
     }
-    return true;
+    near->n_cached = count;
+    return count < NEIGHBOUR_CACHE;
 }
 
 INLINE Neighbour cached_neighbour(const Event *event, const Neighbours *near, uint i) {
-    if (!CACHES_PLACES)
+    if (!SHARES_HITS)
         return near->cache->hits[i];
-    const Point at = hit_at(event, near, cached_place(event, near->cache, i));
+    const Point at = hit_at(event, near, cached_place(near, i));
     const SeedFloats lx = at.x - near->seed_x, ly = at.y - near->seed_y;
     const Neighbour hit = {lx, ly, fma(lx, lx, ly * ly)};
     return hit;
@@ -145,13 +152,13 @@ INLINE Neighbour cached_neighbour(const Event *event, const Neighbours *near, ui
 
 INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid,
                                   SeedFloats seed_x, SeedFloats seed_y, Cache *cache,
-                                  SHARED uint *shared) {
-    Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false,
-                       0,      cache,  SHARED_HITS};
-    near.is_cached = !CACHES_PLACES && fill_cache(method, event, grid, &near);
+                                  UnexplainedCopy copy) {
+    Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false, 0,
+                       cache,  copy};
+    near.is_cached = !SHARES_HITS && fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
-    if (CACHES_PLACES)
+    if (SHARES_HITS)
         near.is_cached = cache_places(event, grid, &near);
     return near;
 }
@@ -178,7 +185,7 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
                             BandKind kind, Band band) {
     Moments sum = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
     if (near->is_cached) {
-#pragma unroll 2
+#pragma unroll 4
         for (uint i = 0; i < near->n_cached; i++)
             add_neighbour(&sum, &band, kind, cached_neighbour(event, near, i));
     } else {

@@ -28,14 +28,14 @@ INLINE uint line_up(const Event *event, const Header *header, SHARED uint *share
 }
 
 INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
-                        SHARED uint *shared, uint *turn) {
+                        Totals *totals) {
     Uints steps = 0;
     TEAM_TILES (slot, proposal->glow.tiles) {
-        const Floats without = proposal->background + FLOATS_AT(event->light, slot);
+        const Floats without = proposal->background + HITS_AT(light, slot);
         steps +=
             lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
     }
-    const float hit_gain = (float)team_total(shared, turn, lane_total(steps)) * LOG_STEP;
+    const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
     return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
 }
 
@@ -44,11 +44,13 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
+    const Event copy = share_hits(event, STEP_select_rings, shared);
+    event = &copy;
     const Method own = event->model->classes[class_of_pass(method, pass)];
     method = &own;
     const float min_gain = round_plan(method, pass).min_gain;
     uint level = line_up(event, &header, shared, top);
-    uint turn = 0;
+    Totals totals = team_totals(shared);
 
     uint n_rings = header.n_rings;
     while (level-- > 0) {
@@ -63,9 +65,9 @@ STEP void select_rings(STEP_PARAMETERS) {
             next = proposal.next;
             if (next != NO_INDEX)
                 ahead = event->proposals[next];
-            if (!(event->light[proposal.seed] < method->explained_light))
+            if (!(light_of(event, proposal.seed) < method->explained_light))
                 continue;
-            const float gain = added_gain(method, event, &proposal, shared, &turn);
+            const float gain = added_gain(method, event, &proposal, &totals);
             if (gain <= min_gain)
                 continue;
             if (gain_level(gain) < level) {
@@ -83,6 +85,7 @@ STEP void select_rings(STEP_PARAMETERS) {
             add_light(event, &proposal.glow);
         }
     }
+    unshare_light(event);
     if (IS_LEADER) {
         event->header->n_rings = n_rings;
         event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;

@@ -21,7 +21,7 @@ INLINE bool has_swing(const Method *method, uint32_t pass) {
 
 /* name, the threads that a GPU gives it for a large event, its condition on `method` and `pass` */
 #define STEPS(X)                                                                                   \
-    X(order_hits, 128, pass == 0)                                                                  \
+    X(order_hits, 256, pass == 0)                                                                  \
     X(prune_rings, 64,                                                                             \
       pass >= (uint32_t)method->n_classes && pass < search_passes(method) &&                       \
           method->prune_gain > 0.0F)                                                               \

@@ -74,8 +74,10 @@ typedef struct {
 
 INLINE void add_to_side(Direction *sum, const Shape *shape, SwingHit hit) {
     const float inside = fmaf(-shape->per_width2 * hit.distance, hit.distance, 1.0F);
-    const float light = (shape->peak * GREATER(inside, 0.0F)) * (inside * inside);
-    const float share = inside > 0.0F ? light / (hit.rest + light) : 0.0F;
+    if (!(inside > 0.0F))
+        return;
+    const float light = (shape->peak * inside) * (inside * inside);
+    const float share = light / (hit.rest + light);
     sum->cosine = fmaf(share, hit.cosine, sum->cosine);
     sum->sine = fmaf(share, hit.sine, sum->sine);
 }

@@ -25,20 +25,27 @@ INLINE uint team_sum(SHARED uint *shared, uint value) {
     return shared[0];
 }
 
-/* For many sums in a row, with one barrier each: the members post in two places by turns. No other
- * team_ call that uses `shared` may come between, and the team is at most half of MAX_TEAM. */
-INLINE uint team_total(SHARED uint *shared, uint *turn, uint value) {
+/* For many sums in a row, with one barrier each: two counters take turns, and are never cleared. No
+ * other team_ call that uses `shared` may come between. */
+typedef struct {
+    SHARED uint *counters;
+    uint turn, before, before_other;
+} Totals;
+
+INLINE Totals team_totals(SHARED uint *shared) {
+    team_post(shared, 0);
+    const Totals totals = {shared, 0, 0, 0};
+    return totals;
+}
+
+INLINE uint team_total(Totals *totals, uint value) {
     if (TEAM_SIZE == 1)
         return value;
-    *turn ^= MAX_TEAM / 2;
-    shared[*turn + TEAM_RANK] = value;
+    counter_add(totals->counters + totals->turn, value);
     team_sync();
-    SHARED const uint4 *posted = (SHARED const uint4 *)(shared + *turn);
-    uint4 sum = 0;
-#pragma unroll 4
-    for (uint member = 0; member < TEAM_SIZE; member += 8, posted += 2)
-        sum += posted[0] + posted[1];
-    return sum.x + sum.y + sum.z + sum.w;
+    const uint now = totals->counters[totals->turn], total = now - totals->before;
+    *totals = (Totals){totals->counters, !totals->turn, totals->before_other, now};
+    return total;
 }
 
 INLINE float team_max(SHARED uint *shared, float value) {

@@ -10,9 +10,9 @@ typedef struct {
 INLINE TrialHits list_seed_hits(const Method *method, const Event *event, const Grid *grid,
                                 const Neighbours *near, uint seed_place, SeedHit *hits) {
     TrialHits found = {near, 0, 0, hits};
-    if (CACHES_PLACES) {
+    if (SHARES_HITS) {
         for (uint i = 0; i < near->n_cached; i++)
-            found.own += cached_place(event, near->cache, i) < seed_place;
+            found.own += cached_place(near, i) < seed_place;
         found.count = min(near->n_cached - 1, (uint)MOST_TRIAL_HITS);
         return found;
     }
@@ -32,7 +32,7 @@ INLINE TrialHits list_seed_hits(const Method *method, const Event *event, const 
 }
 
 INLINE SeedHit trial_hit(const Event *event, const TrialHits *found, uint i) {
-    if (!CACHES_PLACES)
+    if (!SHARES_HITS)
         return found->hits[i];
     Neighbour hit = cached_neighbour(event, found->near, i + (i >= found->own));
     return (SeedHit){LANE(float, hit.lx, 0), LANE(float, hit.ly, 0), LANE(float, hit.q, 0)};
@@ -49,6 +49,7 @@ INLINE float8 merits_of(const Method *method, const Event *event, const TrialHit
     const float8 width = 2.0F * trials->r * method->trial_tolerance, plateau = PLATEAU * width;
     const float8 per_lx = -2.0F * trials->x, per_ly = -2.0F * trials->y;
     float8 total = 0.0F;
+#pragma unroll 2
     for (uint i = 0; i < found->count; i++) {
         const SeedHit hit = trial_hit(event, found, i);
         const float8 inside =
@@ -61,7 +62,7 @@ INLINE float8 merits_of(const Method *method, const Event *event, const TrialHit
 /* Changes one lane of the net. */
 INLINE void trial_circles(const Method *method, const Event *event, const Grid *grid,
                           const Neighbours *near, uint place, uint pass, Net *net, int seed) {
-    SeedHit hits[CACHES_PLACES ? 1 : MOST_TRIAL_HITS];
+    SeedHit hits[SHARES_HITS ? 1 : MOST_TRIAL_HITS];
     const TrialHits found = list_seed_hits(method, event, grid, near, place, hits);
     if (found.count + 1 < (uint)method->min_hits)
         return;

@@ -1,8 +1,5 @@
 /* List the hits that the accepted rings do not explain. Returns their number. */
 
-/* A GPU's threads each read other hits, which only its shared memory serves at once. */
-#define SHARED_HITS ((SHARED Point *)(shared + MAX_TEAM))
-
 INLINE uint is_unexplained(const Method *method, const Event *event, uint slot) {
     return (event->light[slot] < method->explained_light) & (event->x[slot] != PARKED);
 }
@@ -13,9 +10,5 @@ INLINE uint unexplained_hits(const Method *method, const Event *event, SHARED ui
               (event->unexplained[place] = (Point){event->x[slot], event->y[slot]},
                event->unexplained_slot[place] = slot))
     team_sync();
-    const uint count = event->unexplained_before[event->n_hits];
-    TEAM_FOR (place, min(count, event->n_shared_hits))
-        SHARED_HITS[place] = event->unexplained[place];
-    team_sync();
-    return count;
+    return event->unexplained_before[event->n_hits];
 }

@@ -1,0 +1,50 @@
+/* Walks the hits of a window as one run. They come in aligned tiles, so a slot always falls to the
+ * same lane. Tiles reach past the window, where every weight is zero. */
+
+/* `size` is a power of two. No tile comes twice. With `before`, the tiles are of places in a list
+ * that has so many entries before each slot. */
+INLINE Tiles window_tiles(const Event *event, const Grid *grid, Window window, uint size,
+                          __global const uint *before) {
+    Tiles tiles;
+    uint count = 0, reached = 0;
+    UNROLLED
+    for (uint run = 0; run < RUNS; run++) {
+        const uint row = min(window.rows.first + run, window.rows.last);
+        const uint last_row = run + 1 < RUNS ? row : window.rows.last;
+        uint begin = event->cell_start[first_cell(grid, &window, row)];
+        uint end = event->cell_start[end_cell(grid, &window, last_row)];
+        if (before)
+            begin = before[begin], end = before[end];
+        const uint first = max(begin & -size, reached);
+        const uint after = begin < end ? (end + size - 1) & -size : first;
+        tiles.shift[run] = first - count;
+        count += after - first;
+        reached = begin < end ? after : reached;
+        tiles.end[run] = count;
+    }
+    return tiles;
+}
+
+INLINE Tiles tiles_around(const Event *event, const Grid *grid, const Shape *shape, uint size) {
+    return window_tiles(event, grid, window_around(grid, shape->x, shape->y, shape->extent), size,
+                        0);
+}
+
+INLINE uint tiles_end(const Tiles *tiles) {
+    return tiles->end[RUNS - 1];
+}
+
+INLINE uint slot_in(const Tiles *tiles, uint number) {
+    uint shift = tiles->shift[RUNS - 1];
+    UNROLLED
+    for (int run = RUNS - 2; run >= 0; run--)
+        shift = number < tiles->end[run] ? tiles->shift[run] : shift;
+    return number + shift;
+}
+
+/* Takes `slot` through every step-th of the tiles' slots, from the first-th. */
+#define SOME_SLOTS(slot, tiles, first, step)                                                       \
+    for (uint number = (first), slot;                                                              \
+         slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += (step))
+#define EACH_TILE(slot, tiles) SOME_SLOTS (slot, tiles, 0, LANES)
+#define TEAM_TILES(slot, tiles) SOME_SLOTS (slot, tiles, TEAM_RANK * LANES, TEAM_SIZE * LANES)
