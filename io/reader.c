@@ -25,7 +25,7 @@ bool reader_skip_to(Reader *reader, int64_t entry, Batch *scratch, Error *error)
         return true;
     }
     while (reader->entry < entry) {
-        const BatchLimit limit = {(size_t)(entry - reader->entry), COPY_LIMIT.hits};
+        const BatchLimit limit = {(size_t)(entry - reader->entry), COPY_LIMIT.hits, NULL};
         if (!reader_read(reader, scratch, limit, error))
             return false;
         if (scratch->count[EVENTS] == 0)

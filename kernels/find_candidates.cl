@@ -70,8 +70,8 @@ STEP void find_candidates(STEP_PARAMETERS) {
         propose(method, event, &grid, &round, n_seeds + index, event->pruned[index]);
     order_seeds(method, event, &grid, &round, n_seeds, shared);
 
-    SHARED Point *hits = (SHARED Point *)(shared + STEP_WORDS(STEP_find_candidates, 0));
-    if (SHARES_HITS && n_unexplained <= shared_points(event->request->most_hits)) {
+    SHARED Point *hits = (SHARED Point *)(shared + MAX_TEAM);
+    if (SINGLE_SEEDS && n_unexplained <= shared_points(event->most_hits)) {
         TEAM_FOR (place, n_unexplained)
             hits[place] = event->unexplained[place];
         team_sync();

@@ -21,7 +21,7 @@ typedef struct {
     Model model;
     uint32_t n_events, most_hits; /* of one event */
     uint32_t ring_room;           /* for so many rings in every 8 slots */
-    uint32_t shared_slots;
+
     uint32_t is_timed, wants_features;
     uint32_t next_event, output_end; /* the kernels count these on */
 } Request;
@@ -146,34 +146,18 @@ typedef struct {
     X(ORDERING_COLUMNS)                                                                            \
     X(ROUND_COLUMNS) X(REFITTING_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
 
-/* A team's shared memory has a word for each member, then the step's own words, and on a GPU then
- * a copy of some hits. All of it stays within 32 KiB. */
-#define STEP_WORDS(step, lanes)                                                                    \
-    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
-                     ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                      \
-                 : (step) == STEP_refit_rings ? (lanes)*REFIT_SUMS                                 \
-                                              : GAIN_LEVELS))
-
-/* The room for unexplained hits that find_candidates has. */
+/* A GPU copies the unexplained hits to a team's shared memory, which stays within 32 KiB. */
 INLINE uint32_t shared_points(uint32_t most_hits) {
     return LESSER(most_hits, 3584U);
 }
 
-/* The first slots, whose x, y and light the steps that walk rings copy. More room would leave the
- * GPU fewer teams at a time. */
-INLINE uint32_t shared_slots(uint32_t n_hits, uint32_t n_events, uint32_t most_hits) {
-    const uint32_t mean = n_hits / n_events, usual = LESSER(mean + mean / 8 + 64, most_hits);
-    return LESSER(usual, 1536U);
-}
-
-INLINE uint32_t shared_words(uint32_t step, uint32_t lanes, const Request *request) {
-    const bool walks_rings = step == STEP_select_rings || step == STEP_refit_rings ||
-                             step == STEP_prune_rings || step == STEP_score_rings;
-    return STEP_WORDS(step, lanes) + (step == STEP_find_candidates
-                                          ? WORDS_OF(Point) * shared_points(request->most_hits)
-                                      : walks_rings ? 3 * request->shared_slots
-                                                    : 0);
-}
+/* That memory has a word for each member, and then the step's own. */
+#define SHARED_WORDS(step, lanes, n_points)                                                        \
+    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
+                     ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                      \
+                 : (step) == STEP_refit_rings     ? (lanes)*REFIT_SUMS                             \
+                 : (step) == STEP_find_candidates ? (n_points)*WORDS_OF(Point)                     \
+                                                  : GAIN_LEVELS))
 
 /* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */
 #define ALIGNED_WORDS(type, rows) ((WORDS_OF(type) * (rows) + 7) / 8 * 8)

@@ -12,8 +12,8 @@ typedef struct {
 
 INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
     HitLight lit;
-    lit.dx = HITS_AT(x, slot) - shape->x;
-    lit.dy = HITS_AT(y, slot) - shape->y;
+    lit.dx = FLOATS_AT(event->x, slot) - shape->x;
+    lit.dy = FLOATS_AT(event->y, slot) - shape->y;
     lit.distance = fma(lit.dx, fma((Floats)shape->xx, lit.dx, shape->xy * lit.dy),
                        fma(shape->yy * lit.dy, lit.dy, (Floats)-shape->half_r));
     const Floats inside = fma(-shape->per_width2 * lit.distance, lit.distance, (Floats)1.0F);
@@ -31,28 +31,28 @@ INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
 /* The whole team adds one ring's light. */
 INLINE void add_light(const Event *event, const Glow *glow) {
     TEAM_TILES (slot, glow->tiles)
-        set_light(event, slot, HITS_AT(light, slot) + light_at(event, &glow->shape, slot).light);
+        FLOATS_AT(event->light, slot) += light_at(event, &glow->shape, slot).light;
     team_sync();
 }
 
 /* Computes the glows and the light of all rings anew, once every member has finished with them. */
 INLINE void renew_light(const Event *event, const Grid *grid, uint n_rings) {
     team_sync();
-    for (uint slot = TEAM_RANK * LANES; slot < event->n_hits; slot += TEAM_SIZE * LANES)
-        set_light(event, slot, 0.0F);
+    TEAM_FOR (slot, event->n_hits)
+        event->light[slot] = 0.0F;
     TEAM_FOR (index, n_rings) {
         const Ring ring = event->rings[index];
         const Method own = event->model->classes[ring.ring_class];
         event->glows[index] = glow_of(event, grid, shape_of(&own, &ring));
     }
     team_sync();
-    if (n_rings > 0) {
-        Glow ahead = event->glows[0];
-        for (uint index = 1; index <= n_rings; index++) {
-            const Glow glow = ahead;
-            ahead = event->glows[min(index, n_rings - 1)];
-            add_light(event, &glow);
-        }
+    if (n_rings == 0)
+        return;
+    /* The next glow is on its way while one is spread. */
+    Glow ahead = event->glows[0];
+    for (uint index = 1; index <= n_rings; index++) {
+        const Glow glow = ahead;
+        ahead = event->glows[min(index, n_rings - 1)];
+        add_light(event, &glow);
     }
-    unshare_light(event);
 }

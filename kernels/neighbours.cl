@@ -12,10 +12,10 @@ typedef struct {
 
 /* The neighbours themselves; or, of a single seed, their places in the unexplained list. */
 typedef struct {
-    Neighbour hits[SHARES_HITS ? 1 : NEIGHBOUR_CACHE];
+    Neighbour hits[SINGLE_SEEDS ? 1 : NEIGHBOUR_CACHE];
 
-    ushort in_shared[SHARES_HITS ? NEIGHBOUR_CACHE : 1];
-    uint in_list[SHARES_HITS ? NEIGHBOUR_CACHE : 1];
+    ushort in_shared[SINGLE_SEEDS ? NEIGHBOUR_CACHE : 1];
+    uint in_list[SINGLE_SEEDS ? NEIGHBOUR_CACHE : 1];
 } Cache;
 
 /* A GPU's threads each read other hits, which only its shared memory serves at once. */
@@ -142,7 +142,7 @@ INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near)
 }
 
 INLINE Neighbour cached_neighbour(const Event *event, const Neighbours *near, uint i) {
-    if (!SHARES_HITS)
+    if (!SINGLE_SEEDS)
         return near->cache->hits[i];
     const Point at = hit_at(event, near, cached_place(near, i));
     const SeedFloats lx = at.x - near->seed_x, ly = at.y - near->seed_y;
@@ -155,10 +155,10 @@ INLINE Neighbours find_neighbours(const Method *method, const Event *event, cons
                                   UnexplainedCopy copy) {
     Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false, 0,
                        cache,  copy};
-    near.is_cached = !SHARES_HITS && fill_cache(method, event, grid, &near);
+    near.is_cached = !SINGLE_SEEDS && fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
-    if (SHARES_HITS)
+    if (SINGLE_SEEDS)
         near.is_cached = cache_places(event, grid, &near);
     return near;
 }

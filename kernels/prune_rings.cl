@@ -4,7 +4,7 @@
 INLINE float present_gain(const Method *method, const Event *event, const Ring *ring, Glow glow) {
     Uints steps = 0;
     EACH_TILE (slot, glow.tiles) {
-        const Floats light = HITS_AT(light, slot);
+        const Floats light = FLOATS_AT(event->light, slot);
         steps +=
             lane_log_steps(ring->background + light,
                            ring->background + (light - light_at(event, &glow.shape, slot).light));
@@ -16,8 +16,6 @@ STEP void prune_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    const Event copy = share_hits(event, STEP_prune_rings, shared);
-    event = &copy;
     const Method own = event->model->classes[class_of_pass(method, pass)];
     TEAM_FOR (index, header.n_rings) {
         const Ring ring = event->rings[index];

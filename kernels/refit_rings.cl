@@ -43,7 +43,7 @@ INLINE void sum_parts(const Event *event, const Grid *grid, uint index, SHARED F
     Floats sums[REFIT_SUMS] = {0.0F};
     SOME_SLOTS (slot, glow.tiles, CREW_RANK * LANES, PARTIAL_SUMS) {
         const HitLight lit = light_at(event, &glow.shape, slot);
-        add_to_refit(sums, &ring, glow.shape.width, per_r, &lit, HITS_AT(light, slot));
+        add_to_refit(sums, &ring, glow.shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
     }
     UNROLLED
     for (int sum = 0; sum < REFIT_SUMS; sum++)
@@ -64,8 +64,6 @@ STEP void refit_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    const Event copy = share_hits(event, STEP_refit_rings, shared);
-    event = &copy;
     SHARED float *parts =
         (SHARED float *)(shared + MAX_TEAM) + CREW_NUMBER * PARTIAL_SUMS * REFIT_SUMS;
     CREW_FOR (index, header.n_rings) {

@@ -8,7 +8,7 @@ INLINE float choose_share(const Method *method, const Event *event, const Ring *
         return method->min_share;
     EACH_TILE (slot, glow->tiles) {
         const Floats share = share_of(light_at(event, &glow->shape, slot).light,
-                                      ring->background + HITS_AT(light, slot));
+                                      ring->background + FLOATS_AT(event->light, slot));
         for (int step = 0; step < STRICTER_SHARES; step++)
             above[step] += share > stricter_share(method, step) ? 1U : (Uints)0;
     }
@@ -25,7 +25,7 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Ring 
     Uints gain_steps = 0, n_members = 0, share_steps = 0;
     EACH_TILE (slot, glow.tiles) {
         const Floats own = light_at(event, &glow.shape, slot).light;
-        const Floats light = HITS_AT(light, slot);
+        const Floats light = FLOATS_AT(event->light, slot);
         const Floats density = ring->background + light;
         const Floats share = share_of(own, density);
         const Mask is_member = share > least;
@@ -58,7 +58,7 @@ INLINE Surroundings look_around(const Event *event, const Grid *grid, const Ring
         const Mask is_near = lit.distance < SURROUNDINGS * shape.width;
         if (!any_lane(is_near))
             continue;
-        const Floats density = ring->background + HITS_AT(light, slot);
+        const Floats density = ring->background + FLOATS_AT(event->light, slot);
         const Floats share = share_of(lit.light, density);
         const Uints unowned = whole_part(ring->background / density * SHARE_STEPS);
         const Mask is_member = is_near & (share > tally.least_share);
@@ -181,8 +181,6 @@ INLINE void rank_rings(const Event *event, uint n_rings) {
 
 STEP void score_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
-    const Event copy = share_hits(event, STEP_score_rings, shared);
-    event = &copy;
     uint n_kept = 0, n_members = 0;
     if (header.status == EVENT_GOOD) {
         TEAM_FOR (slot, slot_count(event->n_hits))

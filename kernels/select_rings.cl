@@ -30,11 +30,25 @@ INLINE uint line_up(const Event *event, const Header *header, SHARED uint *share
 INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
                         Totals *totals) {
     Uints steps = 0;
-    TEAM_TILES (slot, proposal->glow.tiles) {
-        const Floats without = proposal->background + HITS_AT(light, slot);
-        steps +=
-            lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
+
+#if TWO
+    const uint end = tiles_end(&proposal->glow.tiles);
+    for (uint n = TEAM_RANK; n < end; n += 2 * TEAM_SIZE) {
+        const uint a = slot_in(&proposal->glow.tiles, n),
+                   b = n + TEAM_SIZE < end ? slot_in(&proposal->glow.tiles, n + TEAM_SIZE)
+                                           : event->n_hits;
+        const float wa = proposal->background + event->light[a],
+                    wb = proposal->background + event->light[b];
+        steps += log_steps(wa + light_at(event, &proposal->glow.shape, a).light, wa) +
+                 log_steps(wb + light_at(event, &proposal->glow.shape, b).light, wb);
     }
+    if (0)
+#endif
+        TEAM_TILES (slot, proposal->glow.tiles) {
+            const Floats without = proposal->background + FLOATS_AT(event->light, slot);
+            steps += lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light,
+                                    without);
+        }
     const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
     return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
 }
@@ -44,8 +58,6 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    const Event copy = share_hits(event, STEP_select_rings, shared);
-    event = &copy;
     const Method own = event->model->classes[class_of_pass(method, pass)];
     method = &own;
     const float min_gain = round_plan(method, pass).min_gain;
@@ -65,10 +77,14 @@ STEP void select_rings(STEP_PARAMETERS) {
             next = proposal.next;
             if (next != NO_INDEX)
                 ahead = event->proposals[next];
-            if (!(light_of(event, proposal.seed) < method->explained_light))
+            const bool lit = !(event->light[proposal.seed] < method->explained_light);
+#if !LATE
+            if (lit)
                 continue;
+#endif
+
             const float gain = added_gain(method, event, &proposal, &totals);
-            if (gain <= min_gain)
+            if (gain <= min_gain || lit)
                 continue;
             if (gain_level(gain) < level) {
                 if (IS_LEADER)
@@ -85,7 +101,6 @@ STEP void select_rings(STEP_PARAMETERS) {
             add_light(event, &proposal.glow);
         }
     }
-    unshare_light(event);
     if (IS_LEADER) {
         event->header->n_rings = n_rings;
         event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;

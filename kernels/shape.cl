@@ -32,7 +32,7 @@
 
 /* The neighbours whose relative positions are kept between iterations: 60 KiB a bundle. */
 #define NEIGHBOUR_CACHE 640
-#define SHARES_HITS 0
+#define SINGLE_SEEDS 0
 
 /* PoCL's any() branches on each lane; this becomes one test of a mask register. */
 #define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
@@ -91,7 +91,7 @@ INLINE uint lane_total(uint8 lanes) {
  * steps then, so they count ticks. */
 #define SEARCH_KERNELS                                                                             \
     __kernel void search_events(KERNEL_PARAMETERS) {                                               \
-        uint shared[STEP_WORDS(STEP_swing_rings, LANES)] __attribute__((aligned(32)));             \
+        uint shared[SHARED_WORDS(STEP_swing_rings, LANES, 0)] __attribute__((aligned(32)));        \
         const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
@@ -117,7 +117,7 @@ INLINE uint lane_total(uint8 lanes) {
 /* A thread keeps only its neighbours' places: their positions would not fit a GPU's nearest cache.
  */
 #define NEIGHBOUR_CACHE 512
-#define SHARES_HITS 1
+#define SINGLE_SEEDS 1
 
 #define any_lane(mask) (mask)
 #define lane_total(lanes) (lanes)

@@ -66,7 +66,7 @@ INLINE bool gather_hits(const Event *event, const Grid *grid, const RingPair *pa
             continue;
         const Floats own =
             light_at(event, &pair->first, slot).light + light_at(event, &pair->second, slot).light;
-        const Floats others = HITS_AT(light, slot) - own;
+        const Floats others = FLOATS_AT(event->light, slot) - own;
         Floats rest = pair->background + GREATER(others, 0.0F);
         steps += takes_part ? lane_log_steps(rest + own, rest) : 0U;
         for (int lane = 0; lane < LANES; lane++) {
@@ -91,8 +91,8 @@ typedef struct {
 } TrialSums;
 
 /* Fills the sums, and returns the hits' gain. Inlined, so a caller pays only for what it reads. */
-INLINE Uints divide_hits(const RingPair *pair, const PairHits *found, const TrialCircles *circles,
-                         TrialSums *sums) {
+INLINE Uints share_hits(const RingPair *pair, const PairHits *found, const TrialCircles *circles,
+                        TrialSums *sums) {
     const Floats per_r[2] = {1.0F / circles[0].r, 1.0F / circles[1].r};
     sums[0] = sums[1] = (TrialSums){0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
     Uints steps = 0;
@@ -168,11 +168,11 @@ INLINE uint try_starts(const Method *method, const Event *event, const Grid *gri
             LANE(float, circles[side].photons, lane) = start.photons;
         }
     for (int iteration = 0; iteration < SPLIT_ITERATIONS; iteration++) {
-        divide_hits(pair, &found, circles, sums);
+        share_hits(pair, &found, circles, sums);
         move_circle(method, &circles[0], &sums[0]);
         move_circle(method, &circles[1], &sums[1]);
     }
-    Uints steps = divide_hits(pair, &found, circles, sums);
+    Uints steps = share_hits(pair, &found, circles, sums);
     uint best_rank = 0;
     for (int lane = 0; lane < LANES; lane++) {
         Split split;

@@ -34,7 +34,7 @@ INLINE SwingHits gather_swing_hits(const Event *event, const Grid *grid, const R
         Mask takes_part = light_at(event, &band.shape, slot).light > 0.0F;
         if (!any_lane(takes_part))
             continue;
-        Floats others = HITS_AT(light, slot) - light_at(event, shape, slot).light;
+        Floats others = FLOATS_AT(event->light, slot) - light_at(event, shape, slot).light;
         SwingHit hits[LANES];
         for (int lane = 0; lane < LANES; lane++)
             hits[lane] = swing_hit(ring, event->x[slot + lane], event->y[slot + lane],

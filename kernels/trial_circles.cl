@@ -10,7 +10,7 @@ typedef struct {
 INLINE TrialHits list_seed_hits(const Method *method, const Event *event, const Grid *grid,
                                 const Neighbours *near, uint seed_place, SeedHit *hits) {
     TrialHits found = {near, 0, 0, hits};
-    if (SHARES_HITS) {
+    if (SINGLE_SEEDS) {
         for (uint i = 0; i < near->n_cached; i++)
             found.own += cached_place(near, i) < seed_place;
         found.count = min(near->n_cached - 1, (uint)MOST_TRIAL_HITS);
@@ -32,7 +32,7 @@ INLINE TrialHits list_seed_hits(const Method *method, const Event *event, const 
 }
 
 INLINE SeedHit trial_hit(const Event *event, const TrialHits *found, uint i) {
-    if (!SHARES_HITS)
+    if (!SINGLE_SEEDS)
         return found->hits[i];
     Neighbour hit = cached_neighbour(event, found->near, i + (i >= found->own));
     return (SeedHit){LANE(float, hit.lx, 0), LANE(float, hit.ly, 0), LANE(float, hit.q, 0)};
@@ -62,7 +62,7 @@ INLINE float8 merits_of(const Method *method, const Event *event, const TrialHit
 /* Changes one lane of the net. */
 INLINE void trial_circles(const Method *method, const Event *event, const Grid *grid,
                           const Neighbours *near, uint place, uint pass, Net *net, int seed) {
-    SeedHit hits[SHARES_HITS ? 1 : MOST_TRIAL_HITS];
+    SeedHit hits[SINGLE_SEEDS ? 1 : MOST_TRIAL_HITS];
     const TrialHits found = list_seed_hits(method, event, grid, near, place, hits);
     if (found.count + 1 < (uint)method->min_hits)
         return;

@@ -16,7 +16,7 @@ enum { MOST_EVENTS = 50000, MOST_HITS = 3000000, FEWEST_EVENTS = 10, EMBEDDED_RI
 
 static bool load(Quality *quality, Finder *finder, Source *events, Source *results, Unit unit,
                  Error *error) {
-    const BatchLimit limit = {MOST_EVENTS, MOST_HITS};
+    const BatchLimit limit = {MOST_EVENTS, MOST_HITS, NULL};
     Join join;
     bool ok =
         join_open(&join, events, results, error) &&

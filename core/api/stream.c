@@ -42,7 +42,7 @@ static bool read_batch(Source *source, BatchLimit limit, ennring_batch **place, 
 int ennring_reader_read(ennring_reader *reader, size_t most_events, size_t most_hits,
                         ennring_batch **batch, ennring_error *error) {
     const BatchLimit limit = {most_events ? most_events : SIZE_MAX,
-                              most_hits ? most_hits : SIZE_MAX};
+                              most_hits ? most_hits : SIZE_MAX, NULL};
     RETURN_CALL(CLEARED(batch, cause) && GIVEN(reader, cause) &&
                 read_batch(reader, limit, batch, cause));
 }

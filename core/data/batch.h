@@ -4,6 +4,7 @@
 #define ENNRING_BATCH_H
 
 #include "core/data/columns.h"
+#include "core/data/fetches.h"
 
 #define MAX_EVENT_HITS ((size_t)1 << 23)
 
@@ -21,6 +22,7 @@ typedef struct {
 /* A batch is full once it has this many events, or this many hits or more. */
 typedef struct {
     size_t events, hits;
+    Fetches *later; /* if given, a read may leave the hits' x and y there */
 } BatchLimit;
 
 static inline bool batch_is_full(const Batch *batch, BatchLimit limit) {
@@ -82,7 +84,7 @@ void *batch_values(const Batch *batch, size_t column, size_t row);
 double batch_number(const Batch *batch, size_t column, size_t row);
 
 /* A good size for a batch that is only passed on. */
-#define COPY_LIMIT ((BatchLimit){1 << 12, 1 << 18})
+#define COPY_LIMIT ((BatchLimit){.events = 1 << 12, .hits = 1 << 18})
 
 typedef struct {
     const Batch *batch;

@@ -20,7 +20,7 @@ bool source_gather(Source *source, Batch *all, BatchLimit limit, Error *error) {
     bool ok = true;
     while (ok && !batch_is_full(all, limit)) {
         const BatchLimit left = {LESSER(limit.events - all->count[EVENTS], COPY_LIMIT.events),
-                                 LESSER(limit.hits - all->count[HITS], COPY_LIMIT.hits)};
+                                 LESSER(limit.hits - all->count[HITS], COPY_LIMIT.hits), NULL};
         ok = source->read(source, &batch, left, error);
         if (!ok || batch.count[EVENTS] == 0)
             break;

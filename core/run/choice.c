@@ -14,8 +14,8 @@
 /* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. */
 enum {
     BATCH_HITS_PER_CORE = 1 << 16,
-    GPU_BATCH_HITS = 1 << 20,
-    MOST_GPU_QUEUES = 8,
+    GPU_BATCH_HITS = 1 << 21,
+    MOST_GPU_QUEUES = 16,
     MOST_GPU_THREADS = 16
 };
 

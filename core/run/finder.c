@@ -53,6 +53,7 @@ bool finder_find(const Finder *finder, Worker *worker, Error *error) {
 void finder_close(Finder *finder) {
     for (size_t i = 0; i < finder->workers.count; i++) {
         batch_free(&finder->workers.items[i].batch);
+        free(finder->workers.items[i].fetches.list.items);
         bursts_free(&finder->workers.items[i].bursts);
     }
     for (size_t i = 0; i < finder->backends.count; i++)

@@ -14,6 +14,7 @@ typedef struct {
     size_t queue, batch_hits;
     bool is_helper; /* a CPU beside GPUs: its batches shrink, so that it never holds them up */
     Batch batch;
+    Fetches fetches;
     Bursts bursts;
 } Worker;
 

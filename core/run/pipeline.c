@@ -51,7 +51,8 @@ static void give_up(Pipeline *pipeline, const Error *error) {
 static bool take_batch(Pipeline *pipeline, Worker *worker, size_t hits, uint64_t *ticket) {
     const Job *job = pipeline->job;
     /* Empty events have no hits to fill a batch with. */
-    BatchLimit limit = {hits / 16, hits};
+    BatchLimit limit = {hits / 16, hits, &worker->fetches};
+    worker->fetches.list.count = 0;
     if (pipeline->finder->options.batch_size > 0)
         limit.events = LESSER(limit.events, pipeline->finder->options.batch_size);
     Error error;
@@ -106,7 +107,7 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
         const double start = seconds_now();
-        if (!finder_find(finder, worker, error))
+        if (!fetches_run(&worker->fetches, error) || !finder_find(finder, worker, error))
             return false;
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
         if (!validate_batch(validation_of(&finder->options), finder->model.classes, &worker->batch,

@@ -1,6 +1,7 @@
 /* Reads events or results, led by the table of columns. */
 #include "io/hdf5/attributes.h"
 #include "io/hdf5/contents.h"
+#include "io/hdf5/direct.h"
 #include "io/hdf5/format.h"
 
 #include <inttypes.h>
@@ -17,6 +18,7 @@ typedef struct {
     Dataset datasets[COLUMN_COUNT];
     size_t lead; /* the offsets that size a batch: those of the hits or of the rings */
     int64_t rows[LEVEL_COUNT];
+    bool has_plain_hits;
 } Hdf5Reader;
 
 static bool choose_content(Hdf5Reader *self, unsigned *wanted, Error *error) {
@@ -91,6 +93,17 @@ static bool enter_level(Hdf5Reader *self, Batch *batch, size_t index, int64_t *f
     return batch_resize(batch, column->into, (size_t)offsets[count], error);
 }
 
+static bool read_values(const Hdf5Reader *self, Batch *batch, size_t index, int64_t first,
+                        Fetches *later, Error *error) {
+    const Dataset *dataset = &self->datasets[index];
+    const size_t count = batch->count[COLUMNS[index].level];
+    void *values = batch_values(batch, index, 0);
+    if (!later || !self->has_plain_hits || (index != COLUMN_x && index != COLUMN_y))
+        return dataset_read(dataset, first, count, values, error);
+    later->path = self->path;
+    return dataset_read_later(dataset, first, count, values, later, error);
+}
+
 static bool read_locked(Hdf5Reader *self, Batch *batch, BatchLimit limit, Error *error) {
     int64_t first[LEVEL_COUNT] = {self->reader.entry};
     bool is_too_large;
@@ -107,8 +120,7 @@ static bool read_locked(Hdf5Reader *self, Batch *batch, BatchLimit limit, Error 
         if (COLUMNS[i].into != VALUES
                 ? !enter_level(self, batch, i, first, is_too_large && i != COLUMN_track_offsets,
                                error)
-                : !dataset_read(&self->datasets[i], first[level], batch->count[level],
-                                batch_values(batch, i, 0), error))
+                : !read_values(self, batch, i, first[level], limit.later, error))
             return false;
     }
     if (is_too_large)
@@ -149,6 +161,9 @@ Reader *hdf5_reader_open(const char *path, unsigned wanted, Error *error) {
         (!(wanted & PART_RINGS) || attributes_read_result(self->file, provenance, error)) &&
         contents_open(self->file, wanted, self->datasets, &self->reader, error) &&
         check_lengths(self, error);
+    self->has_plain_hits = ok && self->datasets[COLUMN_x].id &&
+                           dataset_is_plain(&self->datasets[COLUMN_x], path) &&
+                           dataset_is_plain(&self->datasets[COLUMN_y], path);
     hdf5_unlock();
     if (!ok) {
         error_prefix(error, "%s", path);

@@ -3,24 +3,30 @@
 #include "io/hdf5/attributes.h"
 #include "io/hdf5/format.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 1 << 18 };
+/* Plain hits come in larger chunks, which a reader can go on locating quickly in a large file. */
+enum { CHUNK_BYTES = 1 << 18, PLAIN_HITS_CHUNK_BYTES = 1 << 20 };
 static const char WRITING[] = "cannot write";
 
 typedef struct Chunk {
     struct Chunk *next;
     size_t column, bytes;
     hsize_t first_row;
-    _Alignas(int64_t) unsigned char data[CHUNK_BYTES];
+    _Alignas(int64_t) unsigned char data[PLAIN_HITS_CHUNK_BYTES];
 } Chunk;
 
 typedef struct {
     Writer writer;
     int compression;
+    int descriptor;                     /* of the file, beside HDF5's own */
+    _Atomic size_t n_filled, n_flushed; /* chunks */
+    _Atomic size_t n_draining;          /* threads */
 
     /* For writes. */
     Chunk *open[COLUMN_COUNT];
@@ -34,6 +40,12 @@ typedef struct {
     hid_t file, datasets[COLUMN_COUNT];
     hsize_t extent[COLUMN_COUNT];
 } Hdf5Writer;
+
+static size_t chunk_bytes(const Hdf5Writer *self, size_t column) {
+    return self->compression == 0 && (column == COLUMN_x || column == COLUMN_y)
+               ? PLAIN_HITS_CHUNK_BYTES
+               : CHUNK_BYTES;
+}
 
 static void push(Hdf5Writer *self, Chunk **list, Chunk *chunk) {
     pthread_mutex_lock(&self->lists);
@@ -55,8 +67,10 @@ static bool begin_chunk(Hdf5Writer *self, size_t column, Error *error) {
     Chunk *chunk = pop(self, &self->spare);
     if (!chunk && !(chunk = memory_new(1, sizeof *chunk, error)))
         return false;
-    if (self->open[column])
+    if (self->open[column]) {
         push(self, &self->full, self->open[column]);
+        self->n_filled++;
+    }
     self->open[column] = chunk;
     chunk->column = column;
     chunk->bytes = 0;
@@ -68,10 +82,11 @@ static bool begin_chunk(Hdf5Writer *self, size_t column, Error *error) {
 static bool append(Hdf5Writer *self, size_t index, const void *values, size_t count, Error *error) {
     const Column *column = &COLUMNS[index];
     for (size_t done = 0; done < count;) {
-        if (self->open[index]->bytes == CHUNK_BYTES && !begin_chunk(self, index, error))
+        if (self->open[index]->bytes == chunk_bytes(self, index) &&
+            !begin_chunk(self, index, error))
             return false;
         Chunk *chunk = self->open[index];
-        const size_t room = (CHUNK_BYTES - chunk->bytes) / column->size;
+        const size_t room = (chunk_bytes(self, index) - chunk->bytes) / column->size;
         const size_t rows = count - done < room ? count - done : room;
         void *target = chunk->data + chunk->bytes;
         memcpy(target, (const char *)values + done * column->size, rows * column->size);
@@ -162,19 +177,34 @@ static bool deflate_and_store(Hdf5Writer *self, const Chunk *chunk, size_t rows,
 static bool flush(Hdf5Writer *self, Chunk *chunk, Error *error) {
     const size_t width = COLUMNS[chunk->column].size;
     const size_t only = chunk->bytes > 0 ? chunk->bytes : width;
-    const size_t bytes = chunk->first_row == 0 ? only : CHUNK_BYTES;
+    const size_t bytes = chunk->first_row == 0 ? only : chunk_bytes(self, chunk->column);
     memset(chunk->data + chunk->bytes, 0, bytes - chunk->bytes);
     return self->compression > 0 ? deflate_and_store(self, chunk, bytes / width, error)
                                  : store(self, chunk, bytes / width, chunk->data, bytes, error);
 }
 
-static bool drain_hdf5(Writer *writer, Error *error) {
-    Hdf5Writer *self = (Hdf5Writer *)writer;
+/* The file is synced in the end, so the disk is set to work on the way. */
+static bool flush_full(Hdf5Writer *self, Error *error) {
+    enum { CHUNKS_A_START = 128 };
     bool ok = true;
     for (Chunk *chunk; ok && (chunk = pop(self, &self->full));) {
         ok = flush(self, chunk, error);
         push(self, &self->spare, chunk);
+        if (++self->n_flushed % CHUNKS_A_START == 0)
+            sync_file_range(self->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     }
+    return ok;
+}
+
+/* With nothing to deflate, a second thread would only wait for HDF5's lock. It goes back to work
+ * instead, unless the file has fallen far behind. */
+static bool drain_hdf5(Writer *writer, Error *error) {
+    enum { MOST_WAITING = 128 };
+    Hdf5Writer *self = (Hdf5Writer *)writer;
+    const bool is_left = self->n_draining++ > 0 && self->compression == 0 &&
+                         self->n_filled < self->n_flushed + MOST_WAITING;
+    const bool ok = is_left || flush_full(self, error);
+    self->n_draining--;
     return ok;
 }
 
@@ -194,7 +224,7 @@ static bool close_file(Hdf5Writer *self, Error *error) {
 
 static bool finish_hdf5(Writer *writer, const Provenance *provenance, Error *error) {
     Hdf5Writer *self = (Hdf5Writer *)writer;
-    if (!drain_hdf5(writer, error))
+    if (!flush_full(self, error))
         return false;
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         if (self->open[i] && !flush(self, self->open[i], error))
@@ -216,6 +246,8 @@ static void close_hdf5(Writer *writer) {
         free(self->open[i]);
     for (Chunk *chunk; (chunk = pop(self, &self->full)) || (chunk = pop(self, &self->spare));)
         free(chunk);
+    if (self->descriptor >= 0)
+        close(self->descriptor);
     pthread_mutex_destroy(&self->lists);
 }
 
@@ -229,6 +261,7 @@ Writer *hdf5_writer_open(Target target, Error *error) {
     hdf5_lock();
     bool ok = hdf5_create_file(target.path, &self->file, error);
     hdf5_unlock();
+    self->descriptor = open(target.path, O_RDONLY | O_CLOEXEC);
     const int64_t zero = 0;
     for (size_t i = 0; ok && i < COLUMN_COUNT; i++)
         if (COLUMNS[i].part & target.parts)

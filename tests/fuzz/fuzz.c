@@ -61,7 +61,7 @@ void read_both_ways(char *path, const Reading *reading) {
     Batch whole = {0};
     Batch single = {0};
     const bool ok = read_all(path, reading, COPY_LIMIT, &whole);
-    REQUIRE(ok == read_all(path, reading, (BatchLimit){1, 1}, &single));
+    REQUIRE(ok == read_all(path, reading, (BatchLimit){1, 1, NULL}, &single));
     REQUIRE(!ok || memcmp(whole.count, single.count, sizeof whole.count) == 0);
     for (size_t i = 0; ok && i < COLUMN_COUNT; i++)
         REQUIRE(!(COLUMNS[i].part & whole.parts) ||

@@ -35,7 +35,8 @@ static bool reference_find(Batch *batch) {
 
 static void simulate(Batch *batch, int64_t n_events) {
     Source *source = simulator_open(&finder->config, (ennring_beam){.n_events = n_events}, &error);
-    assert_true(source && source->read(source, batch, (BatchLimit){SIZE_MAX, SIZE_MAX}, &error));
+    assert_true(source &&
+                source->read(source, batch, (BatchLimit){SIZE_MAX, SIZE_MAX, NULL}, &error));
     source_free(source);
 }
 

@@ -67,8 +67,6 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     request->n_events = (uint32_t)launch.n_events;
     request->most_hits = (uint32_t)launch.most_hits;
     request->ring_room = launcher->ring_room;
-    request->shared_slots =
-        shared_slots((uint32_t)launch.n_hits, request->n_events, request->most_hits);
     request->is_timed = launcher->queue.is_timed;
     request->wants_features = (batch->parts & PART_FEATURES) != 0;
     request->next_event = 0;
@@ -93,8 +91,7 @@ static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launc
     const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
     Queue *queue = &launcher->queue;
     const size_t team = queue_team(queue, kernel, is_large ? THREADS[kernel] : WARP);
-    const size_t shared =
-        shared_words((uint32_t)kernel, (uint32_t)team, (const Request *)launcher->input.host);
+    const size_t shared = SHARED_WORDS(kernel, team, shared_points((uint32_t)launch.most_hits));
     return (queue->program->has_cpu_shape ||
             queue_set_shared(queue, kernel, ARG_SHARED, shared, error)) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
