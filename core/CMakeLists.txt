@@ -15,7 +15,7 @@ embed(EMBEDDED_KERNELS kernels
   portable.h keys.h method.h steps.h grid.h model.h ring.h trials.h score.h
   ring_columns.h split.h swing.h layout.h shape.cl lanes.cl
   team.cl event.cl tiles.cl order_hits.cl unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl
-  trial_circles.cl light.cl order_seeds.cl find_candidates.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl
+  trial_circles.cl light.cl order_seeds.cl propose.cl find_candidates.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl
   swing_rings.cl score_rings.cl list_hits.cl launches.cl)
 foreach(preset defaults cbm cbm-fast mrich na62 rich2 drich)
   string(MAKE_C_IDENTIFIER EMBEDDED_${preset} symbol)

@@ -1,24 +1,6 @@
 /* A candidate from each seed. Needs order_hits, and the light of the
  * rounds before. Seeds do not wait for each other. */
 
-/* Selection is a chain, so all that needs no light is worked out here, side by side. */
-INLINE void propose(const Method *method, const Event *event, const Grid *grid, const Round *round,
-                    uint index, Candidate candidate) {
-    const bool may_gain = candidate.gain > round->min_gain;
-    event->level[index] = may_gain ? gain_level(candidate.gain) : NO_INDEX;
-    if (!may_gain)
-        return;
-    const View view = view_of(map_of(event), candidate.x, candidate.y, candidate.r);
-    const Ring ring = ring_of(method, candidate, view);
-    event->proposals[index] = (Proposal){glow_of(event, grid, shape_of(method, &ring)),
-                                         view,
-                                         ring.r,
-                                         ring.background,
-                                         ring.photons,
-                                         radius_price(method, ring.r),
-                                         candidate.seed};
-}
-
 INLINE void grow_seeds(const Method *method, const Event *event, const Grid *grid,
                        const Round *round, uint pass, uint n_seeds, UnexplainedCopy copy) {
     Cache cache;
@@ -38,7 +20,9 @@ INLINE void grow_seeds(const Method *method, const Event *event, const Grid *gri
             trial_circles(method, event, grid, &near, place[lane], pass, &pinned, lane);
         Net net = free_fit(method, event, grid, &near, pinned);
 
-        for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++) {
+        Candidate grown[SEEDS];
+        UNROLLED
+        for (int lane = 0; lane < SEEDS; lane++) {
             Candidate candidate = {LANE(float, seed_x, lane) + LANE(float, net.x, lane),
                                    LANE(float, seed_y, lane) + LANE(float, net.y, lane),
                                    LANE(float, net.r, lane),
@@ -49,8 +33,10 @@ INLINE void grow_seeds(const Method *method, const Event *event, const Grid *gri
                                    NO_INDEX};
             const float gain = estimated_gain(method, &candidate);
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;
-            propose(method, event, grid, round, seed[lane], candidate);
+            grown[lane] = candidate;
         }
+        for (int lane = 0; lane < SEEDS; lane++)
+            event->candidates[seed[lane]] = grown[lane];
     }
 }
 
@@ -64,10 +50,9 @@ STEP void find_candidates(STEP_PARAMETERS) {
     const Round round = round_plan(method, pass);
     const uint n_unexplained = unexplained_hits(method, event, shared);
     const uint n_seeds = seed_count(&round, n_unexplained);
-    if (IS_LEADER)
-        event->header->n_candidates = n_seeds + n_pruned;
+
     TEAM_FOR (index, n_pruned)
-        propose(method, event, &grid, &round, n_seeds + index, event->pruned[index]);
+        event->candidates[n_seeds + index] = event->pruned[index];
     order_seeds(method, event, &grid, &round, n_seeds, shared);
 
     SHARED Point *hits = (SHARED Point *)(shared + MAX_TEAM);
@@ -79,4 +64,5 @@ STEP void find_candidates(STEP_PARAMETERS) {
     } else {
         grow_seeds(method, event, &grid, &round, pass, n_seeds, (UnexplainedCopy){false});
     }
+    propose(method, event, &grid, round.min_gain, n_seeds + n_pruned, shared);
 }

@@ -47,9 +47,9 @@ typedef struct {
     Grid grid;
     uint32_t status;
     uint32_t uses_map;
-    uint32_t n_candidates, n_pruned; /* in this pass */
-    uint32_t n_rings;                /* accepted so far */
-    uint32_t n_kept, n_members;      /* of those, and their hits, by score_rings */
+    uint32_t n_proposals, n_pruned; /* in this pass */
+    uint32_t n_rings;               /* accepted so far */
+    uint32_t n_kept, n_members;     /* of those, and their hits, by score_rings */
 } Header;
 
 /* The tiles of slots that hold the hits of a window, numbered as if they followed one another. A
@@ -117,8 +117,11 @@ typedef struct {
     X(pruned_before, uint32_t, BY_RING + 1)                                                        \
     X(unpruned, Ring, BY_RING) /* the rings as they were */                                        \
     X(pruned, Candidate, BY_RING)                                                                  \
-    X(proposals, Proposal, BY_SLOT + BY_RING) /* by seed, then the pruned */                       \
-    X(level, uint32_t, BY_SLOT + BY_RING)     /* of its estimated gain, or NO_INDEX if too low */
+    X(candidates, Candidate, BY_SLOT + BY_RING) /* by seed, then the pruned */                     \
+    X(hopeful_before, uint32_t, BY_SLOT + BY_RING)                                                 \
+    X(hopeful, uint32_t, BY_SLOT + BY_RING) /* those that may gain enough */                       \
+    X(proposals, Proposal, BY_SLOT + BY_RING)                                                      \
+    X(level, uint32_t, BY_SLOT + BY_RING) /* of a proposal's estimated gain */
 
 #define REFITTING_COLUMNS(X) X(refit_sums, RefitSums, BY_RING)
 

@@ -9,20 +9,19 @@ INLINE void put_on_level(const Event *event, SHARED uint *top, uint candidate, u
     top[level] = candidate;
 }
 
-/* Puts the candidates that may gain enough on their levels. Returns one more than the highest. */
+/* Puts the proposals on their levels. Returns one more than the highest. */
 INLINE uint line_up(const Event *event, const Header *header, SHARED uint *shared,
                     SHARED uint *top) {
     uint end = 0;
     TEAM_FOR (level, GAIN_LEVELS)
         top[level] = NO_INDEX;
-    for (uint first = 0; first < header->n_candidates; first += TEAM_SIZE) {
-        team_post(shared, event->level[min(first + TEAM_RANK, header->n_candidates - 1)]);
-        for (uint member = 0; IS_LEADER && member < min(TEAM_SIZE, header->n_candidates - first);
-             member++)
-            if (shared[member] != NO_INDEX) {
-                put_on_level(event, top, first + member, shared[member]);
-                end = max(end, shared[member] + 1);
-            }
+    for (uint first = 0; first < header->n_proposals; first += TEAM_SIZE) {
+        team_post(shared, event->level[min(first + TEAM_RANK, header->n_proposals - 1)]);
+        for (uint member = 0; IS_LEADER && member < min(TEAM_SIZE, header->n_proposals - first);
+             member++) {
+            put_on_level(event, top, first + member, shared[member]);
+            end = max(end, shared[member] + 1);
+        }
     }
     return team_leader_value(shared, end);
 }
