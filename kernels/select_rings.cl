@@ -30,24 +30,11 @@ INLINE float added_gain(const Method *method, const Event *event, const Proposal
                         Totals *totals) {
     Uints steps = 0;
 
-#if TWO
-    const uint end = tiles_end(&proposal->glow.tiles);
-    for (uint n = TEAM_RANK; n < end; n += 2 * TEAM_SIZE) {
-        const uint a = slot_in(&proposal->glow.tiles, n),
-                   b = n + TEAM_SIZE < end ? slot_in(&proposal->glow.tiles, n + TEAM_SIZE)
-                                           : event->n_hits;
-        const float wa = proposal->background + event->light[a],
-                    wb = proposal->background + event->light[b];
-        steps += log_steps(wa + light_at(event, &proposal->glow.shape, a).light, wa) +
-                 log_steps(wb + light_at(event, &proposal->glow.shape, b).light, wb);
+    TEAM_TILES (slot, proposal->glow.tiles) {
+        const Floats without = proposal->background + FLOATS_AT(event->light, slot);
+        steps +=
+            lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
     }
-    if (0)
-#endif
-        TEAM_TILES (slot, proposal->glow.tiles) {
-            const Floats without = proposal->background + FLOATS_AT(event->light, slot);
-            steps += lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light,
-                                    without);
-        }
     const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
     return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
 }
@@ -76,14 +63,10 @@ STEP void select_rings(STEP_PARAMETERS) {
             next = proposal.next;
             if (next != NO_INDEX)
                 ahead = event->proposals[next];
-            const bool lit = !(event->light[proposal.seed] < method->explained_light);
-#if !LATE
-            if (lit)
+            if (!(event->light[proposal.seed] < method->explained_light))
                 continue;
-#endif
-
             const float gain = added_gain(method, event, &proposal, &totals);
-            if (gain <= min_gain || lit)
+            if (gain <= min_gain)
                 continue;
             if (gain_level(gain) < level) {
                 if (IS_LEADER)

@@ -156,7 +156,7 @@ void ennring_finder_free(ennring_finder *finder) {
 
 static bool list_devices(ennring_device *devices, size_t room, size_t *count, Error *error) {
     DeviceList list = {0};
-    if (!drivers_enter(ennring_allowed_cores(), error))
+    if (!drivers_enter(ennring_allowed_cores(), false, error))
         return false;
     bool ok = devices_list(&list, error);
     drivers_leave();

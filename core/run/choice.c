@@ -123,7 +123,22 @@ static bool add_gpu(Finder *finder, const Device *device, uint32_t cores, Error 
     return add_device(finder, device, plan, error);
 }
 
+/* A framework that gives a finder one core is likely to call it for each event. */
+static bool wants_inline(const Finder *finder) {
+    return finder->options.cores == 1 && finder->options.sub_devices <= 1 &&
+           !finder->options.owns_process;
+}
+
+static bool add_inline(Finder *finder, Device device, Error *error) {
+    device.id = device.inline_id;
+    device.facts.units = 1;
+    return add_device(finder, &device, (Plan){{.units = 1, .n_queues = 1}, 2, BATCH_HITS_PER_CORE},
+                      error);
+}
+
 static bool add_alone(Finder *finder, const Device *device, Error *error) {
+    if (device->facts.is_cpu && device->inline_id && wants_inline(finder))
+        return add_inline(finder, *device, error);
     if (device->facts.is_cpu)
         return add_cpu(finder, device, finder->hardware.cores, error);
     if (finder->options.sub_devices > 1)
@@ -202,8 +217,9 @@ typedef struct {
 static bool start_drivers(const Request *request, Error *error) {
     Finder *finder = request->finder;
     DeviceList list = {0};
-    if (!drivers_enter(
-            finder->options.owns_process ? finder->hardware.cores : ennring_allowed_cores(), error))
+    if (!drivers_enter(finder->options.owns_process ? finder->hardware.cores
+                                                    : ennring_allowed_cores(),
+                       wants_inline(finder), error))
         return false;
     const bool ok = devices_list(&list, error) && add_chosen(finder, &list, request->choice, error);
     drivers_leave();

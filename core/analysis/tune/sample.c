@@ -209,20 +209,23 @@ static bool keep_tracked(const Batch *good, Batch *tracked, Error *error) {
 bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error) {
     Batch all = {0};
     Batch good = {0};
-    const bool ok = ((source->parts & PART_HITS) ||
-                     FAIL_ARGUMENT(error, "%s holds results, not events", source->name)) &&
-                    batch_reset(&all, source->parts, error) &&
-                    source_gather(source, &all, (BatchLimit){MOST_EVENTS, MOST_HITS}, error) &&
-                    keep_good(&all, &good, error) && keep_tracked(&good, &tuner->tracked, error) &&
-                    (good.parts & PART_TIMES && good.count[HITS] > 0
-                         ? cut_into_bursts(tuner, &good, events, error)
-                         : drop_hits(&good, NULL, events, error));
+    const bool ok =
+        ((source->parts & PART_HITS) ||
+         FAIL_ARGUMENT(error, "%s holds results, not events", source->name)) &&
+        batch_reset(&all, source->parts, error) &&
+        source_gather(source, &all, (BatchLimit){MOST_EVENTS, MOST_HITS, NULL}, error) &&
+        keep_good(&all, &good, error) && keep_tracked(&good, &tuner->tracked, error) &&
+        (good.parts & PART_TIMES && good.count[HITS] > 0
+             ? cut_into_bursts(tuner, &good, events, error)
+             : drop_hits(&good, NULL, events, error));
     batch_free(&all);
     batch_free(&good);
     return ok;
 }
 
 /* Each circle is taken to have the photons and the width of its class. */
+/* Each label is drawn by the rings' shares of the hit. The likeliest ring would agree with the
+ * finder more often than the true one does, and so hide ghosts. */
 bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
     const Config *config = &tuner->config;
     if (!batch_add_parts(events, PART_LABELS, error))
@@ -234,7 +237,7 @@ bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
     for (size_t event = 0; event < events->count[EVENTS]; event++) {
         for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
              hit++) {
-            double best = noise;
+            double density = noise;
             events->label[hit] = LABEL_NOISE;
             for (int64_t ring = events->truth_offsets[event];
                  ring < events->truth_offsets[event + 1]; ring++) {
@@ -249,8 +252,8 @@ bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
                                          ? 0
                                          : fmax(own->light, 10) * radius_factor(own, r) *
                                                gsl_ran_ugaussian_pdf(pull) / (2 * M_PI * r * width);
-                if (light > best)
-                    best = light,
+                density += light;
+                if (light > 0 && gsl_rng_uniform(tuner->random) * density < light)
                     events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
             }
         }

@@ -157,20 +157,49 @@ static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *
     return ok && keep_settings(tuner, config, error);
 }
 
+/* Labels that are drawn from circles show too few ghosts where noise gathers around the rings, and
+ * too many in a crowd. The simulation has both kinds of label, and so measures by how much. */
+static bool weigh_drawn_labels(Tuner *tuner, Samples *samples, double count, Error *error) {
+    enum { STEADYING = 30 };
+    Batch *events = &samples->simulated;
+    double ghosts[2] = {STEADYING, STEADYING};
+    bool ok =
+        simulate_events(tuner, &tuner->config, (size_t)CLAMPED(count, 200, 40000), events, error) &&
+        find_with(tuner, &tuner->config, events, &samples->results, error);
+    for (int is_drawn = 0; ok && is_drawn < 2; is_drawn++) {
+        Evaluation evaluation = {0};
+        ok = (!is_drawn || label_by_circles(tuner, events, error)) &&
+             judge_results(events, &samples->results, &evaluation, error);
+        for (size_t i = 0; i < evaluation.found.count; i++)
+            ghosts[is_drawn] += evaluation.found.items[i].verdict == RING_GHOST;
+        evaluation_free(&evaluation);
+    }
+    tuner->ghost_scale = ghosts[0] / ghosts[1];
+    return ok;
+}
+
+static bool set_cut(Tuner *tuner, const Batch *events, Error *error) {
+    Merit merit;
+    if (!judge_config(tuner, &tuner->config, events, &merit, error))
+        return false;
+    tuner->config.finder.min_score = merit.cut;
+    return true;
+}
+
 static bool set_score(Tuner *tuner, Samples *samples, Error *error) {
     const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     const double work = fmax(work_left(tuner), 0.3);
     const double count = work / estimated_cost(tuner, &tuner->config);
     Batch view = {0};
-    Merit merit;
     bool ok = take_events(events, 0, 0.1 * count, &view, error) &&
               calibrate(tuner, &view, &samples->results, error) &&
               train_score(tuner, events, 0.45 * work, 5000000, error) &&
               take_events(tuner->has_truth ? &samples->all : events, SIZE_MAX, 0.3 * count, &view,
                           error) &&
-              judge_config(tuner, &tuner->config, &view, &merit, error);
-    if (ok)
-        tuner->config.finder.min_score = merit.cut;
+              set_cut(tuner, &view, error);
+    if (tuner->has_truth && !samples->has_labels)
+        ok = ok && weigh_drawn_labels(tuner, samples, 0.3 * count, error) &&
+             set_cut(tuner, &view, error);
     batch_free(&view);
     return ok && keep_settings(tuner, &tuner->config, error);
 }
@@ -250,7 +279,7 @@ static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
     figures_add(&tuner->figures, seen / n_seen_in, "rings_per_event");
     figures_add(&tuner->figures, expected.reference_efficiency, "expected_reference_efficiency");
     figures_add(&tuner->figures, expected.findable_efficiency, "expected_findable_efficiency");
-    figures_add(&tuner->figures, expected.ghost_rate, "expected_ghost_rate");
+    figures_add(&tuner->figures, tuner->ghost_scale * expected.ghost_rate, "expected_ghost_rate");
     evaluation_free(&evaluation);
     batch_free(&view);
     return ok;
@@ -265,6 +294,7 @@ static bool set_aside(Samples *samples, Error *error) {
 
 bool tune(Tuner *tuner, Source *source, Error *error) {
     Samples samples = {0};
+    tuner->ghost_scale = 1;
     bool ok = load_sample(tuner, source, &samples.all, error);
     tuner->has_truth = samples.all.parts & PART_TRUTH;
     samples.has_labels = samples.all.parts & PART_LABELS;

@@ -147,7 +147,8 @@ bool simulate_events(Tuner *tuner, const Config *config, size_t count, Batch *ev
     const ennring_beam beam = {.n_events = (int64_t)count,
                                .seed = (uint32_t)gsl_rng_uniform_int(tuner->random, 1UL << 31U)};
     Source *source = simulator_open(config, beam, error);
-    const bool ok = source && source->read(source, events, (BatchLimit){SIZE_MAX, SIZE_MAX}, error);
+    const bool ok =
+        source && source->read(source, events, (BatchLimit){SIZE_MAX, SIZE_MAX, NULL}, error);
     source_free(source);
     events->parts &= ~(unsigned)TRACK_PARTS;
     return ok;

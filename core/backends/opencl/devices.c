@@ -1,9 +1,11 @@
 #include "core/backends/opencl/devices.h"
 
 #include "core/backends/opencl/calls.h"
+#include "core/backends/opencl/drivers.h"
 #include "core/base/listener.h"
 
 #include <CL/cl_ext.h>
+#include <string.h>
 
 enum { MOST_PLATFORMS = 64, MOST_DEVICES = 256 };
 
@@ -38,6 +40,12 @@ static void leave_out(cl_platform_id platform, const char *part, const Error *ca
     warn("%sthe OpenCL platform '%s' is left out: %s", part, name, cause->message);
 }
 
+/* PoCL's name for it changed in version 4. */
+static bool is_inline(const ennring_device *device) {
+    return drivers_have_inline_device() && (strstr(device->name, "basic-") == device->name ||
+                                            strstr(device->name, "cpu-minimal-") == device->name);
+}
+
 static bool list_platform(cl_platform_id platform, DeviceList *list, Error *error) {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
@@ -49,13 +57,19 @@ static bool list_platform(cl_platform_id platform, DeviceList *list, Error *erro
         leave_out(platform, "", &cause);
         return true;
     }
+    const size_t first = list->count;
+    void *inline_id = NULL;
     for (cl_uint i = 0; i < count && i < MOST_DEVICES; i++) {
-        Device device = {ids[i], {.size = sizeof device.facts}};
+        Device device = {.id = ids[i], .facts.size = sizeof device.facts};
         if (!describe(platform, ids[i], &device.facts, &cause))
             leave_out(platform, "a device of ", &cause);
+        else if (count > 1 && is_inline(&device.facts))
+            inline_id = device.id;
         else if (!ARRAY_PUSH(*list, device, error))
             return false;
     }
+    for (size_t i = first; i < list->count; i++)
+        list->items[i].inline_id = inline_id;
     return true;
 }
 

@@ -9,6 +9,8 @@
 typedef struct {
     void *id; /* a cl_device_id */
     ennring_device facts;
+    void *inline_id; /* of a twin that runs in the calling thread, and is not listed; or NULL */
+
 } Device;
 
 typedef ARRAY(Device) DeviceList;

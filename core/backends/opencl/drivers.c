@@ -19,13 +19,15 @@
 #include <unistd.h>
 
 #define CACHE "POCL_CACHE_DIR"
+#define DEVICES "POCL_DEVICES"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sigaction handlers_before[NSIG];
 static _Atomic pid_t starter; /* the process that started the drivers */
 
 static char thread_setting[64], cache_setting[PATH_MAX];
-static bool is_cache_private;
+static char devices_setting[] = DEVICES "=pthread basic";
+static bool is_cache_private, has_inline_device;
 
 static bool can_fill(const char *folder) {
     return (mkdir(folder, 0700) == 0 || errno == EEXIST) && access(folder, W_OK | X_OK) == 0;
@@ -72,15 +74,18 @@ static bool replace_environment(char ***list, bool sets_threads, bool sets_cache
     size_t count = 0;
     while (environ && environ[count])
         count++;
-    char **next = *list = memory_new(count + 3, sizeof *next, error);
+    char **next = *list = memory_new(count + 4, sizeof *next, error);
     if (!next)
         return false;
     if (sets_threads)
         *next++ = thread_setting;
     if (sets_cache)
         *next++ = cache_setting;
+    if (has_inline_device && list == &with_settings)
+        *next++ = devices_setting;
     for (size_t i = 0; i < count; i++)
-        if (environ[i] != thread_setting && environ[i] != cache_setting)
+        if (environ[i] != thread_setting && environ[i] != cache_setting &&
+            environ[i] != devices_setting)
             *next++ = environ[i];
     atomic_thread_fence(memory_order_release);
     environ = *list;
@@ -95,7 +100,8 @@ bool drivers_check(Error *error) {
 }
 
 /* PoCL would start a thread for each CPU of the machine, whatever the job is allowed. */
-static bool prepare_start(uint32_t threads, Error *error) {
+static bool prepare_start(uint32_t threads, bool wants_inline, Error *error) {
+    has_inline_device = wants_inline && !getenv(DEVICES);
     const char *given = getenv(THREAD_LIMIT);
     snprintf(thread_setting, sizeof thread_setting, THREAD_LIMIT "=%u", threads);
     if (!replace_environment(&with_settings, !given || strtoul(given, NULL, 10) > threads,
@@ -105,11 +111,15 @@ static bool prepare_start(uint32_t threads, Error *error) {
     return true;
 }
 
-bool drivers_enter(uint32_t threads, Error *error) {
+bool drivers_have_inline_device(void) {
+    return has_inline_device;
+}
+
+bool drivers_enter(uint32_t threads, bool wants_inline, Error *error) {
     if (!drivers_check(error))
         return false;
     pthread_mutex_lock(&lock);
-    if (starter == 0 && !prepare_start(threads, error)) {
+    if (starter == 0 && !prepare_start(threads, wants_inline, error)) {
         pthread_mutex_unlock(&lock);
         return false;
     }

@@ -11,8 +11,12 @@ MUST_USE bool drivers_check(Error *error);
  * PoCL finds no device for a thread that comes while it starts; and the signal handlers that its
  * compiler installs are taken out again. If PoCL has not started, it gets `threads` at most, and a
  * cache. */
-MUST_USE bool drivers_enter(uint32_t threads, Error *error);
+MUST_USE bool drivers_enter(uint32_t threads, bool wants_inline, Error *error);
 void drivers_leave(void);
+
+/* Whether PoCL was asked to add its device that runs a kernel in the calling thread. Every command
+ * to its usual device wakes all of its threads, which takes longer than a small event. */
+bool drivers_have_inline_device(void);
 
 /* The variable that limits PoCL's threads. */
 #define THREAD_LIMIT "POCL_MAX_PTHREAD_COUNT"

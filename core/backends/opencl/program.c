@@ -36,8 +36,10 @@ static void add_build_log(const Program *program, Error *error) {
 
 static bool compile(Program *program, const Device *device, Error *error) {
     char options[160];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d%s", program->has_cpu_shape,
-             device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. */
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d%s%s", program->has_cpu_shape,
+             device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             strcmp(device->facts.platform, "NVIDIA CUDA") == 0 ? " -cl-nv-maxrregcount=80" : "");
     const char *source = EMBEDDED_KERNELS;
     cl_int status;
     if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,

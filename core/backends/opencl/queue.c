@@ -1,5 +1,7 @@
 #include "core/backends/opencl/queue.h"
 
+#include "kernels/layout.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,7 +12,11 @@ static bool add_kernel(Queue *queue, uint32_t part, size_t kernel, const char *n
     return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
            (program->has_cpu_shape ||
             CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
-                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel], NULL));
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel],
+                    NULL)) &&
+           (program->has_cpu_shape || queue->largest_team[kernel] >= CREW_LANES ||
+            FAIL(error, ENNRING_ERROR_DEVICE,
+                 "the device's work-groups are too small: %d threads are needed", CREW_LANES));
 }
 
 bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed, Error *error) {
