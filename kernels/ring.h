@@ -159,6 +159,7 @@ enum {
  * equations in place, by elimination. The solution replaces the gradient. */
 INLINE void solve_refit(const Method *method, float stretch_cos, float stretch_sin, float *sums) {
     float *step = sums + SUM_GRADIENT;
+    UNROLLED
     for (int k = 0; k < REFIT_PARAMETERS; k++)
         sums[NORMAL_ENTRY(k, k)] += k <= FIT_R ? method->refit_damping : method->stretch_stiffness;
     step[FIT_STRETCH_COS] -= method->stretch_stiffness * stretch_cos;

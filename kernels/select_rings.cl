@@ -29,7 +29,6 @@ INLINE uint line_up(const Event *event, const Header *header, SHARED uint *share
 INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
                         Totals *totals) {
     Uints steps = 0;
-
     TEAM_TILES (slot, proposal->glow.tiles) {
         const Floats without = proposal->background + FLOATS_AT(event->light, slot);
         steps +=

@@ -48,6 +48,9 @@ INLINE uint lane_total(uint8 lanes) {
     return two.x + two.y;
 }
 
+/* Before a loop over lanes whose body is scalar. */
+#define SIDE_BY_SIDE _Pragma("clang loop vectorize_width(8) unroll(disable)")
+
 #define SHARED __private
 /* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
  * group, put barriers of its own into it, and then make wrong code or never finish. */
@@ -128,6 +131,7 @@ INLINE float share_of(float light, float density) {
     return (light > 0.0F ? light : 1.0F) / density * (light > 0.0F ? 1.0F : 0.0F);
 }
 
+#define SIDE_BY_SIDE
 #define SHARED __local
 #define TEAM_NUMBER get_group_id(0)
 #define TEAM_SIZE ((uint)get_local_size(0))

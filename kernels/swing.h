@@ -121,6 +121,7 @@ INLINE void advance_swing(const Method *method, const Ring *ring, const Shape *s
     swing->photons = counted_photons(method, ring, sums[SUM_SHARE]);
     solve_refit(method, ring->stretch_cos + swing->by[FIT_STRETCH_COS],
                 ring->stretch_sin + swing->by[FIT_STRETCH_SIN], sums);
+    UNROLLED
     for (int k = 0; k < REFIT_PARAMETERS; k++)
         swing->by[k] += CLAMPED(sums[SUM_GRADIENT + k], -shape->width, shape->width);
 }

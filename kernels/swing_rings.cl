@@ -49,19 +49,30 @@ INLINE SwingHits gather_swing_hits(const Event *event, const Grid *grid, const R
     return found;
 }
 
+/* A Swing in each lane, and the peak of its ring. */
 typedef struct {
-    Floats by[REFIT_PARAMETERS], peak;
+    Floats by[REFIT_PARAMETERS], photons, peak;
 } SwingLanes;
 
-/* Fills `lanes`, and `rings` with each lane's ring. */
-INLINE void fill_lanes(const Method *method, GLOBAL const CameraMap *map, const Ring *ring,
-                       const Shape *shape, const Swing *swings, Ring *rings, SwingLanes *lanes) {
-    for (int lane = 0; lane < LANES; lane++) {
-        for (int k = 0; k < REFIT_PARAMETERS; k++)
-            LANE(float, lanes->by[k], lane) = swings[lane].by[k];
-        rings[lane] = swung(method, map, *ring, swings + lane);
-        LANE(float, lanes->peak, lane) = swung_peak(method, shape, rings + lane);
-    }
+INLINE Swing swing_in(SwingLanes *lanes, int lane) {
+    Swing swing;
+    UNROLLED
+    for (int k = 0; k < REFIT_PARAMETERS; k++)
+        swing.by[k] = LANE(float, lanes->by[k], lane);
+    swing.photons = LANE(float, lanes->photons, lane);
+    return swing;
+}
+
+/* With no `map`, as in `swung`. */
+INLINE Ring set_lane(const Method *method, GLOBAL const CameraMap *map, const Ring *ring,
+                     const Shape *shape, Swing swing, SwingLanes *lanes, int lane) {
+    const Ring moved = swung(method, map, *ring, &swing);
+    UNROLLED
+    for (int k = 0; k < REFIT_PARAMETERS; k++)
+        LANE(float, lanes->by[k], lane) = swing.by[k];
+    LANE(float, lanes->photons, lane) = swing.photons;
+    LANE(float, lanes->peak, lane) = swung_peak(method, shape, &moved);
+    return moved;
 }
 
 INLINE Floats swung_light(const Shape *shape, const SwingLanes *lanes, SwingHit hit, float *slope,
@@ -77,25 +88,25 @@ INLINE Floats swung_light(const Shape *shape, const SwingLanes *lanes, SwingHit 
 }
 
 INLINE void refit_swings(const Method *method, const Ring *ring, const Shape *shape,
-                         const SwingHits *found, Swing *swings) {
-    Ring rings[LANES];
-    SwingLanes lanes;
-    fill_lanes(method, 0, ring, shape, swings, rings, &lanes);
+                         const SwingHits *found, SwingLanes *lanes) {
     Floats sums[SUM_BACKGROUND] = {0.0F};
     for (uint i = 0; i < found->count; i++) {
         float slope[REFIT_PARAMETERS];
         Floats distance;
-        const Floats light = swung_light(shape, &lanes, found->hits[i], slope, &distance);
+        const Floats light = swung_light(shape, lanes, found->hits[i], slope, &distance);
         const Floats slopes[REFIT_PARAMETERS] = {slope[0], slope[1], slope[2], slope[3], slope[4]};
         add_to_normal_equations(sums, share_of(light, found->hits[i].rest + light), slopes,
                                 distance);
     }
+    SIDE_BY_SIDE
     for (int lane = 0; lane < LANES; lane++) {
+        Swing swing = swing_in(lanes, lane);
         float own[SUM_BACKGROUND];
         UNROLLED
         for (int sum = 0; sum < SUM_BACKGROUND; sum++)
             own[sum] = LANE(float, sums[sum], lane);
-        advance_swing(method, ring, shape, own, swings + lane);
+        advance_swing(method, ring, shape, own, &swing);
+        set_lane(method, 0, ring, shape, swing, lanes, lane);
     }
 }
 
@@ -119,18 +130,21 @@ INLINE float follow_starts(const Method *method, const Event *event, const Shape
     for (uint i = 0; i < found->count; i++)
         add_to_side(&firm, shape, found->hits[i]);
     firm = unit_side(firm);
-    const SwingLanes still = {{0.0F}, swung_peak(method, shape, ring)};
+    const SwingLanes still = {{0.0F}, 0.0F, swung_peak(method, shape, ring)};
     Uints steps = swing_steps(shape, found, &still);
     const float unswung = swing_merit(method, ring, LANE(uint, steps, 0));
 
-    Swing swings[LANES];
-    Ring rings[LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        swings[lane] = swing_start(ring, shape, firm, CREW_RANK * LANES + lane);
-    for (int iteration = 0; iteration < SWING_ITERATIONS; iteration++)
-        refit_swings(method, ring, shape, found, swings);
     SwingLanes lanes;
-    fill_lanes(method, map_of(event), ring, shape, swings, rings, &lanes);
+    Ring rings[LANES];
+    SIDE_BY_SIDE
+    for (int lane = 0; lane < LANES; lane++)
+        set_lane(method, 0, ring, shape, swing_start(ring, shape, firm, CREW_RANK * LANES + lane),
+                 &lanes, lane);
+    for (int iteration = 0; iteration < SWING_ITERATIONS; iteration++)
+        refit_swings(method, ring, shape, found, &lanes);
+    for (int lane = 0; lane < LANES; lane++)
+        rings[lane] =
+            set_lane(method, map_of(event), ring, shape, swing_in(&lanes, lane), &lanes, lane);
     steps = swing_steps(shape, found, &lanes);
     float best = -FLT_MAX;
     for (int lane = 0; lane < LANES; lane++) {
