@@ -10,10 +10,10 @@ typedef struct {
     SeedFloats lx, ly, q;
 } Neighbour;
 
-/* The neighbours themselves; or, of a single seed, their places in the unexplained list. */
+/* The neighbours themselves; or, of a single seed, their places in the unexplained list,
+ * which are short where the copy is made. */
 typedef struct {
     Neighbour hits[SINGLE_SEEDS ? 1 : NEIGHBOUR_CACHE];
-
     ushort in_shared[SINGLE_SEEDS ? NEIGHBOUR_CACHE : 1];
     uint in_list[SINGLE_SEEDS ? NEIGHBOUR_CACHE : 1];
 } Cache;

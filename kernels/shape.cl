@@ -3,13 +3,15 @@
  * A team works on one event. On a CPU it is one work-item whose vectors have 8 lanes, since PoCL
  * does not vectorise these loops across work-items. On a GPU it is a work-group of up to MAX_TEAM
  * threads, a power of two, with one lane each. The search takes LANES seeds as a bundle with one
- * list of neighbours, and BUNDLES of those at once.
+ * list of neighbours, and BUNDLES of those at once; or, on a GPU, SINGLE_SEEDS.
  *
  *   TEAM_KEEP(index, count, is_kept, before, place, store)
  *       evaluates `store` for each index that is kept, with `place` the number kept before it.
  *       `before` gets that number for every index. `store` may also be evaluated for an index
  *       that is not kept, at the place of the next.
  *   store_where(mask, lanes, value) leaves the other lanes as they are
+ *   bounded(value, most)            between zero and `most`, and zero for NaN
+ *   share_of(light, density)        their quotient
  *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
  *   STEP                            marks the function of a step
  *   SEARCH_KERNELS                  the kernels that run the STEPS */
@@ -37,7 +39,6 @@
 /* PoCL's any() branches on each lane; this becomes one test of a mask register. */
 #define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
 
-/* Between zero and `most`, and zero for NaN: by whichever takes an instruction for each end. */
 #define bounded(value, most) LESSER(GREATER(value, 0.0F), most)
 
 #define share_of(light, density) ((light) / (density))

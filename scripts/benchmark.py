@@ -33,12 +33,15 @@ TRACKED = {
     "cbm": (600, 10),
     "cbm-fast": (4000, 10),
 }
+# For each preset, the events that are joined by tens, and their unit.
+DENSE = {"cbm-fast": (2000, "cm"), "cbm": (200, "cm"), "rich2": (200, "mm"), "drich": (600, "mm")}
 RATIOS = [
     ("reference finder, us/event", "1 core, us/event"),
     ("1 core, us/event", "2 cores, us/event"),
     ("text, us/event", "2 cores, us/event"),
     ("gzip text, us/event", "2 cores, us/event"),
-    ("tenfold events, us/1000 hits", "1 core, us/1000 hits"),
+    *((f"{name} tenfold dense, us/1000 hits", f"{name}, us/1000 hits") for name in DENSE),
+    *((f"{name} tenfold wide, us/1000 hits", f"{name}, us/1000 hits") for name in DENSE),
     ("time slices, us/collision", "separate collisions, us/collision"),
     ("tenfold job, peak MB", "2 cores, peak MB"),
     *((f"{name} with tracks, us/event", f"{name} without, us/event") for name in TRACKED),
@@ -154,22 +157,39 @@ def read_standalone(path: str) -> list[Event]:
         return [[next(pairs) for _ in range(int(count))] for _, count in pairs]
 
 
-def write_tenfold(events: list[Event], path: str) -> None:
-    """Ten events side by side are one of ten times the hits at the same density."""
+def write_tenfold(events: list[Event], path: str, *, is_dense: bool = False) -> None:
+    """Ten events side by side are one of ten times the hits at the same density. Laid over one
+    another they have ten times the occupancy, and a pixel that fires twice counts once."""
     xs = [x for event in events for x, _ in event]
-    width = max(xs) - min(xs)
+    width = 0 if is_dense else max(xs) - min(xs)
     with open(path, "w") as file:
-        for first in range(len(events)):
-            ten = [events[(first + i) % len(events)] for i in range(10)]
-            print(first, sum(map(len, ten)), file=file)
-            file.writelines(f"{x + i * width} {y}\n" for i in range(10) for x, y in ten[i])
+        for first in range(0, len(events), 10):
+            ten = events[first : first + 10]
+            hits = {(x + i * width, y) for i, event in enumerate(ten) for x, y in event}
+            print(first, len(hits), file=file)
+            file.writelines(f"{x} {y}\n" for x, y in hits)
 
 
-def cpu_measures(program: Program, events: list[Event], copies: int) -> Measures:
+def occupancy_measures(path: Path) -> Measures:
+    measures: Measures = {}
+    for name, (count, unit) in DENSE.items():
+        program = Program(path, name)
+        program.run("simulate", f"--config={name}", f"--count={count}", "-o", f"{name}-1.txt")
+        events = read_standalone(f"{name}-1.txt")
+        write_tenfold(events, f"{name}-dense.txt", is_dense=True)
+        write_tenfold(events, f"{name}-wide.txt")
+        for label, kind in (("", "1"), (" tenfold dense", "dense"), (" tenfold wide", "wide")):
+            job = f"{name}-{kind}"
+            program.run("convert", f"{job}.txt", "--length-unit", unit, "-o", f"{job}.h5")
+            measures[f"{name}{label}, us/1000 hits"] = partial(
+                program.per_1000_hits, f"{job}.h5 --device cpu --cores 1 --validate none"
+            )
+    return measures
+
+
+def cpu_measures(program: Program) -> Measures:
     program.run("convert", "job.h5", "-o", "job.txt")
     program.run("convert", "job.h5", "-o", "job.txt.gz")
-    write_tenfold(events, "tenfold.txt")
-    program.run("convert", *["tenfold.txt"] * -(-copies // 10), "-o", "tenfold.h5")
     program.run("simulate", "--count=2000", "-o", "separate.h5")
     program.run("simulate", "--count=20", "--slice=100", "--start-time=1e12", "-o", "slices.h5")
     one, two = (f"--device cpu --cores {cores} --validate none" for cores in (1, 2))
@@ -186,14 +206,13 @@ def cpu_measures(program: Program, events: list[Event], copies: int) -> Measures
         ),
         "text, us/event": partial(per_event, f"job.txt {two}"),
         "gzip text, us/event": partial(per_event, f"job.txt.gz {two}"),
-        "1 core, us/1000 hits": partial(program.per_1000_hits, f"job.h5 {one}"),
-        "tenfold events, us/1000 hits": partial(program.per_1000_hits, f"tenfold.h5 {one}"),
         "separate collisions, us/collision": partial(per_event, f"separate.h5 {one}"),
         "time slices, us/collision": partial(per_event, f"slices.h5 {one}", collisions=100),
         "2 cores, peak MB": lambda: program.find("job.h5 --device cpu --cores 2").megabytes,
         "tenfold job, peak MB": lambda: (
             program.find("job.h5 " * 10 + "--device cpu --cores 2").megabytes
         ),
+        **occupancy_measures(program.path),
         **identification_measures(program.path),
     }
 
@@ -270,7 +289,7 @@ def main() -> None:
         program.run("convert", "events.h5", "--events", "0:20", "-o", "small.h5")
         first = f"job.h5 --events 0:1 --device {device}"
         program.find(first)
-        jobs = cpu_measures(program, events, copies) if device == "cpu" else gpu_measures(program)
+        jobs = cpu_measures(program) if device == "cpu" else gpu_measures(program)
         jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
         jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")

@@ -59,7 +59,7 @@ def cuts() -> None:
 
 
 def tuned() -> None:
-    for name in ("cbm", "mrich"):
+    for name in ("cbm", "mrich", "rich2", "drich"):
         full = ennring.simulate(name, min(COUNTS[name], 5000), seed=TUNING_SEED)
         events = ennring.simulate(name, COUNTS[name], seed=SAMPLE_SEED)
         cells = []

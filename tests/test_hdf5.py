@@ -180,3 +180,37 @@ def test_compression_changes_the_size_and_no_value(central):
     size = Path("found.h5").stat().st_size
     assert_same(find(*[central] * 6, "--compress", 6), plain)
     assert Path("found.h5").stat().st_size < size / 2
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize(
+    ("file_options", "dataset_options"),
+    [
+        ({}, {}),
+        ({}, {"chunks": (20_011,)}),
+        ({"libver": "v110"}, {"chunks": (20_011,), "maxshape": (None,)}),
+        ({"userblock_size": 1024}, {"chunks": (20_011,)}),
+        ({}, {"chunks": (20_011,), "shuffle": True}),
+        ({}, {"dtype": ">f4"}),
+    ],
+)
+def test_hits_that_are_copied_outside_the_library_are_the_same(file_options, dataset_options):
+    """`find` copies plain hits from the file itself. Batches end within chunks."""
+    hits = hit_columns([circle(i % 97, i % 31, blur=0.2, seed=i) for i in range(2500)])
+    with h5py.File("a.h5", "w", **file_options) as file:
+        file["hits/offsets"] = hits["hits/offsets"]
+        for name in ("hits/y", "hits/x"):
+            file.create_dataset(name, data=hits[name], **dataset_options)
+    write_columns("link.h5", {"hits": h5py.ExternalLink("a.h5", "hits")})
+    for path in ("a.h5", "link.h5"):
+        found = find(path, "--config", "cbm-fast", "--events", "7:", "--batch-size", 700)
+        assert found["rings/x"] == pytest.approx(np.arange(7, 2500) % 97, abs=0.5)
+        assert found["rings/y"] == pytest.approx(np.arange(7, 2500) % 31, abs=0.5)
+
+
+def test_a_large_chunk_of_hits_that_was_never_written_is_refused():
+    with h5py.File("a.h5", "w") as file:
+        file["hits/offsets"] = np.arange(0, 60_001, 20)
+        for name in ("hits/x", "hits/y"):
+            file.create_dataset(name, (60_000,), "f4", chunks=(20_000,))[:40_000] = 1
+    refused("find", "a.h5", "-o", "b.h5", saying="40000 on were never written")

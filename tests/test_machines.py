@@ -182,11 +182,27 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
         assert Path("grind.log").read_text() == ""
 
 
+@pytest.mark.system
+def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
+    """One event has more than shared memory has room for; in the other, a seed has more neighbours
+    than it can cache."""
+    random = np.random.default_rng(1)
+    wide = np.vstack([random.uniform(-900, 900, (3600, 2)), circle(0, 0, count=80, blur=0.2)])
+    dense = np.vstack([random.uniform(-3, 3, (560, 2)), circle(30, 0, count=80, blur=0.2)])
+    keys = ("rounds=1", "seed_stride=40", "final_refits=0", "swings=0", "min_score=-1e6")
+    job = ("compare", write_events("a.h5", [wide, dense]), "--device", 0, "--cores", 1, "--json")
+    job += tuple(f"--set={key}" for key in keys)
+    grind = ("oclgrind", "--local-mem-size", 32768, "--log", "grind.log")
+    compared = json.loads(shell(*grind, PROGRAM, *job).stdout)
+    assert compared["rings"] >= 2 and compared["different_events"] == 0
+    assert Path("grind.log").read_text() == ""
+
+
 @pytest.mark.unsanitized
 def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
     heads = set(re.findall(r"__kernel void [\w#]+\((.*?)\)", source))
-    assert heads == {"KERNEL_PARAMETERS"}
+    assert heads == {"KERNEL_PARAMETERS", "KERNEL_PARAMETERS, __local uint4 *shared"}
     parameters = re.search(r"#define KERNEL_PARAMETERS[\s\\]+(.*)", source)[1]
     for parameter in parameters.split(", "):
         assert re.fullmatch(r"(__global )?uint \*?\w+", parameter)

@@ -15,7 +15,7 @@
 enum {
     BATCH_HITS_PER_CORE = 1 << 16,
     GPU_BATCH_HITS = 1 << 21,
-    MOST_GPU_QUEUES = 16,
+    GPU_BYTES_A_HIT = 1024, /* some three times the need, which leaves the card room for others */
     MOST_GPU_THREADS = 16
 };
 
@@ -117,9 +117,13 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error 
     return add_device(finder, device, plan, error);
 }
 
+/* Each thread has a queue, so that no copy on the host holds up another's kernels. */
 static bool add_gpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
     const size_t n_threads = CLAMPED(cores, 1, MOST_GPU_THREADS);
-    const Plan plan = {{.n_queues = LESSER(n_threads, MOST_GPU_QUEUES)}, n_threads, GPU_BATCH_HITS};
+    const size_t affordable = device->facts.memory / (n_threads * GPU_BYTES_A_HIT);
+    const Plan plan = {{.n_queues = n_threads},
+                       n_threads,
+                       CLAMPED(affordable, BATCH_HITS_PER_CORE, GPU_BATCH_HITS)};
     return add_device(finder, device, plan, error);
 }
 

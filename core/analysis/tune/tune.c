@@ -78,7 +78,9 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
             (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);
-        ok = (samples->has_labels || !tuner->has_truth || label_by_circles(tuner, events, error)) &&
+        const Strays strays = {config->finder.noise_density / pow(config->finder.hit_sigma, 2), 0};
+        ok = (samples->has_labels || !tuner->has_truth ||
+              label_by_circles(tuner, strays, events, error)) &&
              take_events(events, 0, count, &view, error) &&
              (tuner->has_truth ? rings_of_truth(&view, &samples->results, error)
                                : find_with(tuner, config, &view, &samples->results, error)) &&
@@ -157,10 +159,15 @@ static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *
     return ok && keep_settings(tuner, config, error);
 }
 
-/* Labels that are drawn from circles show too few ghosts where noise gathers around the rings, and
- * too many in a crowd. The simulation has both kinds of label, and so measures by how much. */
+/* Labels that are drawn from circles show more or fewer ghosts than true ones would. The simulation
+ * has both kinds of label, and so measures by how much. The events' own are then drawn anew in the
+ * same way. */
 static bool weigh_drawn_labels(Tuner *tuner, Samples *samples, double count, Error *error) {
     enum { STEADYING = 30 };
+    const SimulationKeys *toy = &tuner->config.simulation;
+    const double loose = toy->noise_hits + toy->clusters * toy->cluster_hits;
+    const Strays strays = {loose * (1 + toy->pixel_crosstalk) / live_area(&tuner->config.map),
+                           toy->scattered_hits * (1 + toy->pixel_crosstalk)};
     Batch *events = &samples->simulated;
     double ghosts[2] = {STEADYING, STEADYING};
     bool ok =
@@ -168,14 +175,14 @@ static bool weigh_drawn_labels(Tuner *tuner, Samples *samples, double count, Err
         find_with(tuner, &tuner->config, events, &samples->results, error);
     for (int is_drawn = 0; ok && is_drawn < 2; is_drawn++) {
         Evaluation evaluation = {0};
-        ok = (!is_drawn || label_by_circles(tuner, events, error)) &&
+        ok = (!is_drawn || label_by_circles(tuner, strays, events, error)) &&
              judge_results(events, &samples->results, &evaluation, error);
         for (size_t i = 0; i < evaluation.found.count; i++)
             ghosts[is_drawn] += evaluation.found.items[i].verdict == RING_GHOST;
         evaluation_free(&evaluation);
     }
     tuner->ghost_scale = ghosts[0] / ghosts[1];
-    return ok;
+    return ok && label_by_circles(tuner, strays, &samples->all, error);
 }
 
 static bool set_cut(Tuner *tuner, const Batch *events, Error *error) {
