@@ -35,7 +35,7 @@ INLINE void grow_seeds(const Method *method, const Event *event, const Grid *gri
             candidate.gain = LANE(int, net.is_alive, lane) ? gain : 0.0F;
             grown[lane] = candidate;
         }
-        for (int lane = 0; lane < SEEDS; lane++)
+        for (int lane = 0; lane < SEEDS && first + lane < n_seeds; lane++)
             event->candidates[seed[lane]] = grown[lane];
     }
 }

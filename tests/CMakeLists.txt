@@ -1,6 +1,6 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-foreach(unit engine fit grid library process streams)
+foreach(unit engine fit grid library one_core process streams)
   add_executable(test_${unit} unit/${unit}.c)
   target_link_libraries(test_${unit} PRIVATE ennring_insides PkgConfig::CMOCKA)
   add_test(NAME ${unit} COMMAND test_${unit})

@@ -282,21 +282,3 @@ def test_root_in_and_out_in_steps(ennring, finder, events, kind):
         assert ak.flatten(tree["hit_index"].array()).tolist() == rings.hit_index.tolist()
     with pytest.raises(ennring.FileError, match="no branch 'X'"):
         ennring.read_root("a.root", x="X")
-
-
-def test_a_finder_with_one_core_works_in_the_calling_thread():
-    """Only as the first finder of its process. The device that serves it is not listed."""
-    script = """if True:
-        import ctypes, time, ennring
-        finder = ennring.Finder("cbm", device="cpu", cores=1)
-        events = ennring.simulate("cbm", 30)
-        own, whole = time.thread_time(), time.process_time()
-        rings = finder.find(events)
-        assert time.thread_time() - own > 0.5 * (time.process_time() - whole)
-        for other in ("reference", "cpu"):
-            assert (ennring.Finder("cbm", device=other).find(events).score == rings.score).all()
-        assert finder.device in [device["name"] for device in ennring.devices()]
-        assert not [d for d in ennring.devices() if d["name"].startswith(("basic", "cpu-minimal"))]
-        assert ctypes.CDLL(None).getenv(b"POCL_DEVICES") == 0
-    """
-    shell(sys.executable, "-c", script, env={"PYTHONPATH": BUILD / "python", "POCL_DEVICES": None})

@@ -78,7 +78,7 @@ bool judge_config(Tuner *tuner, const Config *config, const Batch *events, Merit
     const bool ok = find_with(tuner, open, events, &results, error) &&
                     judge_results(events, &results, &evaluation, error);
     tuner->finder->wants_features = true;
-    *merit = best_cut(&evaluation, tuner->wish.max_ghosts / tuner->ghost_scale);
+    *merit = best_cut(&evaluation, tuner->wish.max_ghosts);
     const Figures figures = evaluation_figures(&evaluation, merit->cut);
     /* A figure that too few rings leave as NaN counts as the worst. */
     const double bias = fmin(fabs(figures.radius_slope - 1), 0.15);

@@ -226,41 +226,35 @@ bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error) {
 /* Each circle is taken to have the photons and the width of its class. */
 /* Each label is drawn by the rings' shares of the hit. The likeliest ring would agree with the
  * finder more often than the true one does, and so hide ghosts. */
-bool label_by_circles(const Tuner *tuner, Strays strays, Batch *events, Error *error) {
+bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
     const Config *config = &tuner->config;
     if (!batch_add_parts(events, PART_LABELS, error))
         return false;
     RingClass classes[MOST_CLASSES];
     for (size_t i = 0; i < MOST_CLASSES; i++)
         classes[i] = config_class(config, i < config->n_classes ? i : 0);
+    const double noise = config->finder.noise_density / pow(config->finder.hit_sigma, 2);
     for (size_t event = 0; event < events->count[EVENTS]; event++) {
         for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
              hit++) {
-            double density = strays.density;
+            double density = noise;
             events->label[hit] = LABEL_NOISE;
             for (int64_t ring = events->truth_offsets[event];
                  ring < events->truth_offsets[event + 1]; ring++) {
                 const double r = events->true_r[ring];
                 const RingClass *own = &classes[class_of_radius(config, r) % MOST_CLASSES];
                 const double width = own->spread * config->finder.hit_sigma;
-                const double distance = hypotf(events->x[hit] - events->true_x[ring],
-                                               events->y[hit] - events->true_y[ring]);
-                const double pull = (distance - r) / width;
-                const double scattered =
-                    distance < 4 * r
-                        ? strays.scattered * gsl_ran_bivariate_gaussian_pdf(distance, 0, r, r, 0)
-                        : 0;
+                const double pull = (hypotf(events->x[hit] - events->true_x[ring],
+                                            events->y[hit] - events->true_y[ring]) -
+                                     r) /
+                                    width;
                 const double light = fabs(pull) > 5
                                          ? 0
                                          : fmax(own->light, 10) * radius_factor(own, r) *
                                                gsl_ran_ugaussian_pdf(pull) / (2 * M_PI * r * width);
-                density += light + scattered;
-                const double drawn =
-                    light + scattered > 0 ? gsl_rng_uniform(tuner->random) * density : INFINITY;
-                if (drawn < light + scattered)
-                    events->label[hit] = drawn < light
-                                             ? (int32_t)(ring - events->truth_offsets[event])
-                                             : LABEL_NOISE;
+                density += light;
+                if (light > 0 && gsl_rng_uniform(tuner->random) * density < light)
+                    events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
             }
         }
     }

@@ -78,9 +78,7 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
             (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);
-        const Strays strays = {config->finder.noise_density / pow(config->finder.hit_sigma, 2), 0};
-        ok = (samples->has_labels || !tuner->has_truth ||
-              label_by_circles(tuner, strays, events, error)) &&
+        ok = (samples->has_labels || !tuner->has_truth || label_by_circles(tuner, events, error)) &&
              take_events(events, 0, count, &view, error) &&
              (tuner->has_truth ? rings_of_truth(&view, &samples->results, error)
                                : find_with(tuner, config, &view, &samples->results, error)) &&
@@ -159,54 +157,20 @@ static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *
     return ok && keep_settings(tuner, config, error);
 }
 
-/* Labels that are drawn from circles show more or fewer ghosts than true ones would. The simulation
- * has both kinds of label, and so measures by how much. The events' own are then drawn anew in the
- * same way. */
-static bool weigh_drawn_labels(Tuner *tuner, Samples *samples, double count, Error *error) {
-    enum { STEADYING = 30 };
-    const SimulationKeys *toy = &tuner->config.simulation;
-    const double loose = toy->noise_hits + toy->clusters * toy->cluster_hits;
-    const Strays strays = {loose * (1 + toy->pixel_crosstalk) / live_area(&tuner->config.map),
-                           toy->scattered_hits * (1 + toy->pixel_crosstalk)};
-    Batch *events = &samples->simulated;
-    double ghosts[2] = {STEADYING, STEADYING};
-    bool ok =
-        simulate_events(tuner, &tuner->config, (size_t)CLAMPED(count, 200, 40000), events, error) &&
-        find_with(tuner, &tuner->config, events, &samples->results, error);
-    for (int is_drawn = 0; ok && is_drawn < 2; is_drawn++) {
-        Evaluation evaluation = {0};
-        ok = (!is_drawn || label_by_circles(tuner, strays, events, error)) &&
-             judge_results(events, &samples->results, &evaluation, error);
-        for (size_t i = 0; i < evaluation.found.count; i++)
-            ghosts[is_drawn] += evaluation.found.items[i].verdict == RING_GHOST;
-        evaluation_free(&evaluation);
-    }
-    tuner->ghost_scale = ghosts[0] / ghosts[1];
-    return ok && label_by_circles(tuner, strays, &samples->all, error);
-}
-
-static bool set_cut(Tuner *tuner, const Batch *events, Error *error) {
-    Merit merit;
-    if (!judge_config(tuner, &tuner->config, events, &merit, error))
-        return false;
-    tuner->config.finder.min_score = merit.cut;
-    return true;
-}
-
 static bool set_score(Tuner *tuner, Samples *samples, Error *error) {
     const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     const double work = fmax(work_left(tuner), 0.3);
     const double count = work / estimated_cost(tuner, &tuner->config);
     Batch view = {0};
+    Merit merit;
     bool ok = take_events(events, 0, 0.1 * count, &view, error) &&
               calibrate(tuner, &view, &samples->results, error) &&
               train_score(tuner, events, 0.45 * work, 5000000, error) &&
               take_events(tuner->has_truth ? &samples->all : events, SIZE_MAX, 0.3 * count, &view,
                           error) &&
-              set_cut(tuner, &view, error);
-    if (tuner->has_truth && !samples->has_labels)
-        ok = ok && weigh_drawn_labels(tuner, samples, 0.3 * count, error) &&
-             set_cut(tuner, &view, error);
+              judge_config(tuner, &tuner->config, &view, &merit, error);
+    if (ok)
+        tuner->config.finder.min_score = merit.cut;
     batch_free(&view);
     return ok && keep_settings(tuner, &tuner->config, error);
 }
@@ -286,7 +250,7 @@ static bool check_result(Tuner *tuner, Samples *samples, Error *error) {
     figures_add(&tuner->figures, seen / n_seen_in, "rings_per_event");
     figures_add(&tuner->figures, expected.reference_efficiency, "expected_reference_efficiency");
     figures_add(&tuner->figures, expected.findable_efficiency, "expected_findable_efficiency");
-    figures_add(&tuner->figures, tuner->ghost_scale * expected.ghost_rate, "expected_ghost_rate");
+    figures_add(&tuner->figures, expected.ghost_rate, "expected_ghost_rate");
     evaluation_free(&evaluation);
     batch_free(&view);
     return ok;
@@ -301,7 +265,6 @@ static bool set_aside(Samples *samples, Error *error) {
 
 bool tune(Tuner *tuner, Source *source, Error *error) {
     Samples samples = {0};
-    tuner->ghost_scale = 1;
     bool ok = load_sample(tuner, source, &samples.all, error);
     tuner->has_truth = samples.all.parts & PART_TRUTH;
     samples.has_labels = samples.all.parts & PART_LABELS;

@@ -22,7 +22,6 @@ typedef struct {
     double pitch;         /* 0 if the hits lie on no pixels */
     const Config *judged; /* if not NULL, what finds the rings while `config` is measured */
     bool has_times, has_truth;
-    double ghost_scale; /* the true ghosts for each that the labels show */
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
@@ -75,13 +74,8 @@ MUST_USE bool drop_hits(const Batch *events, const uint8_t *is_dropped, Batch *k
 /* Events of as many hits, each drawn from any event: the occupancy stays, and the rings go. */
 MUST_USE bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *error);
 
-/* The hits of no ring: so many to a unit of area, and so many scattered around each ring. */
-typedef struct {
-    double density, scattered;
-} Strays;
-
 /* Draws for each hit one of the true circles that may have made it, or noise. */
-MUST_USE bool label_by_circles(const Tuner *tuner, Strays strays, Batch *events, Error *error);
+MUST_USE bool label_by_circles(const Tuner *tuner, Batch *events, Error *error);
 
 /* The true rings, as results with the highest score. */
 MUST_USE bool rings_of_truth(const Batch *events, Batch *results, Error *error);
