@@ -1,5 +1,5 @@
-/* A candidate from each seed. Needs order_hits, and the light of the
- * rounds before. Seeds do not wait for each other. */
+/* A candidate from each seed. Needs order_hits, and the light of the rounds before. Seeds do not
+ * wait for each other. */
 
 INLINE void grow_seeds(const Method *method, const Event *event, const Grid *grid,
                        const Round *round, uint pass, uint n_seeds, UnexplainedCopy copy) {

@@ -1,9 +1,9 @@
 /* The buffers of a device. All are flat arrays of 32-bit words.
  *
- * input:  a Request, n_events + 1 offsets, then every x, then every y.
- * output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
- * each event in any order, its RingRows, their hit lists, and their Features if wanted. arena:  for
- * each team a Header and the columns below. It never leaves the device. */
+ * - input:  a Request, n_events + 1 offsets, then every x, then every y.
+ * - output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
+ *           each event in any order, its RingRows, their hit lists, and their Features if wanted.
+ * - arena:  for each team a Header and the columns below. It never leaves the device. */
 #ifndef ENNRING_LAYOUT_H
 #define ENNRING_LAYOUT_H
 
@@ -72,7 +72,6 @@ typedef struct {
     float r, background, photons, price;
     uint32_t seed;
     uint32_t next; /* the candidate that waits below it on its level */
-
 } Proposal;
 
 typedef struct __attribute__((aligned(8))) {

@@ -128,10 +128,8 @@ INLINE Candidate candidate_again(const Method *method, Ring ring, uint32_t dark_
     return candidate;
 }
 
-/* Candidates wait on levels of gain, from 1 to 256, which makes selection linear in their number.
- */
-#define LEVELS_PER_OCTAVE 16
-#define GAIN_LEVELS (8 * LEVELS_PER_OCTAVE)
+/* Candidates wait on levels of gain, from 1 to 256, so selection is linear in their number. */
+enum { LEVELS_PER_OCTAVE = 16, GAIN_LEVELS = 8 * LEVELS_PER_OCTAVE };
 
 INLINE uint32_t gain_level(float gain) {
     const uint32_t level =

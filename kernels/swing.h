@@ -23,8 +23,8 @@ typedef struct __attribute__((aligned(16))) {
 } SwingHit;
 
 typedef struct {
-    float
-        by[REFIT_PARAMETERS]; /* added to the ring's; a hit's distance is taken as linear in them */
+    /* Added to the ring's. A hit's distance is taken as linear in them. */
+    float by[REFIT_PARAMETERS];
     float photons;
 } Swing;
 

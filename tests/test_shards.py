@@ -86,11 +86,13 @@ def make_shards_around_a_change(central, filler):
     shutil.copy("a.h5", "copy.h5")
     run("find", "copy.h5", *job, "1/5", "-o", "copied.h5")
     with h5py.File("a.h5") as file:
-        place = file["hits/x"].id.get_chunk_info(1).byte_offset
+        x = file["hits/x"]
+        chunk, row = divmod(len(x) * 3 // 10, x.chunks[0])
+        in_second_shard = x.id.get_chunk_info(chunk).byte_offset + row * x.dtype.itemsize
     for shard in range(1, 5):
         run("find", "a.h5", *job, f"{shard}/5", "-o", f"part{shard}.h5")
     with open("a.h5", "r+b") as file:
-        file.seek(place + 50_000)
+        file.seek(in_second_shard)
         file.write(b"\1\2")
     run("find", "a.h5", *job, "1/5", "-o", "changed.h5")
     attributes = [h5py.File(f"{name}.h5").attrs for name in ("part0", "changed")]
