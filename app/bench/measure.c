@@ -55,12 +55,10 @@ static bool replay_events(const Study *study, ennring_finder *finder, size_t cou
 }
 
 /* All that `find` does once its finder is open. */
-static bool run_files(const Study *study, ennring_finder *finder, ennring_totals *totals,
-                      Error *error) {
+static bool run_files(const Study *study, ennring_finder *finder, const char *path,
+                      ennring_totals *totals, Error *error) {
     Context job = {study->options, .config = study->context->config};
-    char path[PATH_MAX];
     int64_t level = 0;
-    snprintf(path, sizeof path, "%s/ennring-bench-%ld.h5", scratch_folder(), (long)getpid());
     const bool ok =
         option_integer(study->options, OPT_COMPRESS, 0, 9, &level, error) &&
         setup_events(&job, study->options->n_paths, ENNRING_EVENTS_WITHOUT_TRUTH, error) &&
@@ -69,8 +67,6 @@ static bool run_files(const Study *study, ennring_finder *finder, ennring_totals
             &job.writer, error) &&
         !ennring_find_stream(finder, job.events, job.writer, totals, error) &&
         !ennring_writer_commit(job.writer, error);
-    if (ok)
-        remove(path);
     job.config = NULL;
     context_close(&job);
     return ok;
@@ -90,12 +86,16 @@ static size_t events_in_a_run(const Study *study, const Point *point) {
 static bool run_once(const Study *study, ennring_finder *finder, Point *point, double *rate,
                      Error *error) {
     ennring_totals totals = {.size = sizeof totals};
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/ennring-bench-%ld.h5", scratch_folder(), (long)getpid());
     const double start = seconds_now();
     const bool ok =
         study->is_file_to_file
-            ? run_files(study, finder, &totals, error)
+            ? run_files(study, finder, path, &totals, error)
             : replay_events(study, finder, events_in_a_run(study, point), NULL, &totals, error);
     *rate = (double)totals.events / (seconds_now() - start);
+    if (ok && study->is_file_to_file)
+        remove(path);
     point->n_events = totals.events;
     point->n_hits = totals.hits;
     return ok;
