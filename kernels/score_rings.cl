@@ -1,5 +1,4 @@
-/* Give each hit to the ring that has most of it, score the rings and rank them.
- */
+/* Give each hit to the ring that has most of it, score the rings and rank them. */
 
 INLINE float choose_share(const Method *method, const Event *event, const Ring *ring,
                           const Glow *glow) {

@@ -223,9 +223,9 @@ bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error) {
     return ok;
 }
 
-/* Each circle is taken to have the photons and the width of its class. */
-/* Each label is drawn by the rings' shares of the hit. The likeliest ring would agree with the
- * finder more often than the true one does, and so hide ghosts. */
+/* Each circle is taken to have the photons and the width of its class, and each label is drawn by
+ * the rings' shares of the hit. The likeliest ring would agree with the finder more often than the
+ * true one does, and so hide ghosts. */
 bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
     const Config *config = &tuner->config;
     if (!batch_add_parts(events, PART_LABELS, error))
