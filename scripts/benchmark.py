@@ -16,6 +16,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -157,9 +158,10 @@ def read_standalone(path: str) -> list[Event]:
         return [[next(pairs) for _ in range(int(count))] for _, count in pairs]
 
 
-def write_tenfold(events: list[Event], path: str, *, is_dense: bool = False) -> None:
+def write_tenfold(source: str, path: str, *, is_dense: bool = False) -> None:
     """Ten events side by side are one of ten times the hits at the same density. Laid over one
     another they have ten times the occupancy, and a pixel that fires twice counts once."""
+    events = read_standalone(source)
     xs = [x for event in events for x, _ in event]
     width = 0 if is_dense else max(xs) - min(xs)
     with open(path, "w") as file:
@@ -175,9 +177,10 @@ def occupancy_measures(path: Path) -> Measures:
     for name, (count, unit) in DENSE.items():
         program = Program(path, name)
         program.run("simulate", f"--config={name}", f"--count={count}", "-o", f"{name}-1.txt")
-        events = read_standalone(f"{name}-1.txt")
-        write_tenfold(events, f"{name}-dense.txt", is_dense=True)
-        write_tenfold(events, f"{name}-wide.txt")
+        # In another process, since a child's peak memory starts at its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_tenfold, f"{name}-1.txt", f"{name}-dense.txt", is_dense=True).result()
+            pool.submit(write_tenfold, f"{name}-1.txt", f"{name}-wide.txt").result()
         for label, kind in (("", "1"), (" tenfold dense", "dense"), (" tenfold wide", "wide")):
             job = f"{name}-{kind}"
             program.run("convert", f"{job}.txt", "--length-unit", unit, "-o", f"{job}.h5")
@@ -294,7 +297,7 @@ def main() -> None:
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
         jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")
         report(jobs, arguments.rounds)
-        # Only now, since a child's peak memory starts at its parent's.
+        # Only now, so that it is not counted as the jobs' memory.
         events *= -(-LARGEST_CALL // len(events))
         library = Library(build / "libennring.so", arguments.config, device, events)
         report_latency(library, arguments.rounds)
