@@ -56,6 +56,7 @@
     X(learned_min_radius, LENGTH, 0, 1e9)                                                          \
     X(learned_max_radius, LENGTH, 0, 1e9)                                                          \
     X(learned_max_hits, COUNT, 0, 1e6)                                                             \
+    X(learned_event_hits, COUNT, 0, 1e9)                                                           \
     X(camera_map, COUNT, 0, 1)                                                                     \
     X(mask_radius, LENGTH, 0, 1e9)                                                                 \
     X(centre_error_scale, NUMBER, 0.1, 10)                                                         \

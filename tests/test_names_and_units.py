@@ -100,3 +100,11 @@ def test_lengths_that_do_not_suit_the_configuration_name_their_likely_unit(centr
     assert said("a.h5", "--length-unit", "mm") == ""
     write_events("a.h5", [circle(0, 0, r=150, blur=2, seed=seed) for seed in range(30)])
     assert "hardly any ring" in said("a.h5")
+
+
+@pytest.mark.parametrize("preset", ["cbm-fast", "rich2"])
+def test_events_far_more_crowded_than_the_tuning_s_are_not_blamed_on_their_unit(preset):
+    events = events_of(simulate("usual.h5", 8, "--config", preset))
+    write_events("a.h5", [np.unique(np.concatenate(events), axis=0)])
+    (warning,) = said("a.h5", "--config", preset).splitlines()
+    assert "tuned on events of" in warning

@@ -14,6 +14,9 @@ enum { SAMPLE_HITS = 4000, MOST_EVENT_HITS = 20000, FEWEST_BARREN_EVENTS = 20 };
 #define BETTER 2.0
 #define LEAST_SCORE_PER_HIT 0.2
 
+/* Failing that, the cause is occupancy if events have so many times the hits of the tuning's. */
+#define CROWDED 2.0
+
 /* Of a long time slice, the earliest hits. */
 static bool add_event(Batch *sample, ENNInput hits, Error *error) {
     double latest = INFINITY;
@@ -48,6 +51,7 @@ bool suitability_add(Suitability *suitability, const Finder *finder, const Batch
         !batch_reset(sample, PART_ID | PART_ORIGIN | PART_HITS | (batch->parts & PART_TIMES),
                      error))
         return false;
+    suitability->n_events += (int64_t)batch->count[EVENTS];
     suitability->n_hits += (int64_t)batch->count[HITS];
     suitability->n_listed += (int64_t)batch->count[MEMBERS];
     for (size_t event = 0;
@@ -65,17 +69,20 @@ bool suitability_add(Suitability *suitability, const Finder *finder, const Batch
     return true;
 }
 
-/* The sum of the sample's scores, with its lengths in `unit` and its times in so many ns. */
+/* The sum of the sample's scores, with its lengths in `unit` and its times in so many ns. Too small
+ * a unit shrinks a crowded event to a blob, in which rings have more hits than any real one. */
 static bool try_units(const Batch *sample, Finder *finder, Unit unit, double time_unit, double *sum,
                       Error *error) {
     Batch results = {0};
     const double window = finder->config.finder.time_window;
+    const double most_hits = finder->config.finder.learned_max_hits;
     finder->config.finder.time_window = window / time_unit;
     const bool ok = pipeline_find(finder, sample, unit, true, &results, error);
     finder->config.finder.time_window = window;
     *sum = 0;
     for (size_t ring = 0; ok && ring < results.count[RINGS]; ring++)
-        *sum += results.score[ring];
+        if (most_hits == 0 || results.n_hits[ring] <= most_hits)
+            *sum += results.score[ring];
     batch_free(&results);
     return ok;
 }
@@ -127,6 +134,8 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
         if (sum > best)
             best = sum, cause = i;
     }
+    const double event_hits = (double)suitability->n_hits / (double)suitability->n_events;
+    const double usual_hits = finder->config.finder.learned_event_hits;
     if (cause < LENGTH_OF(TRIALS) && TRIALS[cause].length)
         warn("%s: the hits do not suit the configuration: they are taken to be in %s, but give far "
              "better rings in %s; state that unit in the file, or give --length-unit",
@@ -136,6 +145,11 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
              "far better rings in %s; state that unit in the file, give --time-unit, or change the "
              "window",
              name, finder->config.finder.time_window, TRIALS[cause].time_name);
+    else if (!has_times && usual_hits > 0 && event_hits > CROWDED * usual_hits)
+        warn("%s: the events have %.0f hits each, but the configuration was tuned on events of "
+             "%.0f, "
+             "and may miss most rings; `ennring tune` makes one for this occupancy",
+             name, event_hits, usual_hits);
     else if (suitability->n_searchable >= FEWEST_BARREN_EVENTS &&
              50 * suitability->n_listed < suitability->n_hits)
         warn("%s: hardly any ring was found; the configuration, for radii from %g to %g %s, may be "

@@ -8,7 +8,7 @@
 /* Zero it at first, and end it by batch_free of its sample. */
 typedef struct {
     Batch sample;
-    int64_t n_hits, n_listed, n_searchable; /* of the whole job; the last counts events */
+    int64_t n_events, n_searchable, n_hits, n_listed; /* of the whole job */
 } Suitability;
 
 MUST_USE bool suitability_add(Suitability *suitability, const Finder *finder, const Batch *batch,

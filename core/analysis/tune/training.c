@@ -169,6 +169,7 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
         memcpy(config->weights, weights.all, sizeof weights.all);
         config->n_weights = NETWORK_SIZE;
         note_limits(config, &results);
+        config->finder.learned_event_hits = round(tuner->hits_an_event);
     }
     free(lesson.examples.items);
     evaluation_free(&evaluation);
