@@ -10,6 +10,7 @@ from support import (
     PRESETS,
     REFERENCE,
     assert_same,
+    circle,
     events_of,
     find,
     rings_of,
@@ -45,6 +46,17 @@ def test_each_preset(preset):
     compared = summary("compare", sample, "--config", preset)
     assert (compared["events"], compared["different_events"]) == (101, 0)
     assert compared["rings"] > 80
+
+
+def test_light_that_reaches_over_many_rows_of_the_grid():
+    rng = np.random.default_rng(1)
+    events = [
+        np.concatenate([circle(0, 0, blur=1, seed=seed), rng.uniform(-40, 40, (100, 2))])
+        for seed in range(20)
+    ]
+    keys = ("hit_sigma=1.5", "ring_width=6", "tail_share=0.3", "min_score=-100", "last_gain=1")
+    compared = summary("compare", write_events("a.h5", events), *(f"--set={key}" for key in keys))
+    assert compared["different_events"] == 0 and compared["rings"] >= 10
 
 
 @pytest.mark.unsanitized
