@@ -54,7 +54,7 @@ TEST(results_outlive_the_next_call_and_a_live_finder_takes_new_keys) {
     size_t n_above = 0;
     for (size_t ring = 0; ring < scores.length; ring++)
         n_above += ((const float *)scores.values)[ring] > 25;
-    assert_in_range(n_above, 1, scores.length - 1);
+    assert_true(n_above > 0 && n_above < scores.length);
     assert_int_equal(ennring_batch_rings(results[1])->n_rings, n_above);
     assert_memory_equal(scores.values, ennring_batch_rings(results[2])->score,
                         scores.length * sizeof(float));
