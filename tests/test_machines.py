@@ -71,7 +71,7 @@ def test_under_a_memory_cap_a_cold_cache_gives_rings_or_names_the_cap(small, meg
     done = run("find", small, "-o", "a.h5", **how)
     assert done.returncode in (0, 1) and "install a driver" not in done.stderr
     if done.returncode == 1 or "reference finder" in done.stdout:
-        assert "memory" in done.stderr
+        assert "memory" in done.stderr.lower()  # conda's OpenBLAS says it first, before main
     if done.returncode == 0:
         assert_same(columns("a.h5"), find(small, *REFERENCE))
 

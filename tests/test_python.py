@@ -17,7 +17,10 @@ import uproot
 
 from support import BUILD, assert_same, columns, find, run, shell, simulate, summary
 
-pytestmark = [pytest.mark.unsanitized, pytest.mark.filterwarnings("error")]
+pytestmark = [
+    pytest.mark.unsanitized,
+    pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:(awkward|uproot).*"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -254,7 +257,6 @@ def test_an_event_draws_itself_and_plots_on_an_axis(ennring, finder, events):
     assert (np.ptp(matplotlib.image.imread("a.png")[..., :3], axis=2) > 0.3).sum() > 500
 
 
-@pytest.mark.filterwarnings("default")
 @pytest.mark.parametrize("kind", ["mktree", "mkrntuple"])
 def test_root_in_and_out_in_steps(ennring, finder, events, kind):
     hits, tracks, truth = events.to_awkward(), events.tracks.to_awkward(), events.truth.to_awkward()
