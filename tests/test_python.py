@@ -264,6 +264,7 @@ def test_root_in_and_out_in_steps(ennring, finder, events, kind):
     branches |= {f"track_{name}": tracks[name] for name in "xyp"} | {
         f"true_{name}": truth[name] for name in "xyr"
     }
+    branches = dict(sorted(branches.items()))  # uproot 5.7.2 mixes up an RNTuple's unsorted fields
     with uproot.recreate("a.root") as file:
         getattr(file, kind)(
             "T", {name: values.type.content for name, values in branches.items()}
