@@ -191,8 +191,7 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
         !pipeline.has_failed &&
         (job->is_quiet || track_watch_judge(&pipeline.tally.tracks, finder->options.strict,
                                             job->source->name, error)) &&
-        suitability_judge(&suitability, finder, finder_unit(finder, job->source->provenance.unit),
-                          job->source->name, error);
+        suitability_judge(&suitability, finder, job, error);
     batch_free(&suitability.sample);
     return ok;
 }

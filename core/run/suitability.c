@@ -1,7 +1,6 @@
 #include "core/run/suitability.h"
 
 #include "core/base/listener.h"
-#include "core/run/pipeline.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
@@ -51,8 +50,6 @@ bool suitability_add(Suitability *suitability, const Finder *finder, const Batch
         !batch_reset(sample, PART_ID | PART_ORIGIN | PART_HITS | (batch->parts & PART_TIMES),
                      error))
         return false;
-    suitability->n_events += (int64_t)batch->count[EVENTS];
-    suitability->n_hits += (int64_t)batch->count[HITS];
     suitability->n_listed += (int64_t)batch->count[MEMBERS];
     for (size_t event = 0;
          event < batch->count[EVENTS] &&
@@ -102,8 +99,7 @@ static void check_precision(const Batch *sample, double window, const char *name
              name, largest, is_single ? "single" : "double", step, window);
 }
 
-bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, const char *name,
-                       Error *error) {
+bool suitability_judge(Suitability *suitability, Finder *finder, const Job *job, Error *error) {
     static const struct {
         Unit length;
         double time;
@@ -112,8 +108,10 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
                   {UNIT_M, 1, ""},           {UNIT_UNKNOWN, 1e-3, "ps"}, {UNIT_UNKNOWN, 1e3, "us"},
                   {UNIT_UNKNOWN, 1e6, "ms"}, {UNIT_UNKNOWN, 1e9, "s"}};
     const Batch *sample = &suitability->sample;
+    const Unit unit = finder_unit(finder, job->source->provenance.unit);
+    const char *name = job->source->name;
     const bool has_times = sample->parts & PART_TIMES;
-    const bool is_poor = (double)suitability->n_listed < POOR_SHARE * (double)suitability->n_hits;
+    const bool is_poor = (double)suitability->n_listed < POOR_SHARE * (double)job->totals.hits;
     double own;
     if (sample->count[HITS] == 0 || !(is_poor || has_times))
         return true;
@@ -134,7 +132,7 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
         if (sum > best)
             best = sum, cause = i;
     }
-    const double event_hits = (double)suitability->n_hits / (double)suitability->n_events;
+    const double event_hits = (double)job->totals.hits / (double)job->totals.events;
     const double usual_hits = finder->config.finder.learned_event_hits;
     if (cause < LENGTH_OF(TRIALS) && TRIALS[cause].length)
         warn("%s: the hits do not suit the configuration: they are taken to be in %s, but give far "
@@ -147,11 +145,10 @@ bool suitability_judge(Suitability *suitability, Finder *finder, Unit unit, cons
              name, finder->config.finder.time_window, TRIALS[cause].time_name);
     else if (!has_times && usual_hits > 0 && event_hits > CROWDED * usual_hits)
         warn("%s: the events have %.0f hits each, but the configuration was tuned on events of "
-             "%.0f, "
-             "and may miss most rings; `ennring tune` makes one for this occupancy",
+             "%.0f, and may miss most rings; `ennring tune` makes one for this occupancy",
              name, event_hits, usual_hits);
     else if (suitability->n_searchable >= FEWEST_BARREN_EVENTS &&
-             50 * suitability->n_listed < suitability->n_hits)
+             50 * suitability->n_listed < job->totals.hits)
         warn("%s: hardly any ring was found; the configuration, for radii from %g to %g %s, may be "
              "another detector's, and `ennring tune` makes one for yours",
              name, finder->config.finder.min_radius, finder->config.finder.max_radius,

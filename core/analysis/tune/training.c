@@ -128,8 +128,10 @@ static bool add_ringless(Tuner *tuner, const Batch *events, Batch *results, Erro
     return ok;
 }
 
-static void note_limits(Config *config, const Batch *results) {
+static void note_limits(Tuner *tuner, const Batch *results) {
+    Config *config = &tuner->config;
     FinderKeys *keys = &config->finder;
+    keys->learned_event_hits = round(tuner->hits_an_event);
     keys->learned_min_radius = keys->min_radius;
     keys->learned_max_radius = keys->max_radius;
     for (size_t i = 0; i < config->n_classes; i++) {
@@ -168,8 +170,7 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
         absorb_scaling(&lesson, &weights.network);
         memcpy(config->weights, weights.all, sizeof weights.all);
         config->n_weights = NETWORK_SIZE;
-        note_limits(config, &results);
-        config->finder.learned_event_hits = round(tuner->hits_an_event);
+        note_limits(tuner, &results);
     }
     free(lesson.examples.items);
     evaluation_free(&evaluation);
