@@ -1,68 +1,108 @@
 #include "core/analysis/fit.h"
 
+#include "core/base/hot_loop.h"
+#include "kernels/portable.h"
+
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_linalg.h>
-#include <math.h>
 
 enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HALVINGS = 20 };
 
 /* A fit has converged when a step would lower chi2 by less: a thousandth of an error. */
 #define CHI2_TOLERANCE 1e-6
 
-#define SPECIALISED static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 5")
 
-/* A hit's signed distance from the shape, and how much each parameter shortens it. */
-typedef double Distance(const double *shape, double x, double y, double *slope);
+/* Hits are taken four at a time, one to a lane. */
+enum { LANES = 4 };
+typedef double Doubles __attribute__((vector_size(LANES * sizeof(double))));
 
-/* The normal equations at a shape; `matrix` is n by n, and only its lower triangle is used. */
+/* From x and y follow the signed distance from a shape, and how much each parameter shortens it. */
 typedef struct {
-    double matrix[ELLIPSE_PARAMETERS * ELLIPSE_PARAMETERS], gradient[ELLIPSE_PARAMETERS];
+    Doubles x, y, distance, slope[ELLIPSE_PARAMETERS];
+} Residuals;
+
+typedef void Measure(const double *shape, Residuals *hits);
+
+/* The normal equations at a shape. Only the matrix's lower triangle is used. */
+typedef struct {
+    double matrix[ELLIPSE_PARAMETERS][ELLIPSE_PARAMETERS], gradient[ELLIPSE_PARAMETERS];
     double squares;
 } Normal;
 
-SPECIALISED Normal normal_at(const FitHits *hits, Distance distance, size_t n,
-                             const double *shape) {
-    Normal normal = {{0}, {0}, 0};
-    for (size_t i = 0; i < hits->count; i++) {
-        double slope[ELLIPSE_PARAMETERS];
-        const double d = distance(shape, hits->x[hits->index[i]], hits->y[hits->index[i]], slope);
-        normal.squares += d * d;
+#define TOTAL(lanes) (((lanes)[0] + (lanes)[2]) + ((lanes)[1] + (lanes)[3]))
+
+/* There are at least LANES hits. The last four overlap those before them, which get no weight. */
+INLINE void normal_at(const FitHits *hits, Measure measure, size_t n, const double *shape,
+                      Normal *normal) {
+    static const double WEIGHTS[2 * LANES] = {0, 0, 0, 0, 1, 1, 1, 1};
+    Doubles matrix[ELLIPSE_PARAMETERS][ELLIPSE_PARAMETERS] = {0};
+    Doubles gradient[ELLIPSE_PARAMETERS] = {0};
+    Doubles squares = {0};
+    for (size_t done = 0; done < hits->count; done += LANES) {
+        const size_t fresh = LESSER(hits->count - done, LANES);
+        const uint32_t *index = hits->index + done + fresh - LANES;
+        const float *x = hits->x;
+        const float *y = hits->y;
+        Residuals at;
+        at.x = (Doubles){x[index[0]], x[index[1]], x[index[2]], x[index[3]]};
+        at.y = (Doubles){y[index[0]], y[index[1]], y[index[2]], y[index[3]]};
+        measure(shape, &at);
+        Doubles weight;
+        memcpy(&weight, WEIGHTS + fresh, sizeof weight);
+        squares += weight * at.distance * at.distance;
         UNROLL
         for (size_t row = 0; row < n; row++) {
-            normal.gradient[row] += slope[row] * d;
+            gradient[row] += weight * at.slope[row] * at.distance;
             UNROLL
             for (size_t column = 0; column <= row; column++)
-                normal.matrix[row * n + column] += slope[row] * slope[column];
+                matrix[row][column] += weight * at.slope[row] * at.slope[column];
         }
     }
-    return normal;
+    normal->squares = TOTAL(squares);
+    UNROLL
+    for (size_t row = 0; row < n; row++) {
+        normal->gradient[row] = TOTAL(gradient[row]);
+        UNROLL
+        for (size_t column = 0; column <= row; column++)
+            normal->matrix[row][column] = TOTAL(matrix[row][column]);
+    }
 }
 
-/* By elimination; false unless the matrix is positive definite. For so few rows, a call of GSL
- * would cost more than the sums over the hits. */
-SPECIALISED bool solve(Normal normal, size_t n, double *step) {
-    double *matrix = normal.matrix;
+/* By elimination, which leaves the pivots' reciprocals on the diagonal; false unless the matrix is
+ * positive definite. For so few rows, a call of GSL would cost more than the sums over the hits. */
+INLINE bool factorise(Normal *normal, size_t n) {
+    double(*matrix)[ELLIPSE_PARAMETERS] = normal->matrix;
     UNROLL
     for (size_t k = 0; k < n; k++) {
-        if (!(matrix[k * n + k] > 0))
+        if (!(matrix[k][k] > 0))
             return false;
-        matrix[k * n + k] = 1 / matrix[k * n + k];
+        matrix[k][k] = 1 / matrix[k][k];
+        UNROLL
         for (size_t row = k + 1; row < n; row++) {
-            const double factor = matrix[row * n + k] * matrix[k * n + k];
+            UNROLL
             for (size_t column = k + 1; column <= row; column++)
-                matrix[row * n + column] -= factor * matrix[column * n + k];
-            normal.gradient[row] -= factor * normal.gradient[k];
+                matrix[row][column] -= matrix[row][k] * matrix[column][k] * matrix[k][k];
         }
     }
-    UNROLL
-    for (size_t k = n; k-- > 0;) {
-        for (size_t row = k + 1; row < n; row++)
-            normal.gradient[k] -= matrix[row * n + k] * step[row];
-        step[k] = normal.gradient[k] * matrix[k * n + k];
-    }
     return true;
+}
+
+INLINE void solve(const Normal *factors, size_t n, const double *right, double *solution) {
+    UNROLL
+    for (size_t k = 0; k < n; k++) {
+        solution[k] = right[k];
+        UNROLL
+        for (size_t column = 0; column < k; column++)
+            solution[k] -= factors->matrix[k][column] * solution[column];
+        solution[k] *= factors->matrix[k][k];
+    }
+    UNROLL
+    for (size_t from_end = 1; from_end <= n; from_end++) {
+        const size_t k = n - from_end;
+        UNROLL
+        for (size_t row = k + 1; row < n; row++)
+            solution[k] -= factors->matrix[row][k] * factors->matrix[k][k] * solution[row];
+    }
 }
 
 typedef struct {
@@ -70,78 +110,82 @@ typedef struct {
     double chi2;
 } Minimum;
 
-/* The variances are the column sums of the squared inverse of the Cholesky factor. */
-static bool find_errors(Normal normal, size_t n, double sigma, double *errors) {
-    gsl_matrix_view factor = gsl_matrix_view_array(normal.matrix, n, n);
-    if (gsl_linalg_cholesky_decomp1(&factor.matrix) != GSL_SUCCESS ||
-        gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &factor.matrix) != GSL_SUCCESS)
-        return false;
-    for (size_t column = 0; column < n; column++) {
-        double variance = 0;
-        for (size_t row = column; row < n; row++)
-            variance += normal.matrix[row * n + column] * normal.matrix[row * n + column];
-        errors[column] = sigma * sqrt(variance);
+/* The variances are the diagonal of the matrix's inverse. */
+INLINE void find_errors(const Normal *factors, size_t n, double sigma, double *errors) {
+    UNROLL
+    for (size_t k = 0; k < n; k++) {
+        double unit[ELLIPSE_PARAMETERS] = {0};
+        double column[ELLIPSE_PARAMETERS];
+        unit[k] = 1;
+        solve(factors, n, unit, column);
+        errors[k] = sigma * sqrt(column[k]);
     }
-    return true;
 }
 
 /* Gauss-Newton from minimum->shape, halving a step until it lowers the sum of squares. */
-SPECIALISED int32_t minimise(const FitHits *hits, Distance distance, size_t n, Minimum *minimum) {
+INLINE int32_t minimise(const FitHits *hits, Measure measure, size_t n, Minimum *minimum) {
     const double variance = hits->sigma * hits->sigma;
-    Normal normal = normal_at(hits, distance, n, minimum->shape);
+    Normal normal;
+    normal_at(hits, measure, n, minimum->shape, &normal);
     for (int iteration = 0; iteration < MOST_STEPS; iteration++) {
         double step[ELLIPSE_PARAMETERS];
-        if (!solve(normal, n, step))
+        if (!factorise(&normal, n))
             return ENNRING_FIT_DEGENERATE;
+        solve(&normal, n, normal.gradient, step);
         double drop = 0;
         for (size_t k = 0; k < n; k++)
             drop += step[k] * normal.gradient[k];
         if (drop < CHI2_TOLERANCE * variance) {
-            minimum->chi2 = fmax(normal.squares - drop, 0) / variance;
+            minimum->chi2 = GREATER(normal.squares - drop, 0) / variance;
             for (size_t k = 0; k < n; k++)
                 minimum->shape[k] += step[k];
-            return find_errors(normal, n, hits->sigma, minimum->errors) ? ENNRING_FIT_GOOD
-                                                                        : ENNRING_FIT_DEGENERATE;
+            find_errors(&normal, n, hits->sigma, minimum->errors);
+            return ENNRING_FIT_GOOD;
         }
         const Minimum before = *minimum;
         const double squares = normal.squares;
         for (unsigned halvings = 0; !(normal.squares < squares); halvings++) {
             if (halvings == MOST_HALVINGS)
                 return ENNRING_FIT_NO_CONVERGENCE;
-            for (size_t k = 0; k < n; k++)
-                minimum->shape[k] = before.shape[k] + step[k] / (double)(1U << halvings);
-            normal = normal_at(hits, distance, n, minimum->shape);
+            for (size_t k = 0; k < n; k++) {
+                minimum->shape[k] = before.shape[k] + step[k];
+                step[k] /= 2;
+            }
+            normal_at(hits, measure, n, minimum->shape, &normal);
         }
     }
     return ENNRING_FIT_NO_CONVERGENCE;
 }
 
-/* The shape is x, y, r. */
-SPECIALISED double circle_distance(const double *shape, double x, double y, double *slope) {
-    const double dx = x - shape[0];
-    const double dy = y - shape[1];
-    const double length = sqrt(dx * dx + dy * dy);
-    const double per_length = length > 0 ? 1 / length : 0;
-    slope[0] = dx * per_length;
-    slope[1] = dy * per_length;
-    slope[2] = 1;
-    return length - shape[2];
+/* The shape is x, y, r. DBL_MIN leaves a hit at the very centre without a direction. */
+INLINE void measure_circle(const double *shape, Residuals *hits) {
+    const Doubles dx = hits->x - shape[0];
+    const Doubles dy = hits->y - shape[1];
+    const Doubles square = dx * dx + dy * dy + DBL_MIN;
+    const Doubles length = {sqrt(square[0]), sqrt(square[1]), sqrt(square[2]), sqrt(square[3])};
+    const Doubles per_length = 1 / length;
+    hits->slope[0] = dx * per_length;
+    hits->slope[1] = dy * per_length;
+    hits->slope[2] = (Doubles){1, 1, 1, 1};
+    hits->distance = length - shape[2];
 }
 
 /* Kasa's linear problem, q = 2 l.c + k, with l taken from the point in `shape`. */
-SPECIALISED double algebraic_distance(const double *shape, double x, double y, double *slope) {
-    slope[0] = x - shape[0];
-    slope[1] = y - shape[1];
-    slope[2] = 1;
-    return slope[0] * slope[0] + slope[1] * slope[1];
+INLINE void measure_algebraically(const double *shape, Residuals *hits) {
+    hits->slope[0] = hits->x - shape[0];
+    hits->slope[1] = hits->y - shape[1];
+    hits->slope[2] = (Doubles){1, 1, 1, 1};
+    hits->distance = hits->slope[0] * hits->slope[0] + hits->slope[1] * hits->slope[1];
 }
 
-static bool algebraic_circle(const FitHits *hits, double *circle) {
+INLINE bool algebraic_circle(const FitHits *hits, double *circle) {
     const double origin[] = {hits->x[hits->index[0]], hits->y[hits->index[0]]};
-    Normal normal = normal_at(hits, algebraic_distance, CIRCLE_PARAMETERS, origin);
+    Normal normal;
+    normal_at(hits, measure_algebraically, CIRCLE_PARAMETERS, origin, &normal);
     double solution[CIRCLE_PARAMETERS];
-    if (!solve(normal, CIRCLE_PARAMETERS, solution))
+    if (!factorise(&normal, CIRCLE_PARAMETERS))
         return false;
+    solve(&normal, CIRCLE_PARAMETERS, normal.gradient, solution);
     const double x = solution[0] / 2;
     const double y = solution[1] / 2;
     circle[0] = origin[0] + x;
@@ -150,13 +194,17 @@ static bool algebraic_circle(const FitHits *hits, double *circle) {
     return isfinite(circle[2]);
 }
 
+HOT_LOOP static int32_t best_circle(const FitHits *hits, Minimum *best) {
+    return algebraic_circle(hits, best->shape)
+               ? minimise(hits, measure_circle, CIRCLE_PARAMETERS, best)
+               : ENNRING_FIT_DEGENERATE;
+}
+
 int32_t fit_circle(const FitHits *hits, RingFit *fit) {
     if (hits->count <= CIRCLE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
     Minimum best = {{0}, {0}, 0};
-    if (!algebraic_circle(hits, best.shape))
-        return ENNRING_FIT_DEGENERATE;
-    const int32_t status = minimise(hits, circle_distance, CIRCLE_PARAMETERS, &best);
+    const int32_t status = best_circle(hits, &best);
     if (status != ENNRING_FIT_GOOD)
         return status;
     if (!(best.errors[2] < best.shape[2]))
@@ -213,11 +261,20 @@ static double ellipse_distance(const double *shape, double x, double y, double *
     }
 }
 
+static void measure_ellipse(const double *shape, Residuals *hits) {
+    for (size_t lane = 0; lane < LANES; lane++) {
+        double slope[ELLIPSE_PARAMETERS];
+        hits->distance[lane] = ellipse_distance(shape, hits->x[lane], hits->y[lane], slope);
+        for (size_t k = 0; k < ELLIPSE_PARAMETERS; k++)
+            hits->slope[k][lane] = slope[k];
+    }
+}
+
 int32_t fit_ellipse(const FitHits *hits, RingFit *fit) {
     if (hits->count <= ELLIPSE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
     Minimum best = {{fit->fit_x, fit->fit_y, fit->fit_r, 0, 0}, {0}, 0};
-    const int32_t status = minimise(hits, ellipse_distance, ELLIPSE_PARAMETERS, &best);
+    const int32_t status = minimise(hits, measure_ellipse, ELLIPSE_PARAMETERS, &best);
     if (status != ENNRING_FIT_GOOD)
         return status;
     const double r = best.shape[2];
