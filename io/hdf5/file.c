@@ -8,20 +8,30 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+/* The next thread to get the lock waits for it in the doorway. Without that, one that stores chunk
+ * after chunk would keep the reader out until it had nothing left to store. */
+static pthread_mutex_t doorway = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void hold_for_fork(void) {
+static void hold_both(void) {
+    pthread_mutex_lock(&doorway);
     pthread_mutex_lock(&library_lock);
+}
+
+static void release_both(void) {
+    pthread_mutex_unlock(&library_lock);
+    pthread_mutex_unlock(&doorway);
 }
 
 /* The library's exit handler can crash after a failed write, and its printing of errors is a
  * setting of each thread. */
 void hdf5_lock(void) {
     static bool is_started;
-    pthread_mutex_lock(&library_lock);
+    hold_both();
+    pthread_mutex_unlock(&doorway);
     if (!is_started) {
         H5dont_atexit();
-        pthread_atfork(hold_for_fork, hdf5_unlock, hdf5_unlock);
+        pthread_atfork(hold_both, release_both, release_both);
     }
     is_started = true;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);

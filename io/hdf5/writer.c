@@ -22,19 +22,28 @@ typedef struct Chunk {
 } Chunk;
 
 typedef struct {
+    Chunk *top;
+    size_t count;
+} Chunks;
+
+/* Full chunks, beyond which the threads that fill them wait for the file. */
+enum { MOST_WAITING = 128 };
+
+typedef struct {
     Writer writer;
     int compression;
-    int descriptor;                     /* of the file, beside HDF5's own */
-    _Atomic size_t n_filled, n_flushed; /* chunks */
-    _Atomic size_t n_draining;          /* threads */
+    int descriptor;           /* of the file, beside HDF5's own */
+    _Atomic size_t n_flushed; /* chunks */
 
     /* For writes. */
     Chunk *open[COLUMN_COUNT];
     hsize_t rows[COLUMN_COUNT];
     int64_t written[LEVEL_COUNT];
 
-    pthread_mutex_t lists; /* guards the next two */
-    Chunk *full, *spare;
+    pthread_mutex_t lists; /* guards the next four */
+    pthread_cond_t has_caught_up;
+    Chunks full, spare;
+    bool is_draining;
 
     /* Under HDF5's lock. */
     hid_t file, datasets[COLUMN_COUNT];
@@ -47,18 +56,20 @@ static size_t chunk_bytes(const Hdf5Writer *self, size_t column) {
                : CHUNK_BYTES;
 }
 
-static void push(Hdf5Writer *self, Chunk **list, Chunk *chunk) {
+static void push(Hdf5Writer *self, Chunks *list, Chunk *chunk) {
     pthread_mutex_lock(&self->lists);
-    chunk->next = *list;
-    *list = chunk;
+    chunk->next = list->top;
+    *list = (Chunks){chunk, list->count + 1};
     pthread_mutex_unlock(&self->lists);
 }
 
-static Chunk *pop(Hdf5Writer *self, Chunk **list) {
+static Chunk *pop(Hdf5Writer *self, Chunks *list) {
     pthread_mutex_lock(&self->lists);
-    Chunk *chunk = *list;
+    Chunk *chunk = list->top;
     if (chunk)
-        *list = chunk->next;
+        *list = (Chunks){chunk->next, list->count - 1};
+    if (self->full.count == MOST_WAITING)
+        pthread_cond_broadcast(&self->has_caught_up);
     pthread_mutex_unlock(&self->lists);
     return chunk;
 }
@@ -67,10 +78,8 @@ static bool begin_chunk(Hdf5Writer *self, size_t column, Error *error) {
     Chunk *chunk = pop(self, &self->spare);
     if (!chunk && !(chunk = memory_new(1, sizeof *chunk, error)))
         return false;
-    if (self->open[column]) {
+    if (self->open[column])
         push(self, &self->full, self->open[column]);
-        self->n_filled++;
-    }
     self->open[column] = chunk;
     chunk->column = column;
     chunk->bytes = 0;
@@ -196,15 +205,25 @@ static bool flush_full(Hdf5Writer *self, Error *error) {
     return ok;
 }
 
-/* With nothing to deflate, a second thread would only wait for HDF5's lock. It goes back to work
- * instead, unless the file has fallen far behind. */
+/* With nothing to deflate, a second thread would only slow the first, by taking turns at HDF5's
+ * lock. It goes back to work instead, once the file is not far behind. */
 static bool drain_hdf5(Writer *writer, Error *error) {
-    enum { MOST_WAITING = 128 };
     Hdf5Writer *self = (Hdf5Writer *)writer;
-    const bool is_left = self->n_draining++ > 0 && self->compression == 0 &&
-                         self->n_filled < self->n_flushed + MOST_WAITING;
-    const bool ok = is_left || flush_full(self, error);
-    self->n_draining--;
+    if (self->compression > 0)
+        return flush_full(self, error);
+    pthread_mutex_lock(&self->lists);
+    while (self->is_draining && self->full.count > MOST_WAITING)
+        pthread_cond_wait(&self->has_caught_up, &self->lists);
+    const bool is_left = self->is_draining;
+    self->is_draining = true;
+    pthread_mutex_unlock(&self->lists);
+    if (is_left)
+        return true;
+    const bool ok = flush_full(self, error);
+    pthread_mutex_lock(&self->lists);
+    self->is_draining = false;
+    pthread_cond_broadcast(&self->has_caught_up);
+    pthread_mutex_unlock(&self->lists);
     return ok;
 }
 
@@ -248,6 +267,7 @@ static void close_hdf5(Writer *writer) {
         free(chunk);
     if (self->descriptor >= 0)
         close(self->descriptor);
+    pthread_cond_destroy(&self->has_caught_up);
     pthread_mutex_destroy(&self->lists);
 }
 
@@ -258,6 +278,7 @@ Writer *hdf5_writer_open(Target target, Error *error) {
     self->writer = (Writer){write_hdf5, drain_hdf5, finish_hdf5, close_hdf5, target.parts, true};
     self->compression = target.compression;
     pthread_mutex_init(&self->lists, NULL);
+    pthread_cond_init(&self->has_caught_up, NULL);
     hdf5_lock();
     bool ok = hdf5_create_file(target.path, &self->file, error);
     hdf5_unlock();
