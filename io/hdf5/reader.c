@@ -11,6 +11,8 @@
 /* Rings, true rings or listed hits in one batch; only a broken file has more. */
 #define MOST_ROWS (8 * MAX_EVENT_HITS)
 
+enum { LEAST_EVENTS_AHEAD = 4096 };
+
 typedef struct {
     Reader reader;
     const char *path;
@@ -18,6 +20,7 @@ typedef struct {
     Dataset datasets[COLUMN_COUNT];
     size_t lead; /* the offsets that size a batch: those of the hits or of the rings */
     int64_t rows[LEVEL_COUNT];
+    size_t events_ahead; /* whose offsets are read to size a batch: about twice the last one's */
     bool has_plain_hits;
 } Hdf5Reader;
 
@@ -61,7 +64,7 @@ static bool check_lengths(Hdf5Reader *self, Error *error) {
 static bool choose_events(Hdf5Reader *self, Batch *batch, BatchLimit limit, bool *is_too_large,
                           Error *error) {
     const size_t left = (size_t)(self->reader.n_events - self->reader.entry);
-    const size_t most = left < limit.events ? left : limit.events;
+    const size_t most = LESSER(LESSER(left, limit.events), self->events_ahead);
     if (!batch_reserve(batch, EVENTS, most, error))
         return false;
     int64_t *offsets = batch_values(batch, self->lead, 0);
@@ -70,6 +73,8 @@ static bool choose_events(Hdf5Reader *self, Batch *batch, BatchLimit limit, bool
     const bool has_hits = self->lead == COLUMN_hit_offsets;
     const size_t count =
         events_that_fit(offsets, most, has_hits ? limit.hits : limit.hits / 16 + 1);
+    if (count < most || most == self->events_ahead)
+        self->events_ahead = 2 * count + LEAST_EVENTS_AHEAD;
     *is_too_large = has_hits && count == 0 && most > 0;
     batch->count[EVENTS] = count == 0 && most > 0 ? 1 : count;
     return true;
@@ -152,6 +157,7 @@ Reader *hdf5_reader_open(const char *path, unsigned wanted, Error *error) {
         return NULL;
     self->reader = (Reader){.read = read_hdf5, .close = close_hdf5};
     self->path = path;
+    self->events_ahead = SIZE_MAX;
     Provenance *provenance = &self->reader.provenance;
     hdf5_lock();
     const bool ok =
