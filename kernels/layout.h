@@ -47,6 +47,7 @@ typedef struct {
     Grid grid;
     uint32_t status;
     uint32_t uses_map;
+    uint32_t has_repeats;           /* of a hit */
     uint32_t n_proposals, n_pruned; /* in this pass */
     uint32_t n_rings;               /* accepted so far */
     uint32_t n_kept, n_members;     /* of those, and their hits, by score_rings */

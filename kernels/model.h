@@ -13,23 +13,37 @@ enum { MOST_CLASSES = 4, MOST_MAP_COLUMNS = 128, MOST_MAP_CELLS = 96 * 96 };
 #define FULLY_LIVE 9
 #define USUAL_BACKGROUND 32
 
+/* A cell holds its live share, and LIVE_VALUES times the product of that and its background. So the
+ * sum of some cells has both sums. The cell after the last is zero, and stands for the outside. */
+enum { LIVE_VALUES = 16, OUTSIDE_CELL = MOST_MAP_CELLS };
 typedef struct {
     float x, y, per_cell;   /* the corner of its first cell, in sigma */
     uint32_t columns, rows; /* 0: there is no map */
-    unsigned char live[MOST_MAP_CELLS], background[MOST_MAP_CELLS];
+    unsigned short cells[OUTSIDE_CELL + 2];
 } CameraMap;
 
-/* Outside the map, NO_INDEX. */
-INLINE uint32_t map_cell(GLOBAL const CameraMap *map, float x, float y) {
-    const float column = (x - map->x) * map->per_cell, row = (y - map->y) * map->per_cell;
-    const bool is_inside = (column >= 0.0F) & (column < (float)map->columns) & (row >= 0.0F) &
-                           (row < (float)map->rows);
-    return is_inside ? (uint32_t)(int)row * map->columns + (uint32_t)(int)column : NO_INDEX;
+/* What one coordinate adds to the number of a cell: OUTSIDE_CELL, if it is not on the map. */
+INLINE uint32_t map_step(GLOBAL const CameraMap *map, float from_corner, uint32_t count,
+                         uint32_t stride) {
+    const float place = from_corner * map->per_cell;
+    const bool is_inside = (place >= 0.0F) & (place < (float)(int)count);
+    return (uint32_t)(int)(is_inside ? place : (float)OUTSIDE_CELL) * stride;
+}
+
+INLINE uint32_t map_column(GLOBAL const CameraMap *map, float x) {
+    return map_step(map, x - map->x, map->columns, 1);
+}
+
+INLINE uint32_t map_row(GLOBAL const CameraMap *map, float y) {
+    return map_step(map, y - map->y, map->rows, map->columns);
+}
+
+INLINE uint32_t map_cell(GLOBAL const CameraMap *map, uint32_t column, uint32_t row) {
+    return map->cells[LESSER(column + row, (uint32_t)OUTSIDE_CELL)];
 }
 
 INLINE bool is_dead(GLOBAL const CameraMap *map, float x, float y) {
-    const uint32_t cell = map_cell(map, x, y);
-    return cell == NO_INDEX || map->live[cell] == 0;
+    return map_cell(map, map_column(map, x), map_row(map, y)) == 0;
 }
 
 /* An event with many hits where the map has no camera is of another camera, and goes without the
@@ -48,23 +62,29 @@ typedef struct {
 
 /* `map` may be 0. */
 INLINE View view_of(GLOBAL const CameraMap *map, float x, float y, float r) {
-    enum { QUARTER = 4 };
-    const float sines[QUARTER] = {0.19509F, 0.55557F, 0.83147F, 0.98079F};
+    enum { HALF = 8 };
+    const float sines[HALF] = {0.19509F,  0.55557F,  0.83147F,  0.98079F,
+                               -0.19509F, -0.55557F, -0.83147F, -0.98079F};
     View view = {1.0F, 1.0F};
     if (!map)
         return view;
-    uint32_t live = 0, background = 0;
+    /* The points share their columns and rows in pairs. */
+    uint32_t columns[HALF], rows[HALF];
     UNROLLED
-    for (int point = 0; point < 4 * QUARTER; point++) {
-        const float dx = r * sines[point % QUARTER], dy = r * sines[QUARTER - 1 - point % QUARTER];
-        const uint32_t cell =
-            map_cell(map, point & 4 ? x - dx : x + dx, point & 8 ? y - dy : y + dy);
-        const uint32_t at = cell != NO_INDEX ? cell : 0;
-        const uint32_t share = map->live[at] & (cell != NO_INDEX ? 0xFFU : 0U);
-        live += share;
-        background += share * map->background[at];
+    for (int i = 0; i < HALF; i++) {
+        columns[i] = map_column(map, x + r * sines[i]);
+        rows[i] = map_row(map, y + r * sines[i]);
     }
-    view.visible = GREATER((float)live / (4.0F * QUARTER * FULLY_LIVE), LEAST_VISIBLE);
+    uint32_t live = 0, sum = 0;
+    UNROLLED
+    for (int point = 0; point < 2 * HALF; point++) {
+        const int column = point % HALF, row = column ^ (point < HALF ? 3 : 7);
+        const uint32_t cell = map_cell(map, columns[column], rows[row]);
+        live += cell % LIVE_VALUES;
+        sum += cell;
+    }
+    const uint32_t background = (sum - live) / LIVE_VALUES;
+    view.visible = GREATER((float)live / (2.0F * HALF * FULLY_LIVE), LEAST_VISIBLE);
     if (background > 0)
         view.background = (float)background / (float)(live * USUAL_BACKGROUND);
     return view;
@@ -111,7 +131,7 @@ typedef struct {
 
 typedef struct {
     Method classes[MOST_CLASSES];
-    Network network;
+    Network network __attribute__((aligned(16))); /* so that a GPU loads four weights at once */
     CameraMap map;
 } Model;
 

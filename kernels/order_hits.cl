@@ -1,24 +1,35 @@
 /* Put the hits in canonical order, by a counting sort into cells and a ranking in each.
  * Sets up the header; an event that cannot be searched gets its status here. */
 
-/* Returns the event's status. */
+/* A float's bits, made to sort as an int does; and back again. NaN lies beyond the infinities. */
+INLINE int sortable(int bits) {
+    return bits ^ (bits >> 31 & INT_MAX);
+}
+
+/* Returns the event's status, which is that of its extremes. */
 INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *shared,
                         Bounds *bounds) {
-    float min_x = FLT_MAX, max_x = -FLT_MAX, min_y = FLT_MAX, max_y = -FLT_MAX;
-    uint status = EVENT_GOOD;
+    int min_x = INT_MAX, max_x = INT_MIN, min_y = INT_MAX, max_y = INT_MIN;
     TEAM_FOR (hit, event->n_hits) {
-        const float x = event->input_x[hit], y = event->input_y[hit];
-        status = max(status, max(coordinate_status(method, x), coordinate_status(method, y)));
+        const int x = sortable(as_int(event->input_x[hit]));
+        const int y = sortable(as_int(event->input_y[hit]));
         min_x = LESSER(x, min_x);
         max_x = GREATER(x, max_x);
         min_y = LESSER(y, min_y);
         max_y = GREATER(y, max_y);
     }
-    bounds->min_x = in_sigmas(method, -team_max(shared, -min_x));
-    bounds->max_x = in_sigmas(method, team_max(shared, max_x));
-    bounds->min_y = in_sigmas(method, -team_max(shared, -min_y));
-    bounds->max_y = in_sigmas(method, team_max(shared, max_y));
-    return (uint)team_max(shared, (float)status);
+    int extremes[] = {~min_x, max_x, ~min_y, max_y};
+    team_maxima(shared, extremes, 4);
+    float limits[4];
+    uint status = EVENT_GOOD;
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const float limit = as_float(sortable(i % 2 ? extremes[i] : ~extremes[i]));
+        status = max(status, coordinate_status(method, limit));
+        limits[i] = in_sigmas(method, limit);
+    }
+    *bounds = (Bounds){limits[0], limits[1], limits[2], limits[3]};
+    return event->n_hits > 0 ? status : EVENT_GOOD;
 }
 
 /* Fills the grouped_ columns. */
@@ -65,29 +76,34 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
     return team_sum(shared, crowded) > 0;
 }
 
-/* A hit's slot follows from the number of hits of its cell that come before it. */
-INLINE void rank_within_cells(const Event *event) {
-    TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->grouped_cell[place];
-        const uint end = event->cell_start[cell + 1];
-        const float x = event->grouped_x[place], y = event->grouped_y[place];
-        Uints before = 0, repeats = 0;
-        const uint begin = event->cell_start[cell];
-        for (uint at = begin & ~(LANES - 1U); at < end; at += LANES) {
-            const Uints other = at + LANE_NUMBERS;
-            const Floats other_x = FLOATS_AT(event->grouped_x, at);
-            const Floats other_y = FLOATS_AT(event->grouped_y, at);
-            const Mask in_cell = other - begin < end - begin;
-            const Mask same_x = in_cell & (other_x == x);
-            before += ((in_cell & (other_x < x)) | (same_x & (other_y < y))) ? 1U : (Uints)0;
-            repeats += (same_x & (other_y == y) & (other < place)) ? 1U : (Uints)0;
+/* A hit's slot is the number of hits that come before it, of which only those in the lanes' cells
+ * need a look. Returns the repeats that this member found. */
+INLINE uint rank_within_cells(const Event *event) {
+    uint n_repeats = 0;
+    for (uint first = TEAM_RANK * LANES; first < event->n_hits; first += TEAM_SIZE * LANES) {
+        const uint count = min(event->n_hits - first, (uint)LANES);
+        const Uints cell = UINTS_AT(event->grouped_cell, first), place = first + LANE_NUMBERS;
+        const Floats x = FLOATS_AT(event->grouped_x, first), y = FLOATS_AT(event->grouped_y, first);
+        const uint begin = event->cell_start[event->grouped_cell[first]];
+        const uint end = event->cell_start[event->grouped_cell[first + count - 1] + 1];
+        Uints slots = begin, repeats = 0;
+        for (uint other = begin; other < end; other++) {
+            const Uints other_cell = LANES > 1 ? event->grouped_cell[other] : cell;
+            const float other_x = event->grouped_x[other], other_y = event->grouped_y[other];
+            const Mask is_left = (other_x < x) | ((other_x == x) & (other_y < y));
+            slots += ((other_cell < cell) | ((other_cell == cell) & is_left)) ? 1U : (Uints)0;
+            repeats += ((other_x == x) & (other_y == y) & (other < place)) ? 1U : (Uints)0;
         }
-        const uint slot = begin + lane_total(before);
-        const uint repeat = any_lane(repeats != 0) ? lane_total(repeats) : 0;
-        event->slot_of[event->grouped_hit[place]] = slot;
-        event->x[slot + repeat] = repeat ? PARKED : x;
-        event->y[slot + repeat] = repeat ? PARKED : y;
+        Uints spots = slots + repeats;
+        Floats kept_x = repeats != 0 ? PARKED : x, kept_y = repeats != 0 ? PARKED : y;
+        for (uint lane = 0; lane < count; lane++) {
+            event->slot_of[event->grouped_hit[first + lane]] = LANE(uint, slots, lane);
+            event->x[LANE(uint, spots, lane)] = LANE(float, kept_x, lane);
+            event->y[LANE(uint, spots, lane)] = LANE(float, kept_y, lane);
+        }
+        n_repeats += any_lane(repeats != 0);
     }
+    return n_repeats;
 }
 
 STEP void order_hits(STEP_PARAMETERS) {
@@ -100,13 +116,15 @@ STEP void order_hits(STEP_PARAMETERS) {
     TEAM_FOR (slot, slot_count(event->n_hits)) {
         event->x[slot] = event->y[slot] = event->grouped_x[slot] = event->grouped_y[slot] = PARKED;
         event->light[slot] = 0.0F;
+        event->grouped_cell[slot] = 0;
     }
+    uint n_repeats = 0;
     if (status == EVENT_GOOD) {
         group_by_cell(method, event, &grid, shared);
         if (is_too_crowded(method, event, &grid, shared))
             status = EVENT_TOO_CROWDED;
         else
-            rank_within_cells(event);
+            n_repeats = rank_within_cells(event);
     }
     uint n_dead = 0;
     if (event->model->map.columns > 0)
@@ -115,6 +133,7 @@ STEP void order_hits(STEP_PARAMETERS) {
                               in_sigmas(method, event->input_y[hit]));
     const bool uses_map =
         fits_map(team_sum(shared, n_dead), event->n_hits) && event->model->map.columns > 0;
+    const bool has_repeats = team_sum(shared, n_repeats) > 0;
     if (IS_LEADER)
-        *event->header = (Header){grid, status, uses_map};
+        *event->header = (Header){grid, status, uses_map, has_repeats};
 }

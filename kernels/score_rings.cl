@@ -195,13 +195,13 @@ STEP void score_rings(STEP_PARAMETERS) {
             order_companions(event, &header, shared);
         TEAM_FOR (index, header.n_rings) {
             event->score[index] = score_ring(event, &header.grid, index);
-            event->ring_hits[index] = 0;
+            event->ring_hits[index] = header.has_repeats ? 0 : event->tallies[index].n_members;
             event->ranking[index] = index;
             n_kept += event->score[index] != REJECTED;
         }
         team_sync();
         /* By input position, so that a repeated hit counts each time. */
-        TEAM_FOR (hit, event->n_hits) {
+        TEAM_FOR (hit, header.has_repeats ? event->n_hits : 0) {
             const uint owner = event->owner[event->slot_of[hit]];
             if (owner != NO_INDEX)
                 counter_next(&event->ring_hits[owner]);

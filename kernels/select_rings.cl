@@ -26,6 +26,13 @@ INLINE uint line_up(const Event *event, const Header *header, SHARED uint *share
     return team_leader_value(shared, end);
 }
 
+/* `next`, or failing that the top of the first level below that has one. */
+INLINE uint first_waiting(SHARED const uint *top, uint next, uint *level) {
+    while (next == NO_INDEX && *level > 0)
+        next = top[--*level];
+    return next;
+}
+
 INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
                         Totals *totals) {
     Uints steps = 0;
@@ -50,37 +57,34 @@ STEP void select_rings(STEP_PARAMETERS) {
     Totals totals = team_totals(shared);
 
     uint n_rings = header.n_rings;
-    while (level-- > 0) {
-        team_sync();
-        uint next = top[level];
-        if (next == NO_INDEX)
+    /* The next candidate is on its way while one is weighed, and `level` is already the next's. One
+     * that would come before it again is accepted at once, since its gain would be the same. */
+    uint next = first_waiting(top, NO_INDEX, &level);
+    for (Proposal ahead = event->proposals[next != NO_INDEX ? next : 0]; next != NO_INDEX;) {
+        const uint best = next;
+        const Proposal proposal = ahead;
+        next = first_waiting(top, proposal.next, &level);
+        if (next != NO_INDEX)
+            ahead = event->proposals[next];
+        if (!(event->light[proposal.seed] < method->explained_light))
             continue;
-        /* A level gets no candidate while it is emptied, so the next can be on its way. */
-        for (Proposal ahead = event->proposals[next]; next != NO_INDEX;) {
-            const uint best = next;
-            const Proposal proposal = ahead;
-            next = proposal.next;
-            if (next != NO_INDEX)
-                ahead = event->proposals[next];
-            if (!(event->light[proposal.seed] < method->explained_light))
-                continue;
-            const float gain = added_gain(method, event, &proposal, &totals);
-            if (gain <= min_gain)
-                continue;
-            if (gain_level(gain) < level) {
-                if (IS_LEADER)
-                    put_on_level(event, top, best, gain_level(gain));
-                continue;
-            }
-            if (IS_LEADER && n_rings < event->ring_capacity) {
-                event->rings[n_rings] =
-                    new_ring(method, proposal.glow.shape.x, proposal.glow.shape.y, proposal.r,
-                             proposal.photons, proposal.background, proposal.view);
-                event->glows[n_rings] = proposal.glow;
-            }
-            n_rings++;
-            add_light(event, &proposal.glow);
+        const float gain = added_gain(method, event, &proposal, &totals);
+        if (gain <= min_gain)
+            continue;
+        if (gain_level(gain) < level) {
+            if (IS_LEADER)
+                put_on_level(event, top, best, gain_level(gain));
+            team_sync();
+            continue;
         }
+        if (IS_LEADER && n_rings < event->ring_capacity) {
+            event->rings[n_rings] =
+                new_ring(method, proposal.glow.shape.x, proposal.glow.shape.y, proposal.r,
+                         proposal.photons, proposal.background, proposal.view);
+            event->glows[n_rings] = proposal.glow;
+        }
+        n_rings++;
+        add_light(event, &proposal.glow);
     }
     if (IS_LEADER) {
         event->header->n_rings = n_rings;

@@ -9,6 +9,9 @@
  *       evaluates `store` for each index that is kept, with `place` the number kept before it.
  *       `before` gets that number for every index. `store` may also be evaluated for an index
  *       that is not kept, at the place of the next.
+ *   kept_lanes(mask)                the lanes that are in the mask, and their `count`
+ *   store_kept(address, kept, value) stores those in order, and anything in the rest of LANES
+ *   load_lanes(address)             LANES floats from any address; load_points gives `Points`
  *   store_where(mask, lanes, value) leaves the other lanes as they are
  *   bounded(value, most)            between zero and `most`, and zero for NaN
  *   share_of(light, density)        their quotient
@@ -43,11 +46,42 @@
 
 #define share_of(light, density) ((light) / (density))
 
+/* PoCL's shuffle moves one lane at a time. */
+#ifdef __AVX2__
+#define lane_bits(mask) __builtin_ia32_movmskps256(as_float8(mask))
+#define reordered(value, order) __builtin_ia32_permvarsf256(value, as_int8(order))
+#else
+#define lane_bits(mask) lane_total(as_uint8(mask) & (uint8)1 << LANE_NUMBERS)
+#define reordered shuffle
+#endif
+
 INLINE uint lane_total(uint8 lanes) {
     const uint4 four = lanes.lo + lanes.hi;
     const uint2 two = four.lo + four.hi;
     return two.x + two.y;
 }
+
+typedef struct {
+    uint count;
+    uint8 order;
+} Kept;
+
+/* For each choice from four lanes, their numbers, a byte each. */
+__constant uint LANES_CHOSEN[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                    3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+
+INLINE Kept kept_lanes(int8 mask) {
+    const uint bits = lane_bits(mask), low = bits % 16;
+    const ulong order = LANES_CHOSEN[low] | (ulong)(LANES_CHOSEN[bits / 16] + 0x04040404U)
+                                                << 8 * popcount(low);
+    const Kept kept = {popcount(bits), __builtin_convertvector(as_uchar8(order), uint8)};
+    return kept;
+}
+
+#define store_kept(address, kept, value) vstore8(reordered(value, (kept).order), 0, address)
+#define load_lanes(address) vload8(0, address)
+#define load_points(address) vload16(0, (__global const float *)(address))
+typedef float16 Points;
 
 /* Before a loop over lanes whose body is scalar. */
 #define SIDE_BY_SIDE _Pragma("clang loop vectorize_width(8) unroll(disable)")
@@ -125,6 +159,17 @@ INLINE uint lane_total(uint8 lanes) {
 
 #define any_lane(mask) (mask)
 #define lane_total(lanes) (lanes)
+
+typedef struct {
+    uint count;
+} Kept;
+
+#define kept_lanes(mask) ((Kept){(mask) != 0})
+#define store_kept(address, kept, value) (*(address) = (value))
+#define load_lanes(address) (*(address))
+#define load_points(address) (*(__global const float2 *)(address))
+typedef float2 Points;
+
 #define bounded(value, most) fmin(fmax(value, 0.0F), most)
 
 /* NVIDIA divides a zero by a slow routine. The product keeps the compiler from undoing this. */
@@ -132,7 +177,7 @@ INLINE float share_of(float light, float density) {
     return (light > 0.0F ? light : 1.0F) / density * (light > 0.0F ? 1.0F : 0.0F);
 }
 
-#define SIDE_BY_SIDE
+#define SIDE_BY_SIDE UNROLLED
 #define SHARED __local
 #define TEAM_NUMBER get_group_id(0)
 #define TEAM_SIZE ((uint)get_local_size(0))

@@ -28,7 +28,7 @@ INLINE bool has_swing(const Method *method, uint32_t pass) {
     X(find_candidates, 256, pass < search_passes(method))                                          \
     X(select_rings, 32, pass < search_passes(method))                                              \
     X(split_rings, 64, pass == search_passes(method) && method->split_distance > 0.0F)             \
-    X(swing_rings, 64, has_swing(method, pass))                                                    \
+    X(swing_rings, 128, has_swing(method, pass))                                                   \
     X(refit_rings, 64, pass < last_pass(method))                                                   \
     X(score_rings, 64, pass == last_pass(method))                                                  \
     X(list_hits, 64, pass == last_pass(method))

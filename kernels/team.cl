@@ -48,16 +48,33 @@ INLINE uint team_total(Totals *totals, uint value) {
     return total;
 }
 
-INLINE float team_max(SHARED uint *shared, float value) {
-    team_post(shared, as_uint(value));
-    for (uint apart = TEAM_SIZE / 2; apart > 0; apart /= 2) {
-        if (TEAM_RANK < apart) {
-            value = GREATER(as_float(shared[TEAM_RANK + apart]), value);
-            shared[TEAM_RANK] = as_uint(value);
-        }
-        team_sync();
-    }
-    return as_float(shared[0]);
+/* Replaces each of a member's values, which are no more than the members of a crew, by the team's
+ * greatest. */
+INLINE void team_maxima(SHARED uint *shared, int *values, uint count) {
+    if (TEAM_SIZE == 1)
+        return;
+    team_post(shared, INT_MIN);
+    UNROLLED
+    for (uint i = 0; i < count; i++)
+        counter_raise((SHARED int *)shared + i, values[i]);
+    team_sync();
+    UNROLLED
+    for (uint i = 0; i < count; i++)
+        values[i] = shared[i];
+}
+
+/* The sum of the earlier members' values: first within rows of the team, then over the rows. */
+INLINE uint team_sum_before(SHARED uint *shared, uint value) {
+    enum { ROW = 16 };
+    const uint row_start = TEAM_RANK / ROW * ROW;
+    uint sum = 0;
+    team_post(shared, value);
+    for (uint member = row_start; member < TEAM_RANK; member++)
+        sum += shared[member];
+    team_post(shared, sum + value);
+    for (uint last = ROW - 1; last < row_start; last += ROW)
+        sum += shared[last];
+    return sum;
 }
 
 /* Replaces each value by the sum of those before it. */
@@ -70,10 +87,7 @@ INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint cou
     if (TEAM_RANK + 1 < TEAM_SIZE)
         for (uint i = begin; i < end; i++)
             sum += values[i];
-    team_post(shared, sum);
-    sum = 0;
-    for (uint member = 0; member < TEAM_RANK; member++)
-        sum += shared[member];
+    sum = team_sum_before(shared, sum);
     for (uint i = begin; i < end; i++) {
         const uint value = values[i];
         values[i] = sum;

@@ -39,9 +39,12 @@ typedef struct {
     uint32_t one, other;
 } HitPair;
 
-INLINE HitPair draw_hits(uint32_t count, uint32_t *state) {
-    *state = *state * 747796405U + 2891336453U;
-    const uint32_t bits = (*state ^ *state >> 15U) * 0x85EBCA6BU;
+INLINE uint32_t next_draw(uint32_t state) {
+    return state * 747796405U + 2891336453U;
+}
+
+INLINE HitPair draw_hits(uint32_t count, uint32_t state) {
+    const uint32_t bits = (state ^ state >> 15U) * 0x85EBCA6BU;
     const HitPair pair = {(bits >> 16U) * count >> 16U,
                           ((bits ^ bits >> 13U) & 0xFFFFU) * count >> 16U};
     return pair;

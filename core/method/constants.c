@@ -47,8 +47,9 @@ static void fill_map(CameraMap *filled, const Map *map, double sigma) {
         const double level = map->rows[LAYER_BACKGROUND]
                                  ? USUAL_BACKGROUND * map_level(map->cells[LAYER_BACKGROUND][cell])
                                  : USUAL_BACKGROUND;
-        filled->live[cell] = (unsigned char)(map->cells[LAYER_LIVE][cell] - '0');
-        filled->background[cell] = (unsigned char)CLAMPED(level + 0.5, 1, 255);
+        const int live = map->cells[LAYER_LIVE][cell] - '0';
+        const int background = (int)CLAMPED(level + 0.5, 1, 255);
+        filled->cells[cell] = (unsigned short)(live + LIVE_VALUES * live * background);
     }
 }
 

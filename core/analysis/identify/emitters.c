@@ -44,7 +44,7 @@ double visible_share(const Optics *optics, double x, double y, double r) {
         for (int i = 0; i < POINTS / 4; i++) {
             const int32_t cell =
                 cells[0][quadrant % 2][i] + cells[1][quadrant / 2][POINTS / 4 - 1 - i];
-            live += cell < 0 ? 0 : map->live[cell];
+            live += cell < 0 ? 0 : map->cells[cell] % LIVE_VALUES;
         }
     }
     return live / ((double)POINTS * FULLY_LIVE);

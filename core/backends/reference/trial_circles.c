@@ -31,7 +31,8 @@ bool trial_circles(const Search *search, uint32_t slot, uint32_t pass, bool is_a
     for (uint32_t number = 0; number < (uint32_t)method->trials; number++) {
         bool has_trial = number == 0 && is_alive;
         for (; !has_trial && draws > 0; draws--) {
-            const HitPair pair = draw_hits(count, &state);
+            state = next_draw(state);
+            const HitPair pair = draw_hits(count, state);
             const Draw draw = draw_through(hits[pair.one], hits[pair.other]);
             has_trial = is_in_range(method, draw);
             if (has_trial)
