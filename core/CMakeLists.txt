@@ -17,7 +17,7 @@ embed(EMBEDDED_KERNELS kernels
   team.cl event.cl tiles.cl order_hits.cl unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl
   trial_circles.cl light.cl order_seeds.cl propose.cl find_candidates.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl
   swing_rings.cl score_rings.cl list_hits.cl launches.cl)
-foreach(preset defaults cbm cbm-fast mrich na62 rich2 drich)
+foreach(preset defaults cbm cbm-fast mrich na62 na62-fast rich2 drich)
   string(MAKE_C_IDENTIFIER EMBEDDED_${preset} symbol)
   embed(${symbol} config ${preset}.ini)
   list(APPEND presets ${symbol}.c)

@@ -3,7 +3,7 @@
 _ennring() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
     case $before in
-    --config) choices="cbm cbm-fast drich mrich na62 rich2" ;;
+    --config) choices="cbm cbm-fast drich mrich na62 na62-fast rich2" ;;
     --device) choices="auto cpu gpu all reference" ;;
     --format) choices="legacy standalone table" ;;
     --length-unit) choices="um mm cm m" ;;

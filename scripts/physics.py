@@ -13,6 +13,7 @@ COUNTS = {
     "cbm-fast": 2000,
     "mrich": 20_000,
     "na62": 20_000,
+    "na62-fast": 20_000,
     "rich2": 1000,
     "drich": 4000,
 }

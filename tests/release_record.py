@@ -20,6 +20,7 @@ SAMPLES = {
     "drich": (6, 3),
     "mrich": (40, 0),
     "na62": (40, 1),
+    "na62-fast": (40, 0),
     "rich2": (2, 22),
 }
 JOBS = [

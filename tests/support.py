@@ -13,7 +13,7 @@ BUILD = Path(os.environ.get("ENNRING_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "ennring"
 FAULTY = BUILD / "tests" / "ennring-faulty"
 CORES = len(os.sched_getaffinity(0))
-PRESETS = ["cbm", "cbm-fast", "drich", "mrich", "na62", "rich2"]
+PRESETS = ["cbm", "cbm-fast", "drich", "mrich", "na62", "na62-fast", "rich2"]
 PITCH = 0.6125
 REFERENCE = ("--device", "reference")
 

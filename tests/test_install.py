@@ -39,7 +39,7 @@ def test_the_man_page_and_the_completion_know_the_options(prefix):
     for typed, offered in [
         ("me", "merge"),
         ("find --sub", "--sub-devices"),
-        ("find --config n", "na62"),
+        ("find --config n", "na62 na62-fast"),
     ]:
         script = f"""source {prefix}/share/bash-completion/completions/ennring
             COMP_WORDS=(ennring {typed}); COMP_CWORD={len(typed.split())}

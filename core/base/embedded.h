@@ -5,9 +5,11 @@
 extern const char EMBEDDED_KERNELS[];
 extern const char EMBEDDED_defaults[];
 
-#define PRESETS(X)                                                                                 \
-    X(cbm, "cbm")                                                                                  \
-    X(cbm_fast, "cbm-fast") X(mrich, "mrich") X(na62, "na62") X(rich2, "rich2") X(drich, "drich")
+/* clang-format off */
+#define PRESETS(X) \
+    X(cbm, "cbm") X(cbm_fast, "cbm-fast") X(mrich, "mrich") X(na62, "na62") \
+    X(na62_fast, "na62-fast") X(rich2, "rich2") X(drich, "drich")
+/* clang-format on */
 #define DECLARE_PRESET(symbol, name) extern const char EMBEDDED_##symbol[];
 PRESETS(DECLARE_PRESET)
 
