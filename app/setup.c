@@ -4,6 +4,8 @@
 #include "core/base/units.h"
 #include "core/base/words.h"
 
+#include <stdlib.h>
+
 void context_close(Context *context) {
     ennring_writer_free(context->writer);
     ennring_finder_free(context->finder);
@@ -118,6 +120,10 @@ bool setup_finder(Context *context, ennring_options wanted, Error *error) {
     wanted.device = option_given(context->options, OPT_DEVICE)
                         ? option_text(context->options, OPT_DEVICE)
                         : wanted.device;
+    /* NVIDIA's driver is loaded with the others, and would double the start-up by waking its cards.
+     */
+    if (wanted.device && strcmp(wanted.device, "cpu") == 0)
+        setenv("CUDA_VISIBLE_DEVICES", "", 1);
     wanted.cores = (uint32_t)cores;
     wanted.sub_devices = (uint32_t)sub_devices;
     if (!option_given(context->options, OPT_DRY_RUN))
