@@ -250,10 +250,10 @@ def gpu_measures(program: Program) -> Measures:
     }
 
 
-def report(measures: Measures, rounds: int) -> None:
+def report(measures: Measures, ratios: list[tuple[str, str]], rounds: int) -> None:
     runs = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
     rows = {name: [run[name] for run in runs] for name in measures}
-    for over, under in RATIOS:
+    for over, under in ratios:
         if over in rows and under in rows:
             rows[f"({over}) / ({under})"] = [run[over] / run[under] for run in runs]
     for name, values in rows.items():
@@ -296,7 +296,7 @@ def main() -> None:
         jobs["start-up, warm cache, s"] = lambda: program.find(first).seconds
         jobs["start-up, cold cache, s"] = partial(program.cold_start, first)
         jobs["small job, cold cache, s"] = partial(program.cold_start, "small.h5")
-        report(jobs, arguments.rounds)
+        report(jobs, RATIOS, arguments.rounds)
         # Only now, so that it is not counted as the jobs' memory.
         events *= -(-LARGEST_CALL // len(events))
         library = Library(build / "libennring.so", arguments.config, device, events)
