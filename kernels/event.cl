@@ -23,7 +23,8 @@ typedef struct {
     const Method *restrict method, const Event *restrict event, uint pass, SHARED uint *shared
 
 #define REQUEST ((__global Request *)input)
-#define HIT_OFFSETS (input + WORDS_OF(Request))
+#define EVENT_ORDER (input + WORDS_OF(Request))
+#define HIT_OFFSETS (EVENT_ORDER + REQUEST->n_events)
 
 #define PLACE_COLUMN(name, type, rows)                                                             \
     event.name = (__global type *)next;                                                            \

@@ -55,8 +55,8 @@ STEP void find_candidates(STEP_PARAMETERS) {
         event->candidates[n_seeds + index] = event->pruned[index];
     order_seeds(method, event, &grid, &round, n_seeds, shared);
 
-    SHARED Point *hits = (SHARED Point *)(shared + MAX_TEAM);
-    if (SINGLE_SEEDS && n_unexplained <= shared_points(event->most_hits)) {
+    SHARED Point *hits = (SHARED Point *)STEP_MEMORY;
+    if (SINGLE_SEEDS && n_unexplained <= shared_points(event->most_hits, TEAMS_A_GROUP)) {
         TEAM_FOR (place, n_unexplained)
             hits[place] = event->unexplained[place];
         team_sync();

@@ -1,6 +1,6 @@
 /* The buffers of a device. All are flat arrays of 32-bit words.
  *
- * - input:  a Request, n_events + 1 offsets, then every x, then every y.
+ * - input:  a Request, the events' order of work, n_events + 1 offsets, every x, and every y.
  * - output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
  *           each event in any order, its RingRows, their hit lists, and their Features if wanted.
  * - arena:  for each team a Header and the columns below. It never leaves the device. */
@@ -37,8 +37,6 @@ INLINE uint32_t ring_words(bool has_features) {
 
 /* The status of an event that had more rings than room. The host makes more room and reruns. */
 #define EVENT_NEEDS_ROOM 255
-
-#define MAX_TEAM 256
 
 /* The lanes that work on one ring together, and the room that they have for the hits of a swing. */
 enum { CREW_LANES = 8, SWING_ROOM = SWING_HITS + CREW_LANES };
@@ -149,18 +147,19 @@ typedef struct {
     X(ORDERING_COLUMNS)                                                                            \
     X(ROUND_COLUMNS) X(REFITTING_COLUMNS) X(SPLITTING_COLUMNS) X(SCORING_COLUMNS)
 
-/* A GPU copies the unexplained hits to a team's shared memory, which stays within 32 KiB. */
-INLINE uint32_t shared_points(uint32_t most_hits) {
-    return LESSER(most_hits, 3584U);
+/* A GPU copies the unexplained hits to shared memory, which stays within 32 KiB a work-group. */
+INLINE uint32_t shared_points(uint32_t most_hits, uint32_t teams_a_group) {
+    return LESSER(most_hits + most_hits % 2, 3584U / teams_a_group);
 }
 
-/* That memory has a word for each member, and then the step's own. */
+/* That memory has a word for each of the team's lanes, and then the step's own: a multiple of 4. */
 #define SHARED_WORDS(step, lanes, n_points)                                                        \
-    (MAX_TEAM + ((step) == STEP_swing_rings                                                        \
-                     ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                      \
-                 : (step) == STEP_refit_rings     ? (lanes)*REFIT_SUMS                             \
-                 : (step) == STEP_find_candidates ? (n_points)*WORDS_OF(Point)                     \
-                                                  : GAIN_LEVELS))
+    ((lanes) + ((step) == STEP_swing_rings                                                         \
+                    ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                       \
+                : (step) == STEP_refit_rings     ? (lanes)*REFIT_SUMS                              \
+                : (step) == STEP_find_candidates ? (n_points)*WORDS_OF(Point)                      \
+                : (step) == STEP_select_rings    ? GAIN_LEVELS                                     \
+                                                 : 0))
 
 /* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */
 #define ALIGNED_WORDS(type, rows) ((WORDS_OF(type) * (rows) + 7) / 8 * 8)

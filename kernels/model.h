@@ -131,7 +131,7 @@ typedef struct {
 
 typedef struct {
     Method classes[MOST_CLASSES];
-    Network network __attribute__((aligned(16))); /* so that a GPU loads four weights at once */
+    Network network;
     CameraMap map;
 } Model;
 

@@ -77,9 +77,9 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
 }
 
 /* A hit's slot is the number of hits that come before it, of which only those in the lanes' cells
- * need a look. Returns the repeats that this member found. */
-INLINE uint rank_within_cells(const Event *event) {
-    uint n_repeats = 0;
+ * need a look. Returns whether this member met a repeat. */
+INLINE bool rank_within_cells(const Event *event) {
+    bool has_repeats = false;
     for (uint first = TEAM_RANK * LANES; first < event->n_hits; first += TEAM_SIZE * LANES) {
         const uint count = min(event->n_hits - first, (uint)LANES);
         const Uints cell = UINTS_AT(event->grouped_cell, first), place = first + LANE_NUMBERS;
@@ -101,9 +101,9 @@ INLINE uint rank_within_cells(const Event *event) {
             event->x[LANE(uint, spots, lane)] = LANE(float, kept_x, lane);
             event->y[LANE(uint, spots, lane)] = LANE(float, kept_y, lane);
         }
-        n_repeats += any_lane(repeats != 0);
+        has_repeats |= any_lane(repeats != 0);
     }
-    return n_repeats;
+    return has_repeats;
 }
 
 STEP void order_hits(STEP_PARAMETERS) {
@@ -118,13 +118,13 @@ STEP void order_hits(STEP_PARAMETERS) {
         event->light[slot] = 0.0F;
         event->grouped_cell[slot] = 0;
     }
-    uint n_repeats = 0;
+    bool has_repeats = false;
     if (status == EVENT_GOOD) {
         group_by_cell(method, event, &grid, shared);
         if (is_too_crowded(method, event, &grid, shared))
             status = EVENT_TOO_CROWDED;
         else
-            n_repeats = rank_within_cells(event);
+            has_repeats = rank_within_cells(event);
     }
     uint n_dead = 0;
     if (event->model->map.columns > 0)
@@ -133,7 +133,7 @@ STEP void order_hits(STEP_PARAMETERS) {
                               in_sigmas(method, event->input_y[hit]));
     const bool uses_map =
         fits_map(team_sum(shared, n_dead), event->n_hits) && event->model->map.columns > 0;
-    const bool has_repeats = team_sum(shared, n_repeats) > 0;
+    has_repeats = team_sum(shared, has_repeats) > 0;
     if (IS_LEADER)
         *event->header = (Header){grid, status, uses_map, has_repeats};
 }

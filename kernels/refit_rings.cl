@@ -64,8 +64,7 @@ STEP void refit_rings(STEP_PARAMETERS) {
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;
-    SHARED float *parts =
-        (SHARED float *)(shared + MAX_TEAM) + CREW_NUMBER * PARTIAL_SUMS * REFIT_SUMS;
+    SHARED float *parts = (SHARED float *)STEP_MEMORY + CREW_NUMBER * PARTIAL_SUMS * REFIT_SUMS;
     CREW_FOR (index, header.n_rings) {
         if (index < header.n_rings)
             sum_parts(event, &header.grid, index, (SHARED Floats *)parts);

@@ -46,7 +46,7 @@ INLINE float added_gain(const Method *method, const Event *event, const Proposal
 }
 
 STEP void select_rings(STEP_PARAMETERS) {
-    SHARED uint *top = shared + MAX_TEAM;
+    SHARED uint *top = STEP_MEMORY;
     const Header header = *event->header;
     if (header.status != EVENT_GOOD)
         return;

@@ -1,23 +1,28 @@
 /* All that differs between a CPU and a GPU. The steps are written once, in these terms.
  *
  * A team works on one event. On a CPU it is one work-item whose vectors have 8 lanes, since PoCL
- * does not vectorise these loops across work-items. On a GPU it is a work-group of up to MAX_TEAM
- * threads, a power of two, with one lane each. The search takes LANES seeds as a bundle with one
- * list of neighbours, and BUNDLES of those at once; or, on a GPU, SINGLE_SEEDS.
+ * does not vectorise these loops across work-items. On a GPU it is a work-group of threads, a power
+ * of two, with one lane each; or one of TEAMS_A_GROUP equal parts of that. The search takes LANES
+ * seeds as a bundle with one list of neighbours, and BUNDLES of those at once; or, on a GPU,
+ * SINGLE_SEEDS.
  *
  *   TEAM_KEEP(index, count, is_kept, before, place, store)
  *       evaluates `store` for each index that is kept, with `place` the number kept before it.
  *       `before` gets that number for every index. `store` may also be evaluated for an index
  *       that is not kept, at the place of the next.
  *   kept_lanes(mask)                the lanes that are in the mask, and their `count`
- *   store_kept(address, kept, value) stores those in order, and anything in the rest of LANES
- *   load_lanes(address)             LANES floats from any address; load_points gives `Points`
+ *   store_kept(to, kept, value)     stores those in order, and anything in the rest of LANES
+ *   load_points(address)            LANES of them as `Points`, whose `even` are x and `odd` y
  *   store_where(mask, lanes, value) leaves the other lanes as they are
  *   bounded(value, most)            between zero and `most`, and zero for NaN
  *   share_of(light, density)        their quotient
  *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
  *   STEP                            marks the function of a step
  *   SEARCH_KERNELS                  the kernels that run the STEPS */
+
+#ifndef TEAMS_A_GROUP
+#define TEAMS_A_GROUP 1
+#endif
 
 #if CPU_SHAPE
 
@@ -47,7 +52,7 @@
 #define share_of(light, density) ((light) / (density))
 
 /* PoCL's shuffle moves one lane at a time. */
-#ifdef __AVX2__
+#if defined(__x86_64__) && defined(__AVX2__)
 #define lane_bits(mask) __builtin_ia32_movmskps256(as_float8(mask))
 #define reordered(value, order) __builtin_ia32_permvarsf256(value, as_int8(order))
 #else
@@ -72,14 +77,13 @@ __constant uint LANES_CHOSEN[16] = {0, 0,     1,     0x100,   2,     0x200,   0x
 
 INLINE Kept kept_lanes(int8 mask) {
     const uint bits = lane_bits(mask), low = bits % 16;
-    const ulong order = LANES_CHOSEN[low] | (ulong)(LANES_CHOSEN[bits / 16] + 0x04040404U)
-                                                << 8 * popcount(low);
+    const ulong high_order = LANES_CHOSEN[bits / 16] + 0x04040404U;
+    const ulong order = LANES_CHOSEN[low] | high_order << 8 * popcount(low);
     const Kept kept = {popcount(bits), __builtin_convertvector(as_uchar8(order), uint8)};
     return kept;
 }
 
 #define store_kept(address, kept, value) vstore8(reordered(value, (kept).order), 0, address)
-#define load_lanes(address) vload8(0, address)
 #define load_points(address) vload16(0, (__global const float *)(address))
 typedef float16 Points;
 
@@ -133,7 +137,8 @@ typedef float16 Points;
         const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
-        for (uint index; (index = atomic_inc(&REQUEST->next_event)) < n_events;) {                 \
+        for (uint turn; (turn = atomic_inc(&REQUEST->next_event)) < n_events;) {                   \
+            const uint index = EVENT_ORDER[turn];                                                  \
             const Event event = open_event(input, arena, output, index);                           \
             __global uint *ticks = output + n_events * WORDS_OF(Outcome) + index * STEP_COUNT;     \
             for (uint step = 0; is_timed && step < STEP_COUNT; step++)                             \
@@ -166,7 +171,6 @@ typedef struct {
 
 #define kept_lanes(mask) ((Kept){(mask) != 0})
 #define store_kept(address, kept, value) (*(address) = (value))
-#define load_lanes(address) (*(address))
 #define load_points(address) (*(__global const float2 *)(address))
 typedef float2 Points;
 
@@ -179,10 +183,23 @@ INLINE float share_of(float light, float density) {
 
 #define SIDE_BY_SIDE UNROLLED
 #define SHARED __local
-#define TEAM_NUMBER get_group_id(0)
+
+/* An event of a few dozen hits would leave most of a warp idle, so there each crew is a team. Only
+ * NVIDIA has a barrier for a part of a work-group. */
+#if TEAMS_A_GROUP > 1
+#define TEAM_SIZE ((uint)CREW_LANES)
+#define TEAM_IN_GROUP ((uint)get_local_id(0) / TEAM_SIZE)
+#define TEAM_RANK ((uint)get_local_id(0) % TEAM_SIZE)
+#define team_sync()                                                                                \
+    __asm__ volatile("bar.warp.sync %0;" ::"r"(0xFFU << TEAM_IN_GROUP * TEAM_SIZE) : "memory")
+#else
 #define TEAM_SIZE ((uint)get_local_size(0))
+#define TEAM_IN_GROUP 0U
 #define TEAM_RANK ((uint)get_local_id(0))
 #define team_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+#define TEAM_NUMBER ((uint)get_group_id(0) * TEAMS_A_GROUP + TEAM_IN_GROUP)
 #define counter_next(counter) atomic_inc(counter)
 #define counter_add(counter, value) atomic_add(counter, value)
 #define counter_raise(counter, value) atomic_max(counter, value)
@@ -218,10 +235,15 @@ INLINE void sort_arrivals(__global uint *list, uint length) {
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, condition)                                                      \
     __kernel void run_##name(KERNEL_PARAMETERS, __local uint4 *shared) {                           \
+        if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events)                                 \
+            return;                                                                                \
         const Method method = REQUEST->model.classes[0];                                           \
-        arena += arena_words(TEAM_NUMBER, HIT_OFFSETS[TEAM_NUMBER], REQUEST->ring_room);           \
-        const Event event = open_event(input, arena, output, TEAM_NUMBER);                         \
-        name(&method, &event, pass, (__local uint *)shared);                                       \
+        const uint index = EVENT_ORDER[TEAM_NUMBER];                                               \
+        arena += arena_words(index, HIT_OFFSETS[index], REQUEST->ring_room);                       \
+        const Event event = open_event(input, arena, output, index);                               \
+        const uint words =                                                                         \
+            SHARED_WORDS(STEP_##name, TEAM_SIZE, shared_points(event.most_hits, TEAMS_A_GROUP));   \
+        name(&method, &event, pass, (__local uint *)shared + TEAM_IN_GROUP * words);               \
     }
 #define SEARCH_KERNELS STEPS(STEP_KERNEL)
 

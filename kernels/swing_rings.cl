@@ -23,7 +23,7 @@ INLINE uint hits_before(const Event *event, const Glow *band, uint begin, uint e
 /* Of a ring that is not swung, it finds none. */
 INLINE SwingHits gather_swing_hits(const Event *event, const Grid *grid, const Ring *ring,
                                    const Shape *shape, bool is_swung, SHARED uint *shared) {
-    SwingHits found = {(SHARED SwingHit *)(shared + MAX_TEAM) + CREW_NUMBER * SWING_ROOM};
+    SwingHits found = {(SHARED SwingHit *)STEP_MEMORY + CREW_NUMBER * SWING_ROOM};
     const Glow band = glow_of(event, grid, swing_band(*shape));
     const uint all = is_swung ? tiles_end(&band.tiles) : 0,
                each = (all + CREW_SIZE - 1) / CREW_SIZE;

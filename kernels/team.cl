@@ -5,7 +5,9 @@
 /* Shares out 0 to count - 1 among the members. */
 #define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
 
-/* In the first MAX_TEAM words of `shared`, each member posts a value for the others. */
+/* At the start of `shared`, each member posts a value for the others. The rest is the step's. */
+#define STEP_MEMORY (shared + TEAM_SIZE * LANES)
+
 INLINE void team_post(SHARED uint *shared, uint value) {
     team_sync();
     shared[TEAM_RANK] = value;
@@ -48,8 +50,7 @@ INLINE uint team_total(Totals *totals, uint value) {
     return total;
 }
 
-/* Replaces each of a member's values, which are no more than the members of a crew, by the team's
- * greatest. */
+/* Replaces each value by the team's greatest. `count` is at most CREW_LANES. */
 INLINE void team_maxima(SHARED uint *shared, int *values, uint count) {
     if (TEAM_SIZE == 1)
         return;

@@ -91,9 +91,8 @@ typedef struct {
 } Trials;
 
 /* With `has_net`, the first is the `net`. */
-INLINE Trials trials_of(const Method *method, const Drawn *drawn, bool has_net, Trial net,
-                        float density) {
-    Trials trials;
+INLINE void fill_trials(const Method *method, const Drawn *drawn, bool has_net, Trial net,
+                        float density, Trials *trials) {
     SIDE_BY_SIDE
     for (int lane = 0; lane < TRIAL_LANES; lane++) {
         const Trial own =
@@ -101,12 +100,11 @@ INLINE Trials trials_of(const Method *method, const Drawn *drawn, bool has_net, 
         const bool is_net = has_net & (lane == 0);
         const Trial trial = trial_at(method, is_net ? net.x : own.x, is_net ? net.y : own.y,
                                      is_net ? net.r : own.r, density);
-        LANE(float, trials.x, lane) = trial.x;
-        LANE(float, trials.y, lane) = trial.y;
-        LANE(float, trials.r, lane) = trial.r;
-        LANE(float, trials.handicap, lane) = trial.handicap;
+        LANE(float, trials->x, lane) = trial.x;
+        LANE(float, trials->y, lane) = trial.y;
+        LANE(float, trials->r, lane) = trial.r;
+        LANE(float, trials->handicap, lane) = trial.handicap;
     }
-    return trials;
 }
 
 INLINE float8 merits_of(const Method *method, const Event *event, const TrialHits *found,
@@ -130,9 +128,17 @@ INLINE float greatest_of(float8 values) {
     return GREATER(two.x, two.y);
 }
 
-INLINE Trial trial_in(Trials *trials, int lane) {
-    return (Trial){LANE(float, trials->x, lane), LANE(float, trials->y, lane),
-                   LANE(float, trials->r, lane)};
+/* The first `count` trials challenge the best so far, and the earliest of equals wins. Returns the
+ * winner's merit. */
+INLINE float keep_best(Trials *trials, float8 merits, uint count, float best_merit, Trial *best) {
+    const float8 lanes = (float8)(0.0F, 1.0F, 2.0F, 3.0F, 4.0F, 5.0F, 6.0F, 7.0F);
+    merits = (lanes < (float)count) & (merits > best_merit) ? merits : best_merit;
+    const float most = greatest_of(merits);
+    const int lane = (int)-greatest_of(merits == most ? -lanes : -FLT_MAX);
+    if (most > best_merit)
+        *best = (Trial){LANE(float, trials->x, lane), LANE(float, trials->y, lane),
+                        LANE(float, trials->r, lane)};
+    return most;
 }
 
 /* Changes one lane of the net. */
@@ -166,15 +172,10 @@ INLINE void trial_circles(const Method *method, const Event *event, const Grid *
         if (count == 0)
             break;
         draws.count -= count;
-        Trials trials = trials_of(method, &drawn, has_net && first == 0, best, density);
-        const int8 lanes = (int8)(0, 1, 2, 3, 4, 5, 6, 7);
-        float8 merits = merits_of(method, event, &found, &trials);
-        merits = (lanes < (int)count) & (merits > best_merit) ? merits : best_merit;
-        const float most = greatest_of(merits);
-        if (most > best_merit)
-            best = trial_in(&trials,
-                            -(int)greatest_of(merits == most ? convert_float8(-lanes) : -8.0F));
-        best_merit = most;
+        Trials trials;
+        fill_trials(method, &drawn, has_net && first == 0, best, density, &trials);
+        best_merit =
+            keep_best(&trials, merits_of(method, event, &found, &trials), count, best_merit, &best);
     }
     LANE(float, net->x, seed) = best.x;
     LANE(float, net->y, seed) = best.y;

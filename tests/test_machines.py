@@ -211,7 +211,14 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
 
 
 @pytest.mark.system
-@pytest.mark.parametrize("target", ["amdgcn-amd-amdhsa -mcpu=gfx90a", "nvptx64-nvidia-nvcl"])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "amdgcn-amd-amdhsa -mcpu=gfx90a",
+        "nvptx64-nvidia-nvcl",
+        "nvptx64-nvidia-nvcl -DTEAMS_A_GROUP=4",
+    ],
+)
 def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
     listed = re.search(r"KERNELS kernels(.*?)\)", (ROOT / "core/CMakeLists.txt").read_text(), re.S)
     texts = [(ROOT / "kernels" / name).read_text() for name in listed[1].split()]

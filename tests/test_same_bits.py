@@ -48,6 +48,25 @@ def test_each_preset(preset):
     assert compared["rings"] > 80
 
 
+@pytest.mark.parametrize("trials", [1, 3, 9, 40])
+def test_any_number_of_trials(central, trials):
+    """A CPU draws more circles than it has room to try, and must keep the rest for their turn."""
+    compared = summary("compare", central, "--device", "cpu", "--set", f"trials={trials}")
+    assert compared["different_events"] == 0 and compared["rings"] > 500
+
+
+def test_events_of_all_sizes_with_a_preset_for_small_ones():
+    """They are taken largest first, and on NVIDIA's GPUs four at a time."""
+    small = events_of(simulate("sample.h5", 300, "--config", "na62"))
+    wide = np.vstack([np.add(event, (900 * i, 0)) for i, event in enumerate(small[:60])])
+    odd = [small[0][:0], small[1] * np.nan, np.vstack([small[2], small[2][:5]]), small[3][:3], wide]
+    sample = write_events("mixed.h5", small[:150] + odd + small[150:])
+    compared = summary("compare", sample, "--config", "na62")
+    assert len(wide) > 1000
+    assert (compared["events"], compared["different_events"]) == (305, 0)
+    assert compared["rings"] > 450
+
+
 def test_light_that_reaches_over_many_rows_of_the_grid():
     rng = np.random.default_rng(1)
     events = [

@@ -14,10 +14,11 @@ static Program program;
 static Error error;
 
 static int open_finder(void **state) {
+    static const Model model;
     (void)state;
     const ennring_options options = {sizeof options, .device = "cpu", .cores = 1};
     return ennring_finder_create(&options, &finder, &error) || !devices_list(&devices, &error) ||
-           !program_build(&program, devices.items, 0, 0, &error);
+           !program_build(&program, devices.items, (OpenclPlan){0}, &model, &error);
 }
 
 static int close_finder(void **state) {

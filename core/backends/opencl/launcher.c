@@ -57,9 +57,22 @@ static size_t output_head(const Launcher *launcher, Launch launch) {
     return launch.n_events * (WORDS_OF(Outcome) + (has_ticks ? STEP_COUNT : 0));
 }
 
+/* Teams that share a warp take as long as the slowest, so their events should be alike. The largest
+ * come first, and those of SIZES hits or more count as equal. */
+static void order_by_size(const int64_t *offsets, size_t n_events, uint32_t *order) {
+    enum { SIZES = 128 };
+    uint32_t end[SIZES + 1] = {0};
+    for (size_t event = 0; event < n_events; event++)
+        end[LESSER(offsets[event + 1] - offsets[event], SIZES)]++;
+    for (size_t size = SIZES; size-- > 0;)
+        end[size] += end[size + 1];
+    for (size_t event = n_events; event-- > 0;)
+        order[--end[LESSER(offsets[event + 1] - offsets[event], SIZES)]] = (uint32_t)event;
+}
+
 static bool upload(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                    Error *error) {
-    const size_t size = WORDS_OF(Request) + launch.n_events + 1 + 2 * launch.n_hits;
+    const size_t size = WORDS_OF(Request) + 2 * launch.n_events + 1 + 2 * launch.n_hits;
     if (!buffer_reserve(&launcher->queue, &launcher->input, size, true, error))
         return false;
     Request *request = (Request *)launcher->input.host;
@@ -73,6 +86,8 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     request->output_end = (uint32_t)output_head(launcher, launch);
     uint32_t *words = launcher->input.host + WORDS_OF(Request);
     const int64_t *offsets = batch->hit_offsets + launch.first;
+    order_by_size(offsets, launch.n_events, words);
+    words += launch.n_events;
     for (size_t event = 0; event <= launch.n_events; event++)
         *words++ = (uint32_t)(offsets[event] - offsets[0]);
     if (launch.n_hits > 0) {
@@ -84,21 +99,23 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
 
 #define STEP_THREADS(name, threads, condition) threads,
 
-/* On a GPU a team is one warp, unless the events are large enough to keep more threads busy. */
+/* On a GPU a work-group is one warp, unless its event is large enough to keep more threads busy. */
 static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launch, Error *error) {
-    enum { WARP = 32, LARGE_EVENT = 512 };
+    enum { LARGE_EVENT = 512 };
     static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
-    const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
     Queue *queue = &launcher->queue;
-    const size_t team = queue_team(queue, kernel, is_large ? THREADS[kernel] : WARP);
-    const size_t shared = SHARED_WORDS(kernel, team, shared_points((uint32_t)launch.most_hits));
+    const uint32_t teams = queue->program->teams_a_group;
+    const bool is_large = teams == 1 && launch.n_hits >= LARGE_EVENT * launch.n_events;
+    const size_t group = queue_group(queue, kernel, is_large ? THREADS[kernel] : WARP);
+    const size_t shared = teams * SHARED_WORDS(kernel, group / teams,
+                                               shared_points((uint32_t)launch.most_hits, teams));
     return (queue->program->has_cpu_shape ||
             queue_set_shared(queue, kernel, ARG_SHARED, shared, error)) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
            queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
            queue_set_number(queue, kernel, ARG_PASS, pass, error) &&
-           queue_launch(queue, kernel, launch.n_teams, team, error);
+           queue_launch(queue, kernel, (launch.n_teams + teams - 1) / teams, group, error);
 }
 
 #define START_STEP(name, threads, condition)                                                       \

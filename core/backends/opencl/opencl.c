@@ -38,7 +38,7 @@ Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model, 
     if (!self)
         return NULL;
     self->backend = (Backend){find, take_times, close_opencl};
-    bool ok = program_build(&self->program, device, plan.units, plan.n_parts, error);
+    bool ok = program_build(&self->program, device, plan, model, error);
     for (uint32_t i = 0; ok && i < plan.n_queues; i++, self->n_launchers++)
         ok = launcher_open(&self->launchers[i], &self->program, plan.n_parts > 1 ? i : 0,
                            plan.is_timed, error);

@@ -1,7 +1,9 @@
 #include "core/backends/opencl/program.h"
 
 #include "core/base/embedded.h"
+#include "kernels/layout.h"
 
+#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -34,12 +36,17 @@ static void add_build_log(const Program *program, Error *error) {
     free(log);
 }
 
+static bool is_nvidia(const Device *device) {
+    return strcmp(device->facts.platform, "NVIDIA CUDA") == 0;
+}
+
 static bool compile(Program *program, const Device *device, Error *error) {
     char options[160];
     /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. */
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d%s%s", program->has_cpu_shape,
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DTEAMS_A_GROUP=%u%s%s",
+             program->has_cpu_shape, program->teams_a_group,
              device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
-             strcmp(device->facts.platform, "NVIDIA CUDA") == 0 ? " -cl-nv-maxrregcount=80" : "");
+             is_nvidia(device) ? " -cl-nv-maxrregcount=80" : "");
     const char *source = EMBEDDED_KERNELS;
     cl_int status;
     if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,
@@ -57,11 +64,26 @@ static bool wants_cpu_shape(const Device *device) {
     return device->facts.is_cpu || (shape && strcmp(shape, "cpu") == 0);
 }
 
-bool program_build(Program *program, const Device *device, uint32_t units, uint32_t n_parts,
+/* The parts of a warp can wait apart from compute capability 7 on. */
+static bool wants_small_teams(const Device *device, const Model *model) {
+    enum { SMALL_EVENT = 24 };
+    const float hits = model->classes->learned_event_hits;
+    cl_uint capability = 0;
+    if (is_nvidia(device))
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
+                        &capability, NULL);
+    return capability >= 7 && hits > 0 && hits <= SMALL_EVENT;
+}
+
+bool program_build(Program *program, const Device *device, OpenclPlan plan, const Model *model,
                    Error *error) {
+    const uint32_t units = plan.units;
+    const uint32_t n_parts = plan.n_parts;
     const uint32_t n_devices = n_parts ? n_parts : 1;
     program->is_cpu = device->facts.is_cpu;
     program->has_cpu_shape = wants_cpu_shape(device);
+    program->teams_a_group =
+        !program->has_cpu_shape && wants_small_teams(device, model) ? WARP / CREW_LANES : 1;
     program->largest_buffer = device->facts.largest_buffer;
     program->most_teams =
         2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);

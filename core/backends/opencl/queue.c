@@ -8,13 +8,13 @@
 static bool add_kernel(Queue *queue, uint32_t part, size_t kernel, const char *name, Error *error) {
     const Program *program = queue->program;
     cl_int status;
-    queue->largest_team[kernel] = 1;
+    queue->largest_group[kernel] = 1;
     return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
            (program->has_cpu_shape ||
             CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
-                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_team[kernel],
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_group[kernel],
                     NULL)) &&
-           (program->has_cpu_shape || queue->largest_team[kernel] >= CREW_LANES ||
+           (program->has_cpu_shape || queue->largest_group[kernel] >= CREW_LANES ||
             FAIL(error, ENNRING_ERROR_DEVICE,
                  "the device's work-groups are too small: %d threads are needed", CREW_LANES));
 }
@@ -142,18 +142,18 @@ bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, 
                    NULL);
 }
 
-size_t queue_team(const Queue *queue, size_t kernel, size_t wanted) {
-    while (wanted > queue->largest_team[kernel])
+size_t queue_group(const Queue *queue, size_t kernel, size_t wanted) {
+    while (wanted > queue->largest_group[kernel])
         wanted /= 2;
     return wanted;
 }
 
-bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error) {
-    const size_t items = n_teams * team;
+bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group, Error *error) {
+    const size_t items = n_groups * group;
     cl_event *event;
     return expect(queue, kernel, &event, error) &&
            CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[kernel], 1, NULL,
-                   &items, &team, 0, NULL, event);
+                   &items, &group, 0, NULL, event);
 }
 
 bool queue_finish(Queue *queue, Error *error) {

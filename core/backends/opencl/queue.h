@@ -16,7 +16,7 @@ typedef struct {
     const Program *program;
     cl_command_queue handle;
     cl_kernel kernels[KERNEL_END];
-    size_t largest_team[KERNEL_END];
+    size_t largest_group[KERNEL_END];
     bool is_timed;
     ARRAY(TimedCommand) pending;
     double seconds[STAGE_COUNT];
@@ -53,10 +53,11 @@ MUST_USE bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_ui
 MUST_USE bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words,
                                Error *error);
 
-/* The members of a team: those wanted (a power of two), or as many as the device allows. */
-size_t queue_team(const Queue *queue, size_t kernel, size_t wanted);
+/* The threads of a work-group: those wanted (a power of two), or as many as the device allows. */
+size_t queue_group(const Queue *queue, size_t kernel, size_t wanted);
 
-MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t n_teams, size_t team, Error *error);
+MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group,
+                           Error *error);
 
 MUST_USE bool queue_finish(Queue *queue, Error *error);
 
