@@ -48,11 +48,13 @@ def test_each_preset(preset):
     assert compared["rings"] > 80
 
 
-@pytest.mark.parametrize("trials", [1, 3, 9, 40])
-def test_any_number_of_trials(central, trials):
-    """A CPU draws more circles than it has room to try, and must keep the rest for their turn."""
-    compared = summary("compare", central, "--device", "cpu", "--set", f"trials={trials}")
-    assert compared["different_events"] == 0 and compared["rings"] > 500
+@pytest.mark.parametrize(("trials", "min_radius"), [(1, 1.5), (3, 4.4), (9, 4.4), (40, 1.5)])
+def test_any_number_of_trials(central, trials, min_radius):
+    """A CPU draws more circles than it can try at once, and must keep the rest for their turn. With
+    a narrow range of radii, the draws run out first."""
+    keys = (f"--set=trials={trials}", f"--set=min_radius={min_radius}")
+    compared = summary("compare", central, "--device", "cpu", *keys)
+    assert compared["different_events"] == 0 and compared["rings"] > 400
 
 
 def test_events_of_all_sizes_with_a_preset_for_small_ones():

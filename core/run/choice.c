@@ -11,9 +11,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. */
+/* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. Beyond two
+ * cores it grows only to keep them busy: 16 full shares would be 4% faster, in twice the memory. */
 enum {
     BATCH_HITS_PER_CORE = 1 << 16,
+    LEAST_HITS_PER_CORE = 1 << 13,
     GPU_BATCH_HITS = 1 << 21,
     GPU_BYTES_A_HIT = 1024, /* some three times the need, which leaves the card room for others */
     MOST_GPU_THREADS = 16
@@ -86,7 +88,8 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, Error *e
     return add_workers(finder, backend, plan, error);
 }
 
-/* Two queues keep a whole device busy between one batch's kernels; sub-devices have one each. The
+/* Two queues keep a whole device busy between one batch's kernels; sub-devices have one each. PoCL
+ * copies a batch only once a kernel has ended, so many units need a third, to have one ready. The
  * threads beyond the queues read, validate and write meanwhile; each queue has equally many, or
  * the order of writing would hold all to the pace of the most crowded. */
 static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
@@ -109,11 +112,13 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error 
         warn("the driver has no sub-devices; " THREAD_LIMIT "=%u limits its threads instead",
              units);
     const bool is_split = device->facts.can_split && (parts > 1 || units < device->facts.units);
-    const size_t n_queues = GREATER(parts, 2);
+    const size_t n_queues = parts > 1 ? parts : units > 2 ? 3 : 2;
     const size_t threads_a_queue = (parts + (units + 1) / 2 + n_queues - 1) / n_queues;
-    const Plan plan = {{units, is_split ? parts : 0, n_queues, false},
-                       n_queues * threads_a_queue,
-                       (size_t)BATCH_HITS_PER_CORE * (units / parts)};
+    const size_t part_units = units / parts;
+    const Plan plan = {
+        {units, is_split ? parts : 0, n_queues, false},
+        n_queues * threads_a_queue,
+        GREATER(BATCH_HITS_PER_CORE * LESSER(part_units, 2), LEAST_HITS_PER_CORE * part_units)};
     return add_device(finder, device, plan, error);
 }
 
