@@ -6,7 +6,17 @@ INLINE int sortable(int bits) {
     return bits ^ (bits >> 31 & INT_MAX);
 }
 
-/* Returns the event's status, which is that of its extremes. */
+INLINE uint worst_status(const Method *method, const Event *event, SHARED uint *shared) {
+    int status = EVENT_GOOD;
+    TEAM_FOR (hit, event->n_hits)
+        status = max((uint)status, max(coordinate_status(method, event->input_x[hit]),
+                                       coordinate_status(method, event->input_y[hit])));
+    team_maxima(shared, &status, 1);
+    return status;
+}
+
+/* Returns the event's status. Its extremes tell whether it is good, but one fault may hide another.
+ */
 INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *shared,
                         Bounds *bounds) {
     int min_x = INT_MAX, max_x = INT_MIN, min_y = INT_MAX, max_y = INT_MIN;
@@ -21,15 +31,15 @@ INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *s
     int extremes[] = {~min_x, max_x, ~min_y, max_y};
     team_maxima(shared, extremes, 4);
     float limits[4];
-    uint status = EVENT_GOOD;
+    bool is_good = true;
     UNROLLED
     for (int i = 0; i < 4; i++) {
         const float limit = as_float(sortable(i % 2 ? extremes[i] : ~extremes[i]));
-        status = max(status, coordinate_status(method, limit));
+        is_good &= coordinate_status(method, limit) == EVENT_GOOD;
         limits[i] = in_sigmas(method, limit);
     }
     *bounds = (Bounds){limits[0], limits[1], limits[2], limits[3]};
-    return event->n_hits > 0 ? status : EVENT_GOOD;
+    return is_good ? EVENT_GOOD : worst_status(method, event, shared);
 }
 
 /* Fills the grouped_ columns. */

@@ -159,6 +159,7 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
     nothing, so every guard of a padded range is needed."""
     events = events_of(simulate("a.h5", 3, "--config", "mrich"))
     events += [circle(0, 0)[:0], circle(0, 0, count=7), circle(0, 0) * float("nan")]
+    events += [np.vstack([circle(0, 0), (np.nan, 0), (1e30, 0)])]
     events += [np.vstack([circle(x, 0, blur=0.2, seed=x) for x in (0, 2, 30, 32)])]
     large = events_of(simulate("b.h5", 1, "--set", "secondary_rings=15", "--set", "noise_hits=60"))
     assert len(large[0]) > 512

@@ -69,6 +69,14 @@ def test_events_of_all_sizes_with_a_preset_for_small_ones():
     assert compared["rings"] > 450
 
 
+@pytest.mark.parametrize("device", ["auto", "reference"])
+def test_an_event_with_two_faults_has_the_higher_status(device):
+    faults = [(np.nan, 1e30), (-np.nan, -1e30), (np.inf, 1e30), (np.nan, -np.inf)]
+    events = [np.vstack([circle(0, 0), (one, 0), (other, 0)]) for one, other in faults]
+    found = find(write_events("a.h5", events), "--device", device)
+    assert found["events/status"].tolist() == [2, 2, 2, 1]
+
+
 def test_light_that_reaches_over_many_rows_of_the_grid():
     rng = np.random.default_rng(1)
     events = [
