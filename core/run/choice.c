@@ -221,9 +221,10 @@ static bool add_chosen(Finder *finder, const DeviceList *list, const char *choic
 typedef struct {
     Finder *finder;
     const char *choice;
+    bool has_devices; /* once the drivers have started */
 } Request;
 
-static bool start_drivers(const Request *request, Error *error) {
+static bool start_drivers(Request *request, Error *error) {
     Finder *finder = request->finder;
     DeviceList list = {0};
     if (!drivers_enter(finder->options.owns_process ? finder->hardware.cores
@@ -232,18 +233,21 @@ static bool start_drivers(const Request *request, Error *error) {
         return false;
     const bool ok = devices_list(&list, error) && add_chosen(finder, &list, request->choice, error);
     drivers_leave();
+    request->has_devices = list.count > 0;
     free(list.items);
     return ok;
 }
 
-static void rehearse(void *request) {
+static bool rehearse(void *context) {
+    Request *request = context;
     Error ignored;
     start_drivers(request, &ignored);
+    return request->has_devices;
 }
 
 bool choose_devices(Finder *finder, const char *device, Error *error) {
     const uint32_t allowed = ennring_allowed_cores();
-    Request request = {finder, device ? device : "auto"};
+    Request request = {finder, device ? device : "auto", false};
     finder->hardware.cores = finder->options.cores ? finder->options.cores : allowed;
     finder_prepare(finder, finder_unit(finder, UNIT_UNKNOWN));
     if (finder->hardware.cores > allowed)

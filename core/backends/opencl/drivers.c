@@ -159,7 +159,18 @@ static unsigned long tight_memory_limit(void) {
     return 0;
 }
 
-bool drivers_rehearse(void (*start)(void *context), void *context, Error *error) {
+/* The loader keeps quiet about a driver that it cannot load. */
+static bool is_driver_registered(void) {
+    const char *folder = getenv("OCL_ICD_VENDORS");
+    char pattern[PATH_MAX];
+    glob_t found;
+    snprintf(pattern, sizeof pattern, "%s/*.icd", folder ? folder : "/etc/OpenCL/vendors");
+    const bool is = glob(pattern, 0, NULL, &found) == 0;
+    globfree(&found);
+    return is;
+}
+
+bool drivers_rehearse(bool (*start)(void *context), void *context, Error *error) {
     enum { MOST_SECONDS = 120 };
     const unsigned long limit = starter == 0 ? tight_memory_limit() : 0;
     const pid_t child = limit > 0 ? fork() : -1;
@@ -170,9 +181,9 @@ bool drivers_rehearse(void (*start)(void *context), void *context, Error *error)
         ennring_listen(NULL);
         signal(SIGALRM, SIG_DFL);
         alarm(MOST_SECONDS);
-        start(context);
+        const bool has_devices = start(context);
         drivers_clean_up();
-        _exit(0);
+        _exit(!has_devices && is_driver_registered());
     }
     int status = 0;
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
@@ -182,17 +193,6 @@ bool drivers_rehearse(void (*start)(void *context), void *context, Error *error)
                 "the OpenCL driver cannot start and build the kernels within this job's memory "
                 "limit of %lu MB; raise the limit, or run once without it to fill the kernel cache",
                 limit);
-}
-
-/* The loader keeps quiet about a driver that it cannot load. */
-static bool is_driver_registered(void) {
-    const char *folder = getenv("OCL_ICD_VENDORS");
-    char pattern[PATH_MAX];
-    glob_t found;
-    snprintf(pattern, sizeof pattern, "%s/*.icd", folder ? folder : "/etc/OpenCL/vendors");
-    const bool is = glob(pattern, 0, NULL, &found) == 0;
-    globfree(&found);
-    return is;
 }
 
 void drivers_explain_absence(char *text, size_t size) {

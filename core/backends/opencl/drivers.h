@@ -22,8 +22,9 @@ bool drivers_have_inline_device(void);
 #define THREAD_LIMIT "POCL_MAX_PTHREAD_COUNT"
 
 /* PoCL and its compiler abort when memory runs out. So under a tight limit, `start` is first tried
- * in a process of its own, which also fills the cache. Fails if that process dies. */
-MUST_USE bool drivers_rehearse(void (*start)(void *context), void *context, Error *error);
+ * in a process of its own, which also fills the cache. Fails if that process dies, or if `start`
+ * says that it got no device: a driver that only just gives up may well abort the next time. */
+MUST_USE bool drivers_rehearse(bool (*start)(void *context), void *context, Error *error);
 
 /* Why there may be no device, as the end of a sentence. */
 void drivers_explain_absence(char *text, size_t size);
