@@ -14,39 +14,30 @@
 
 enum { POINTS = 24 };
 
-/* The map's columns or rows, times `stride`, of the points on each side of a centre. Off the map
- * they are so negative that a column plus a row is too. */
-static inline void cells_along(const CameraMap *map, float centre, float r, float edge,
-                               uint32_t count, int32_t stride, int32_t cells[2][POINTS / 4]) {
+double visible_share(const Optics *optics, double x, double y, double r) {
     static const float SINES[POINTS / 4] = {0.13053F, 0.38268F, 0.60876F,
                                             0.79335F, 0.92388F, 0.99144F};
-    for (int side = 0; side < 2; side++) {
-        for (int i = 0; i < POINTS / 4; i++) {
-            const float place = (centre + (side ? r : -r) * SINES[i] - edge) * map->per_cell;
-            cells[side][i] =
-                place >= 0 && place < (float)count ? (int32_t)place * stride : -MOST_MAP_CELLS;
-        }
-    }
-}
-
-double visible_share(const Optics *optics, double x, double y, double r) {
     const CameraMap *map = &optics->model->map;
     if (map->columns == 0)
         return 1;
     const double per_sigma = 1 / optics->model->classes->hit_sigma;
     const float at[3] = {(float)(x * per_sigma), (float)(y * per_sigma), (float)(r * per_sigma)};
     /* The points share their columns and rows in pairs. */
-    int32_t cells[2][2][POINTS / 4];
-    cells_along(map, at[0], at[2], map->x, map->columns, 1, cells[0]);
-    cells_along(map, at[1], at[2], map->y, map->rows, (int32_t)map->columns, cells[1]);
-    unsigned live = 0;
-    for (int quadrant = 0; quadrant < 4; quadrant++) {
+    uint32_t columns[2][POINTS / 4];
+    uint32_t rows[2][POINTS / 4];
+    for (int side = 0; side < 2; side++) {
         for (int i = 0; i < POINTS / 4; i++) {
-            const int32_t cell =
-                cells[0][quadrant % 2][i] + cells[1][quadrant / 2][POINTS / 4 - 1 - i];
-            live += cell < 0 ? 0 : map->cells[cell] % LIVE_VALUES;
+            const float offset = (side ? at[2] : -at[2]) * SINES[i];
+            columns[side][i] = map_column(map, at[0] + offset);
+            rows[side][i] = map_row(map, at[1] + offset);
         }
     }
+    unsigned live = 0;
+    for (int quadrant = 0; quadrant < 4; quadrant++)
+        for (int i = 0; i < POINTS / 4; i++)
+            live +=
+                map_cell(map, columns[quadrant % 2][i], rows[quadrant / 2][POINTS / 4 - 1 - i]) %
+                LIVE_VALUES;
     return live / ((double)POINTS * FULLY_LIVE);
 }
 
