@@ -1,5 +1,6 @@
-/* Geometric least-squares fits of a ring's hits, in double precision with GSL. They use nothing of
- * the finder's result but the list of hits. GSL's error handler must be off. */
+/* Geometric least-squares fits of a ring's hits, in double precision. They use nothing of the
+ * finder's result but the list of hits. GSL gives the probability; its error handler must be off.
+ */
 #ifndef ENNRING_FIT_H
 #define ENNRING_FIT_H
 
