@@ -4,6 +4,7 @@
 #include "kernels/portable.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 
 enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HALVINGS = 20 };
 
@@ -200,6 +201,23 @@ HOT_LOOP static int32_t best_circle(const FitHits *hits, Minimum *best) {
                : ENNRING_FIT_DEGENERATE;
 }
 
+/* GSL's general routine would take a third of the fit's time. Its tails for one or two degrees of
+ * freedom are quick, and each two more add a term (Abramowitz and Stegun, 26.4.8). */
+static double chi2_tail(double chi2, size_t freedom) {
+    enum { MOST_SUMMED = 128 };
+    if (freedom > MOST_SUMMED || chi2 > 8 * MOST_SUMMED)
+        return gsl_cdf_chisq_Q(chi2, (double)freedom);
+    const bool is_odd = freedom % 2;
+    const double root = sqrt(chi2);
+    double tail = is_odd ? 2 * gsl_cdf_ugaussian_Q(root) : 0;
+    double term = is_odd ? 2 * root * gsl_ran_ugaussian_pdf(root) : gsl_cdf_exponential_Q(chi2, 2);
+    for (size_t reached = 2 + is_odd; reached <= freedom; reached += 2) {
+        tail += term;
+        term *= chi2 / (double)reached;
+    }
+    return LESSER(tail, 1);
+}
+
 int32_t fit_circle(const FitHits *hits, RingFit *fit) {
     if (hits->count <= CIRCLE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
@@ -209,15 +227,15 @@ int32_t fit_circle(const FitHits *hits, RingFit *fit) {
         return status;
     if (!(best.errors[2] < best.shape[2]))
         return ENNRING_FIT_DEGENERATE;
-    const double freedom = (double)(hits->count - CIRCLE_PARAMETERS);
+    const size_t freedom = hits->count - CIRCLE_PARAMETERS;
     fit->fit_x = best.shape[0];
     fit->fit_y = best.shape[1];
     fit->fit_r = best.shape[2];
     fit->fit_x_err = best.errors[0];
     fit->fit_y_err = best.errors[1];
     fit->fit_r_err = best.errors[2];
-    fit->fit_chi2 = best.chi2 / freedom;
-    fit->fit_prob = gsl_cdf_chisq_Q(best.chi2, freedom);
+    fit->fit_chi2 = best.chi2 / (double)freedom;
+    fit->fit_prob = chi2_tail(best.chi2, freedom);
     return ENNRING_FIT_GOOD;
 }
 

@@ -2,12 +2,13 @@
 
 #include "tests/unit/unit.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_multifit_nlinear.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
 
-enum { MOST_HITS = 40, TRIALS = 4000 };
+enum { MOST_HITS = 160, TRIALS = 4000 };
 
 static float x[MOST_HITS];
 static float y[MOST_HITS];
@@ -48,6 +49,21 @@ TEST(known_residuals_give_the_chi2_worked_out_by_hand) {
     assert_near(fit.fit_x_err, 0.25 / sqrt(2), 1e-6);
     assert_near(fit.fit_y_err, 0.25 / sqrt(2), 1e-6);
     assert_near(fit.fit_r_err, 0.25 / 2, 1e-6);
+}
+
+TEST(the_probability_is_that_of_gsl_for_any_count_and_chi2) {
+    static const double SIGMAS[] = {1, 0.08, 0.05, 0.03, 0.015, 0.001};
+    for (size_t count = 4; count <= MOST_HITS; count++)
+        for (size_t i = 0; i < sizeof SIGMAS / sizeof *SIGMAS; i++) {
+            FitHits hits = on_ellipse(CIRCLE, count, 2 * M_PI, 0.05);
+            hits.sigma = SIGMAS[i];
+            RingFit fit;
+            assert_int_equal(fit_circle(&hits, &fit), ENNRING_FIT_GOOD);
+            const double freedom = (double)count - 3;
+            const double expected = gsl_cdf_chisq_Q(fit.fit_chi2 * freedom, freedom);
+            assert_near(fit.fit_prob, expected, 1e-9 * expected + 1e-300);
+            assert_true(fit.fit_prob <= 1);
+        }
 }
 
 TEST(pulls_have_mean_zero_and_width_one) {
@@ -166,6 +182,7 @@ TEST(a_short_arc_or_five_hits_give_a_status_and_no_ellipse) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_residuals_give_the_chi2_worked_out_by_hand),
+        cmocka_unit_test(the_probability_is_that_of_gsl_for_any_count_and_chi2),
         cmocka_unit_test(pulls_have_mean_zero_and_width_one),
         cmocka_unit_test(circle_fit_agrees_with_gsl_multifit_nlinear),
         cmocka_unit_test(hits_that_fix_no_circle_get_a_status),
