@@ -208,6 +208,22 @@ def test_hits_that_are_copied_outside_the_library_are_the_same(file_options, dat
         assert found["rings/y"] == pytest.approx(np.arange(7, 2500) % 31, abs=0.5)
 
 
+def test_columns_of_several_chunks_of_either_size_are_written_whole():
+    """Hits have chunks of 4 MB, and other columns smaller ones. Each is used more than once."""
+    count = 3_500_000
+    given = {
+        "hits/offsets": np.arange(0, count + 1, 50),
+        "hits/x": np.arange(count, dtype="f4") / 64,
+        "hits/y": np.arange(count, dtype="f4") / -64,
+        "hits/ref_id": np.arange(count),
+    }
+    write_columns("a.h5", given)
+    run("convert", "a.h5", "-o", "b.h5")
+    written = columns("b.h5")
+    for name, values in given.items():
+        assert np.array_equal(written[name], values), name
+
+
 def test_a_large_chunk_of_hits_that_was_never_written_is_refused():
     with h5py.File("a.h5", "w") as file:
         file["hits/offsets"] = np.arange(0, 60_001, 20)

@@ -11,14 +11,14 @@
 #include <zlib.h>
 
 /* Plain hits come in larger chunks, which a reader can go on locating quickly in a large file. */
-enum { CHUNK_BYTES = 1 << 18, PLAIN_HITS_CHUNK_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 18, PLAIN_HITS_CHUNK_BYTES = 1 << 22 };
 static const char WRITING[] = "cannot write";
 
 typedef struct Chunk {
     struct Chunk *next;
     size_t column, bytes;
     hsize_t first_row;
-    _Alignas(int64_t) unsigned char data[PLAIN_HITS_CHUNK_BYTES];
+    _Alignas(int64_t) unsigned char data[];
 } Chunk;
 
 typedef struct {
@@ -26,8 +26,9 @@ typedef struct {
     size_t count;
 } Chunks;
 
-/* Full chunks, beyond which the threads that fill them wait for the file. */
-enum { MOST_WAITING = 128 };
+/* The threads that fill chunks wait for the file when it is behind by so many chunks, and by so
+ * many batches. With less, it would run dry between a GPU's large batches. */
+enum { CHUNKS_BEHIND = 128, BATCHES_BEHIND = 12 };
 
 typedef struct {
     Writer writer;
@@ -40,9 +41,10 @@ typedef struct {
     hsize_t rows[COLUMN_COUNT];
     int64_t written[LEVEL_COUNT];
 
-    pthread_mutex_t lists; /* guards the next four */
+    pthread_mutex_t lists; /* guards the next five */
     pthread_cond_t has_caught_up;
-    Chunks full, spare;
+    Chunks full, spare[2]; /* of the two sizes */
+    size_t most_behind;    /* full chunks */
     bool is_draining;
 
     /* Under HDF5's lock. */
@@ -54,6 +56,10 @@ static size_t chunk_bytes(const Hdf5Writer *self, size_t column) {
     return self->compression == 0 && (column == COLUMN_x || column == COLUMN_y)
                ? PLAIN_HITS_CHUNK_BYTES
                : CHUNK_BYTES;
+}
+
+static Chunks *spare_for(Hdf5Writer *self, size_t column) {
+    return &self->spare[chunk_bytes(self, column) > CHUNK_BYTES];
 }
 
 static void push(Hdf5Writer *self, Chunks *list, Chunk *chunk) {
@@ -68,15 +74,15 @@ static Chunk *pop(Hdf5Writer *self, Chunks *list) {
     Chunk *chunk = list->top;
     if (chunk)
         *list = (Chunks){chunk->next, list->count - 1};
-    if (self->full.count == MOST_WAITING)
+    if (self->full.count == self->most_behind)
         pthread_cond_broadcast(&self->has_caught_up);
     pthread_mutex_unlock(&self->lists);
     return chunk;
 }
 
 static bool begin_chunk(Hdf5Writer *self, size_t column, Error *error) {
-    Chunk *chunk = pop(self, &self->spare);
-    if (!chunk && !(chunk = memory_new(1, sizeof *chunk, error)))
+    Chunk *chunk = pop(self, spare_for(self, column));
+    if (!chunk && !(chunk = memory_new(1, sizeof *chunk + chunk_bytes(self, column), error)))
         return false;
     if (self->open[column])
         push(self, &self->full, self->open[column]);
@@ -109,6 +115,18 @@ static bool append(Hdf5Writer *self, size_t index, const void *values, size_t co
     return true;
 }
 
+static void allow_behind(Hdf5Writer *self, const Batch *batch) {
+    size_t chunks = 0;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].part & self->writer.parts)
+            chunks += BATCHES_BEHIND * batch->count[COLUMNS[i].level] * COLUMNS[i].size /
+                      chunk_bytes(self, i);
+    pthread_mutex_lock(&self->lists);
+    self->most_behind = GREATER(self->most_behind, GREATER(chunks, CHUNKS_BEHIND));
+    pthread_cond_broadcast(&self->has_caught_up);
+    pthread_mutex_unlock(&self->lists);
+}
+
 static bool write_hdf5(Writer *writer, const Batch *batch, Error *error) {
     Hdf5Writer *self = (Hdf5Writer *)writer;
     for (size_t i = 0; i < COLUMN_COUNT; i++)
@@ -118,6 +136,7 @@ static bool write_hdf5(Writer *writer, const Batch *batch, Error *error) {
             return false;
     for (size_t level = 0; level < LEVEL_COUNT; level++)
         self->written[level] += (int64_t)batch->count[level];
+    allow_behind(self, batch);
     return true;
 }
 
@@ -198,7 +217,7 @@ static bool flush_full(Hdf5Writer *self, Error *error) {
     bool ok = true;
     for (Chunk *chunk; ok && (chunk = pop(self, &self->full));) {
         ok = flush(self, chunk, error);
-        push(self, &self->spare, chunk);
+        push(self, spare_for(self, chunk->column), chunk);
         if (++self->n_flushed % CHUNKS_A_START == 0)
             sync_file_range(self->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     }
@@ -212,7 +231,7 @@ static bool drain_hdf5(Writer *writer, Error *error) {
     if (self->compression > 0)
         return flush_full(self, error);
     pthread_mutex_lock(&self->lists);
-    while (self->is_draining && self->full.count > MOST_WAITING)
+    while (self->is_draining && self->full.count > self->most_behind)
         pthread_cond_wait(&self->has_caught_up, &self->lists);
     const bool is_left = self->is_draining;
     self->is_draining = true;
@@ -263,8 +282,10 @@ static void close_hdf5(Writer *writer) {
     hdf5_unlock();
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         free(self->open[i]);
-    for (Chunk *chunk; (chunk = pop(self, &self->full)) || (chunk = pop(self, &self->spare));)
-        free(chunk);
+    Chunks *const lists[] = {&self->full, &self->spare[0], &self->spare[1]};
+    for (size_t i = 0; i < LENGTH_OF(lists); i++)
+        for (Chunk *chunk; (chunk = pop(self, lists[i]));)
+            free(chunk);
     if (self->descriptor >= 0)
         close(self->descriptor);
     pthread_cond_destroy(&self->has_caught_up);
