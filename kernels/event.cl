@@ -17,17 +17,17 @@ typedef struct {
 #define KERNEL_PARAMETERS                                                                          \
     __global uint *input, __global uint *arena, __global uint *output, uint pass
 
-/* What every step is given. `method` is the first class's, and `shared` is the team's own memory: a
- * word for each member, and then the step's. */
+/* What every step is given. `method` is of the pass's class, and `shared` is the team's own memory:
+ * a word for each member, and then the step's. */
 #define STEP_PARAMETERS                                                                            \
-    const Method *restrict method, const Event *restrict event, uint pass, SHARED uint *shared
+    const Method *method, const Event *restrict event, uint pass, SHARED uint *shared
 
 #define REQUEST ((__global Request *)input)
 #define EVENT_ORDER (input + WORDS_OF(Request))
 #define HIT_OFFSETS (EVENT_ORDER + REQUEST->n_events)
 
 #define PLACE_COLUMN(name, type, rows)                                                             \
-    event.name = (__global type *)next;                                                            \
+    event.name = (__global type *)column_address(next);                                            \
     next += eights * ALIGNED_WORDS(type, rows);
 #define PLACE_PHASE(COLUMNS)                                                                       \
     next = after_lasting;                                                                          \

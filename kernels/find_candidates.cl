@@ -4,7 +4,8 @@
 INLINE void grow_seeds(const Method *method, const Event *event, const Grid *grid,
                        const Round *round, uint pass, uint n_seeds, UnexplainedCopy copy) {
     Cache cache;
-    for (uint first = TEAM_RANK * SEEDS; first < n_seeds; first += TEAM_SIZE * SEEDS) {
+    TEAM_DEAL (hand, (n_seeds + SEEDS - 1) / SEEDS) {
+        const uint first = hand * SEEDS;
         SeedFloats seed_x, seed_y;
         uint seed[SEEDS], place[SEEDS];
         for (int lane = 0; lane < SEEDS; lane++) {
@@ -43,8 +44,6 @@ INLINE void grow_seeds(const Method *method, const Event *event, const Grid *gri
 STEP void find_candidates(STEP_PARAMETERS) {
     if (event->header->status != EVENT_GOOD)
         return;
-    const Method own = event->model->classes[class_of_pass(method, pass)];
-    method = &own;
     const Grid grid = event->header->grid;
     const uint n_pruned = event->header->n_pruned;
     const Round round = round_plan(method, pass);

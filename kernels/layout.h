@@ -49,6 +49,7 @@ typedef struct {
     uint32_t n_proposals, n_pruned; /* in this pass */
     uint32_t n_rings;               /* accepted so far */
     uint32_t n_kept, n_members;     /* of those, and their hits, by score_rings */
+    uint32_t start;                 /* of their room in the output */
 } Header;
 
 /* The tiles of slots that hold the hits of a window, numbered as if they followed one another. A
@@ -133,6 +134,7 @@ typedef struct {
 
 #define SCORING_COLUMNS(X)                                                                         \
     X(owner, uint32_t, BY_SLOT) /* the ring whose member it is, or NO_INDEX */                     \
+    X(surroundings, Surroundings, BY_RING)                                                         \
     X(tallies, Tally, BY_RING)                                                                     \
     X(companions, Companion, BY_RING) /* cell by cell, in any order within one */                  \
     X(companions_end, uint32_t, BY_CELL)                                                           \
@@ -158,7 +160,7 @@ INLINE uint32_t shared_points(uint32_t most_hits, uint32_t teams_a_group) {
                     ? (lanes) / CREW_LANES * SWING_ROOM * WORDS_OF(SwingHit)                       \
                 : (step) == STEP_refit_rings     ? (lanes)*REFIT_SUMS                              \
                 : (step) == STEP_find_candidates ? (n_points)*WORDS_OF(Point)                      \
-                : (step) == STEP_select_rings    ? GAIN_LEVELS                                     \
+                : (step) == STEP_select_rings    ? GAIN_LEVELS + WORDS_OF(Proposal)                \
                                                  : 0))
 
 /* Every part of the arena is a multiple of 8 words, which keeps vector loads aligned. */

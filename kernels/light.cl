@@ -5,10 +5,21 @@ INLINE Glow glow_of(const Event *event, const Grid *grid, Shape shape) {
     return glow;
 }
 
+/* For a crew's turn, which may be past the last ring: it then has no tiles. */
+INLINE Glow crew_glow(const Event *event, uint index, uint n_rings) {
+    Glow glow = event->glows[min(index, n_rings - 1)];
+    if (index >= n_rings)
+        glow.tiles = one_run(0);
+    return glow;
+}
+
 typedef struct {
     Floats dx, dy, distance;
     Floats core, light; /* without the tail, and with it */
 } HitLight;
+
+/* NVIDIA's compiler would work this out for every hit, were it not a variable. */
+__constant const float PER_TAIL_WIDTHS2 = 1.0F / (TAIL_WIDTHS * TAIL_WIDTHS);
 
 INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
     HitLight lit;
@@ -20,19 +31,17 @@ INLINE HitLight light_at(const Event *event, const Shape *shape, uint slot) {
     const Floats root = GREATER(inside, 0.0F);
     lit.light = lit.core = (shape->peak * root) * (root * root);
     if (shape->tail_peak > 0.0F) {
-        const Floats within =
-            fma(inside - 1.0F, (Floats)(1.0F / (TAIL_WIDTHS * TAIL_WIDTHS)), (Floats)1.0F);
+        const Floats within = fma(inside - 1.0F, (Floats)PER_TAIL_WIDTHS2, (Floats)1.0F);
         const Floats tail = GREATER(within, 0.0F);
         lit.light += (shape->tail_peak * tail) * (tail * tail);
     }
     return lit;
 }
 
-/* The whole team adds one ring's light. */
+/* The whole team adds one ring's light, and must meet before the next. */
 INLINE void add_light(const Event *event, const Glow *glow) {
     TEAM_TILES (slot, glow->tiles)
         FLOATS_AT(event->light, slot) += light_at(event, &glow->shape, slot).light;
-    team_sync();
 }
 
 /* Computes the glows and the light of all rings anew, once every member has finished with them. */
@@ -54,5 +63,6 @@ INLINE void renew_light(const Event *event, const Grid *grid, uint n_rings) {
         const Glow glow = ahead;
         ahead = event->glows[min(index, n_rings - 1)];
         add_light(event, &glow);
+        team_sync();
     }
 }

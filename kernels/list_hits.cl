@@ -3,14 +3,11 @@
 
 STEP void list_hits(STEP_PARAMETERS) {
     const Header header = *event->header;
-    const uint words = header.n_kept * ring_words(event->wants_features) + header.n_members;
-    const uint start =
-        team_leader_value(shared, IS_LEADER && words ? atomic_add(event->output_end, words) : 0);
     if (IS_LEADER)
-        *event->outcome = (Outcome){header.status, header.n_kept, header.n_members, start};
+        *event->outcome = (Outcome){header.status, header.n_kept, header.n_members, header.start};
     if (header.n_kept == 0)
         return;
-    __global RingRow *rows = (__global RingRow *)(event->output + start);
+    __global RingRow *rows = (__global RingRow *)(event->output + header.start);
     __global uint *lists = (__global uint *)(rows + header.n_kept);
 
     if (IS_LEADER) {

@@ -124,8 +124,11 @@ INLINE bool fill_cache(const Method *method, const Event *event, const Grid *gri
 }
 
 /* Returns false if the cache is full; it then holds the first neighbours. */
-INLINE bool cache_places(const Event *event, const Grid *grid, Neighbours *near) {
-    const Tiles tiles = window_tiles(event, grid, near->window, 1, event->unexplained_before);
+INLINE bool cache_places(const Method *method, const Event *event, const Grid *grid,
+                         Neighbours *near) {
+    const Point seed = {LANE(float, near->seed_x, 0), LANE(float, near->seed_y, 0)};
+    const Tiles tiles =
+        tiles_within(event, grid, seed, method->reach, 1, event->unexplained_before);
     uint count = 0;
     for (uint number = 0; number < tiles_end(&tiles) && count < NEIGHBOUR_CACHE; number++) {
         const uint place = slot_in(&tiles, number);
@@ -155,11 +158,10 @@ INLINE Neighbours find_neighbours(const Method *method, const Event *event, cons
                                   UnexplainedCopy copy) {
     Neighbours near = {seed_x, seed_y, {{0, 0}, {0, 0}}, method->reach * method->reach, false, 0,
                        cache,  copy};
-    near.is_cached = !SINGLE_SEEDS && fill_cache(method, event, grid, &near);
+    near.is_cached = SINGLE_SEEDS ? cache_places(method, event, grid, &near)
+                                  : fill_cache(method, event, grid, &near);
     if (!near.is_cached)
         near.window = window_of_lanes(method, grid, &near, 0, SEEDS);
-    if (SINGLE_SEEDS)
-        near.is_cached = cache_places(event, grid, &near);
     return near;
 }
 
@@ -185,7 +187,7 @@ INLINE Moments band_moments(const Event *event, const Grid *grid, const Neighbou
                             BandKind kind, Band band) {
     Moments sum = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
     if (near->is_cached) {
-#pragma unroll 4
+#pragma unroll NEIGHBOURS_AT_ONCE
         for (uint i = 0; i < near->n_cached; i++)
             add_neighbour(&sum, &band, kind, cached_neighbour(event, near, i));
     } else {

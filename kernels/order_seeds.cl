@@ -16,8 +16,7 @@ enum { CROWDS = 32, HITS_A_CROWD = 8 };
 
 INLINE uint crowd_of(const Method *method, const Event *event, const Grid *grid, Point seed) {
     const Tiles tiles =
-        window_tiles(event, grid, window_around(grid, seed.x, seed.y, method->reach), 1,
-                     event->unexplained_before);
+        tiles_within(event, grid, seed, method->reach, 1, event->unexplained_before);
     return CROWDS - 1 - min(tiles_end(&tiles) / HITS_A_CROWD, CROWDS - 1U);
 }
 

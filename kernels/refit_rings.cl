@@ -41,7 +41,7 @@ INLINE void sum_parts(const Event *event, const Grid *grid, uint index, SHARED F
         glow.tiles = tiles_around(event, grid, &glow.shape, PARTIAL_SUMS);
     const float per_r = 1.0F / ring.r;
     Floats sums[REFIT_SUMS] = {0.0F};
-    SOME_SLOTS (slot, glow.tiles, CREW_RANK * LANES, PARTIAL_SUMS) {
+    CREW_TILES (slot, glow.tiles) {
         const HitLight lit = light_at(event, &glow.shape, slot);
         add_to_refit(sums, &ring, glow.shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
     }

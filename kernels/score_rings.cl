@@ -1,11 +1,11 @@
 /* Give each hit to the ring that has most of it, score the rings and rank them. */
 
 INLINE float choose_share(const Method *method, const Event *event, const Ring *ring,
-                          const Glow *glow) {
+                          const Glow *glow, SHARED uint *shared) {
     Uints above[STRICTER_SHARES] = {0};
     if (!(method->sure_photons > 0.0F))
         return method->min_share;
-    EACH_TILE (slot, glow->tiles) {
+    CREW_TILES (slot, glow->tiles) {
         const Floats share = share_of(light_at(event, &glow->shape, slot).light,
                                       ring->background + FLOATS_AT(event->light, slot));
         for (int step = 0; step < STRICTER_SHARES; step++)
@@ -13,16 +13,16 @@ INLINE float choose_share(const Method *method, const Event *event, const Ring *
     }
     uint counts[STRICTER_SHARES];
     for (int step = 0; step < STRICTER_SHARES; step++)
-        counts[step] = lane_total(above[step]);
+        counts[step] = crew_total(shared, above[step]);
     return least_share(method, ring, counts);
 }
 
 /* The least share is above a half, so no two rings claim one hit. */
-INLINE Tally claim_members(const Method *method, const Event *event, const Ring *ring, uint index) {
-    const Glow glow = event->glows[index];
-    const float least = choose_share(method, event, ring, &glow);
+INLINE Tally claim_members(const Method *method, const Event *event, const Ring *ring, Glow glow,
+                           uint index, SHARED uint *shared) {
+    const float least = choose_share(method, event, ring, &glow, shared);
     Uints gain_steps = 0, n_members = 0, share_steps = 0;
-    EACH_TILE (slot, glow.tiles) {
+    CREW_TILES (slot, glow.tiles) {
         const Floats own = light_at(event, &glow.shape, slot).light;
         const Floats light = FLOATS_AT(event->light, slot);
         const Floats density = ring->background + light;
@@ -33,8 +33,8 @@ INLINE Tally claim_members(const Method *method, const Event *event, const Ring 
         share_steps += is_member ? WIDE(convert_uint)(share * SHARE_STEPS) : 0U;
         store_where(is_member, UINTS_AT(event->owner, slot), index);
     }
-    const Tally tally = {lane_total(gain_steps), lane_total(n_members), lane_total(share_steps),
-                         least};
+    const Tally tally = {crew_total(shared, gain_steps), crew_total(shared, n_members),
+                         crew_total(shared, share_steps), least};
     return tally;
 }
 
@@ -46,13 +46,12 @@ INLINE Uints sector_bits(Floats dx, Floats dy) {
 }
 
 /* As add_to_surroundings, one hit a lane. */
-INLINE Surroundings look_around(const Event *event, const Grid *grid, const Ring *ring, Shape shape,
-                                Tally tally) {
+INLINE Surroundings look_around(const Event *event, const Ring *ring, Glow around, Tally tally,
+                                SHARED uint *shared) {
     const Uints none = 0;
     Uints n_hits = 0, n_doubtful = 0, squares = 0, foreign = 0, inside = 0, beside = 0, sectors = 0;
-    shape.extent = surroundings_extent(&shape);
-    const Tiles tiles = tiles_around(event, grid, &shape, LANES);
-    EACH_TILE (slot, tiles) {
+    const Shape shape = around.shape;
+    CREW_TILES (slot, around.tiles) {
         const HitLight lit = light_at(event, &shape, slot);
         const Mask is_near = lit.distance < SURROUNDINGS * shape.width;
         if (!any_lane(is_near))
@@ -73,20 +72,39 @@ INLINE Surroundings look_around(const Event *event, const Grid *grid, const Ring
         inside += (is_loose & is_inside) ? unowned : none;
         beside += (is_loose & !is_inside) ? unowned : none;
     }
-    Surroundings seen = {lane_total(n_hits),
-                         lane_total(n_doubtful),
-                         lane_total(squares),
-                         lane_total(foreign),
-                         lane_total(inside),
-                         lane_total(beside),
-                         0};
-    for (int lane = 0; lane < LANES; lane++)
-        seen.sectors |= LANE(uint, sectors, lane);
+    const Surroundings seen = {crew_total(shared, n_hits),  crew_total(shared, n_doubtful),
+                               crew_total(shared, squares), crew_total(shared, foreign),
+                               crew_total(shared, inside),  crew_total(shared, beside),
+                               crew_bits(shared, sectors)};
     return seen;
 }
 
 INLINE bool needs_features(const Method *method, const Event *event) {
     return method->learned_score > 0.0F || event->wants_features;
+}
+
+/* A crew looks at the hits of one ring. */
+INLINE void tally_rings(const Method *method, const Event *event, const Header *header,
+                        SHARED uint *shared) {
+    CREW_FOR (index, header->n_rings) {
+        const bool is_ring = index < header->n_rings;
+        const Ring ring = event->rings[min(index, header->n_rings - 1)];
+        const Method own = event->model->classes[ring.ring_class];
+        Glow glow = crew_glow(event, index, header->n_rings);
+        const Tally tally = claim_members(method, event, &ring, glow, index, shared);
+        if (is_ring && CREW_RANK == 0)
+            event->tallies[index] = tally;
+        if (!needs_features(method, event))
+            continue;
+        glow.shape.extent = surroundings_extent(&glow.shape);
+        glow.tiles = is_ring && may_be_kept(&own, &ring, tally)
+                         ? tiles_around(event, &header->grid, &glow.shape, LANES)
+                         : one_run(0);
+        const Surroundings seen = look_around(event, &ring, glow, tally, shared);
+        if (is_ring && CREW_RANK == 0)
+            event->surroundings[index] = seen;
+    }
+    team_sync();
 }
 
 /* Rings are far fewer than hits, so theirs is a grid of wider cells. */
@@ -146,9 +164,8 @@ INLINE float score_ring(const Event *event, const Grid *grid, uint index) {
         return REJECTED;
     float score = hand_made_score(&own, &ring, tally);
     if (needs_features(&own, event)) {
-        const Features features = features_of(
-            &own, &ring, tally, look_around(event, grid, &ring, event->glows[index].shape, tally),
-            see_company(&own, event, grid, &ring));
+        const Features features = features_of(&own, &ring, tally, event->surroundings[index],
+                                              see_company(&own, event, grid, &ring));
         event->features[index] = features;
         if (is_known_to_network(&own, &ring, tally))
             score = learned_score(&event->model->network, &features);
@@ -184,13 +201,12 @@ STEP void score_rings(STEP_PARAMETERS) {
     if (header.status == EVENT_GOOD) {
         TEAM_FOR (slot, slot_count(event->n_hits))
             event->owner[slot] = NO_INDEX;
-        team_sync();
         TEAM_FOR (index, header.n_rings) {
-            Ring ring = event->rings[index];
-            event->rings[index].background = ring.background = scored_background(method, &ring);
-            const Method own = event->model->classes[ring.ring_class];
-            event->tallies[index] = claim_members(&own, event, &ring, index);
+            const Ring ring = event->rings[index];
+            event->rings[index].background = scored_background(method, &ring);
         }
+        team_sync();
+        tally_rings(method, event, &header, shared);
         if (needs_features(method, event))
             order_companions(event, &header, shared);
         TEAM_FOR (index, header.n_rings) {
@@ -216,5 +232,8 @@ STEP void score_rings(STEP_PARAMETERS) {
     if (IS_LEADER) {
         event->header->n_kept = n_kept;
         event->header->n_members = n_members;
+        /* All teams queue for this counter, which would hold up a step as short as list_hits. */
+        const uint words = n_kept * ring_words(event->wants_features) + n_members;
+        event->header->start = words ? atomic_add(event->output_end, words) : 0;
     }
 }

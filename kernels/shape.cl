@@ -17,6 +17,9 @@
  *   bounded(value, most)            between zero and `most`, and zero for NaN
  *   share_of(light, density)        their quotient
  *   sort_arrivals(list, length)     sorts what a TEAM_FOR has appended by counter_next
+ *   column_address(address)         the same address
+ *   NEIGHBOURS_AT_ONCE              how far the search's loops are unrolled
+ *   FEW_HITS                        in an event of no more, a window holds all the hits
  *   STEP                            marks the function of a step
  *   SEARCH_KERNELS                  the kernels that run the STEPS */
 
@@ -90,6 +93,10 @@ typedef float16 Points;
 /* Before a loop over lanes whose body is scalar. */
 #define SIDE_BY_SIDE _Pragma("clang loop vectorize_width(8) unroll(disable)")
 
+#define column_address(address) (address)
+#define NEIGHBOURS_AT_ONCE 4
+#define FEW_HITS 32
+
 #define SHARED __private
 /* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
  * group, put barriers of its own into it, and then make wrong code or never finish. */
@@ -114,7 +121,9 @@ typedef float16 Points;
 #define store_where(mask, lanes, value) ((lanes) = (mask) ? (value) : (lanes))
 #define sort_arrivals(list, length)
 
-#ifdef __x86_64__
+/* Intel's CPU driver hides the processor, and is known by its extension. Without a clock, the
+ * steps' times are NaN. */
+#if defined(__x86_64__) || defined(cl_intel_vec_len_hint)
 #define clock_ticks() ((uint)(__builtin_readcyclecounter() >> 4))
 #else
 #define clock_ticks() 0U
@@ -134,7 +143,7 @@ typedef float16 Points;
 #define SEARCH_KERNELS                                                                             \
     __kernel void search_events(KERNEL_PARAMETERS) {                                               \
         uint shared[SHARED_WORDS(STEP_swing_rings, LANES, 0)] __attribute__((aligned(32)));        \
-        const Method constants = REQUEST->model.classes[0], *method = &constants;                  \
+        Method constants = REQUEST->model.classes[0], *method = &constants;                        \
         const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;                     \
         arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->ring_room);             \
         for (uint turn; (turn = atomic_inc(&REQUEST->next_event)) < n_events;) {                   \
@@ -144,6 +153,7 @@ typedef float16 Points;
             for (uint step = 0; is_timed && step < STEP_COUNT; step++)                             \
                 ticks[step] = 0;                                                                   \
             for (pass = 0; pass <= last_pass(method); pass++) {                                    \
+                constants = REQUEST->model.classes[class_of_pass(method, pass)];                   \
                 STEPS(RUN_STEP)                                                                    \
             }                                                                                      \
         }                                                                                          \
@@ -181,18 +191,32 @@ INLINE float share_of(float light, float density) {
     return (light > 0.0F ? light : 1.0F) / density * (light > 0.0F ? 1.0F : 0.0F);
 }
 
-#define SIDE_BY_SIDE UNROLLED
+/* Unrolled, these loops would cost more registers and more fetches of code than they save. */
+#define SIDE_BY_SIDE _Pragma("unroll 1")
+
+/* NVIDIA's compiler would add a column's offset anew for every load, could it see the sum. */
+INLINE __global uint *column_address(__global uint *address) {
+#ifdef IS_NVIDIA
+    __asm__("" : "+l"(address));
+#endif
+    return address;
+}
+
 #define SHARED __local
 
 /* An event of a few dozen hits would leave most of a warp idle, so there each crew is a team. Only
  * NVIDIA has a barrier for a part of a work-group. */
 #if TEAMS_A_GROUP > 1
+#define NEIGHBOURS_AT_ONCE 2
+#define FEW_HITS 64
 #define TEAM_SIZE ((uint)CREW_LANES)
 #define TEAM_IN_GROUP ((uint)get_local_id(0) / TEAM_SIZE)
 #define TEAM_RANK ((uint)get_local_id(0) % TEAM_SIZE)
-#define team_sync()                                                                                \
-    __asm__ volatile("bar.warp.sync %0;" ::"r"(0xFFU << TEAM_IN_GROUP * TEAM_SIZE) : "memory")
+#define TEAM_IN_WARP (0xFFU << TEAM_IN_GROUP * TEAM_SIZE % 32)
+#define team_sync() __asm__ volatile("bar.warp.sync %0;" ::"r"(TEAM_IN_WARP) : "memory")
 #else
+#define NEIGHBOURS_AT_ONCE 8
+#define FEW_HITS 0
 #define TEAM_SIZE ((uint)get_local_size(0))
 #define TEAM_IN_GROUP 0U
 #define TEAM_RANK ((uint)get_local_id(0))
@@ -232,18 +256,26 @@ INLINE void sort_arrivals(__global uint *list, uint length) {
     }
 }
 
+/* Arguments need no registers on a GPU, so a step's Method comes as those. */
+#define METHOD_PARAMETERS                                                                          \
+    uint16 words_0, uint16 words_1, uint16 words_2, uint16 words_3, uint16 words_4
+typedef union {
+    uint16 words[5];
+    Method method;
+} MethodWords;
+
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, condition)                                                      \
-    __kernel void run_##name(KERNEL_PARAMETERS, __local uint4 *shared) {                           \
+    __kernel void run_##name(KERNEL_PARAMETERS, __local uint4 *shared, METHOD_PARAMETERS) {        \
         if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events)                                 \
             return;                                                                                \
-        const Method method = REQUEST->model.classes[0];                                           \
+        const MethodWords constants = {{words_0, words_1, words_2, words_3, words_4}};             \
         const uint index = EVENT_ORDER[TEAM_NUMBER];                                               \
         arena += arena_words(index, HIT_OFFSETS[index], REQUEST->ring_room);                       \
         const Event event = open_event(input, arena, output, index);                               \
         const uint words =                                                                         \
             SHARED_WORDS(STEP_##name, TEAM_SIZE, shared_points(event.most_hits, TEAMS_A_GROUP));   \
-        name(&method, &event, pass, (__local uint *)shared + TEAM_IN_GROUP * words);               \
+        name(&constants.method, &event, pass, (__local uint *)shared + TEAM_IN_GROUP * words);     \
     }
 #define SEARCH_KERNELS STEPS(STEP_KERNEL)
 

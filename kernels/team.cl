@@ -5,6 +5,10 @@
 /* Shares out 0 to count - 1 among the members. */
 #define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
 
+/* Likewise, but back and forth, which is fairer when the work falls with the index. */
+#define TEAM_DEAL(index, count)                                                                    \
+    for (uint index = TEAM_RANK; index < (count); index = (index ^ (TEAM_SIZE - 1)) + TEAM_SIZE)
+
 /* At the start of `shared`, each member posts a value for the others. The rest is the step's. */
 #define STEP_MEMORY (shared + TEAM_SIZE * LANES)
 
@@ -12,11 +16,6 @@ INLINE void team_post(SHARED uint *shared, uint value) {
     team_sync();
     shared[TEAM_RANK] = value;
     team_sync();
-}
-
-INLINE uint team_leader_value(SHARED uint *shared, uint value) {
-    team_post(shared, value);
-    return shared[0];
 }
 
 INLINE uint team_sum(SHARED uint *shared, uint value) {
@@ -111,4 +110,28 @@ INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint cou
 /* What a member of the own crew has posted. */
 INLINE uint crew_posted(SHARED const uint *shared, uint member) {
     return shared[CREW_NUMBER * CREW_SIZE + member];
+}
+
+/* The sum over the crew's lanes. */
+INLINE uint crew_total(SHARED uint *shared, Uints lanes) {
+    if (CREW_SIZE == 1)
+        return lane_total(lanes);
+    uint total = 0;
+    team_post(shared, lane_total(lanes));
+    UNROLLED
+    for (uint member = 0; member < CREW_SIZE; member++)
+        total += crew_posted(shared, member);
+    return total;
+}
+
+/* The bits that any of the crew's lanes has. */
+INLINE uint crew_bits(SHARED uint *shared, Uints lanes) {
+    uint bits = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= LANE(uint, lanes, lane);
+    team_post(shared, bits);
+    UNROLLED
+    for (uint member = 0; member < CREW_SIZE; member++)
+        bits |= crew_posted(shared, member);
+    return bits;
 }

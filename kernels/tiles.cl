@@ -1,10 +1,18 @@
 /* Walks the hits of a window as one run. They come in aligned tiles, so a slot always falls to the
  * same lane. Tiles reach past the window, where every weight is zero. */
 
+INLINE Tiles one_run(uint end) {
+    const Tiles tiles = {{end, end, end, end}};
+    return tiles;
+}
+
 /* `size` is a power of two. No tile comes twice. With `before`, the tiles are of places in a list
  * that has so many entries before each slot. */
-INLINE Tiles window_tiles(const Event *event, const Grid *grid, Window window, uint size,
-                          __global const uint *before) {
+INLINE Tiles tiles_within(const Event *event, const Grid *grid, Point centre, float extent,
+                          uint size, __global const uint *before) {
+    if (FEW_HITS > 0 && event->n_hits <= FEW_HITS)
+        return one_run(((before ? before[event->n_hits] : event->n_hits) + size - 1) & -size);
+    const Window window = window_around(grid, centre.x, centre.y, extent);
     Tiles tiles;
     uint count = 0, reached = 0;
     UNROLLED
@@ -26,8 +34,7 @@ INLINE Tiles window_tiles(const Event *event, const Grid *grid, Window window, u
 }
 
 INLINE Tiles tiles_around(const Event *event, const Grid *grid, const Shape *shape, uint size) {
-    return window_tiles(event, grid, window_around(grid, shape->x, shape->y, shape->extent), size,
-                        0);
+    return tiles_within(event, grid, (Point){shape->x, shape->y}, shape->extent, size, 0);
 }
 
 INLINE uint tiles_end(const Tiles *tiles) {
@@ -47,4 +54,5 @@ INLINE uint slot_in(const Tiles *tiles, uint number) {
     for (uint number = (first), slot;                                                              \
          slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += (step))
 #define EACH_TILE(slot, tiles) SOME_SLOTS (slot, tiles, 0, LANES)
+#define CREW_TILES(slot, tiles) SOME_SLOTS (slot, tiles, CREW_RANK * LANES, CREW_LANES)
 #define TEAM_TILES(slot, tiles) SOME_SLOTS (slot, tiles, TEAM_RANK * LANES, TEAM_SIZE * LANES)

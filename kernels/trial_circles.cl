@@ -95,8 +95,7 @@ INLINE void fill_trials(const Method *method, const Drawn *drawn, bool has_net, 
                         float density, Trials *trials) {
     SIDE_BY_SIDE
     for (int lane = 0; lane < TRIAL_LANES; lane++) {
-        const Trial own =
-            trial_of(method, (Draw){drawn->x[lane], drawn->y[lane], drawn->cross[lane]}, density);
+        const Trial own = circle_of((Draw){drawn->x[lane], drawn->y[lane], drawn->cross[lane]});
         const bool is_net = has_net & (lane == 0);
         const Trial trial = trial_at(method, is_net ? net.x : own.x, is_net ? net.y : own.y,
                                      is_net ? net.r : own.r, density);
@@ -112,7 +111,7 @@ INLINE float8 merits_of(const Method *method, const Event *event, const TrialHit
     const float8 width = 2.0F * trials->r * method->trial_tolerance, plateau = PLATEAU * width;
     const float8 per_lx = -2.0F * trials->x, per_ly = -2.0F * trials->y;
     float8 total = 0.0F;
-#pragma unroll 2
+#pragma unroll(SINGLE_SEEDS ? 1 : 2)
     for (uint i = 0; i < found->count; i++) {
         const SeedHit hit = trial_hit(event, found, i);
         const float8 inside =

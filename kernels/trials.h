@@ -68,10 +68,12 @@ INLINE bool is_in_range(const Method *method, Draw draw) {
     return is_large & is_small;
 }
 
-INLINE Trial trial_of(const Method *method, Draw draw, float density) {
+/* It has no handicap yet. */
+INLINE Trial circle_of(Draw draw) {
     const float per_cross = 1.0F / draw.cross;
-    return trial_at(method, draw.x * per_cross, draw.y * per_cross,
-                    sqrtf(draw.x * draw.x + draw.y * draw.y) * fabsf(per_cross), density);
+    const Trial circle = {draw.x * per_cross, draw.y * per_cross,
+                          sqrtf(draw.x * draw.x + draw.y * draw.y) * fabsf(per_cross), 0.0F};
+    return circle;
 }
 
 #endif

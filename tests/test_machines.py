@@ -203,10 +203,11 @@ def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
 def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
     heads = set(re.findall(r"__kernel void [\w#]+\((.*?)\)", source))
-    assert heads == {"KERNEL_PARAMETERS", "KERNEL_PARAMETERS, __local uint4 *shared"}
-    parameters = re.search(r"#define KERNEL_PARAMETERS[\s\\]+(.*)", source)[1]
-    for parameter in parameters.split(", "):
-        assert re.fullmatch(r"(__global )?uint \*?\w+", parameter)
+    lists = dict(re.findall(r"#define (\w+_PARAMETERS)[\s\\]+(.*)", source))
+    assert len(heads) == 2
+    for word in ", ".join(heads).split(", "):
+        for parameter in lists.get(word, word).split(", "):
+            assert re.fullmatch(r"(__global |__local )?uint\d* \*?\w+", parameter)
     versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
     assert versions and max(versions) <= "1.2"
 
@@ -217,7 +218,7 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     [
         "amdgcn-amd-amdhsa -mcpu=gfx90a",
         "nvptx64-nvidia-nvcl",
-        "nvptx64-nvidia-nvcl -DTEAMS_A_GROUP=4",
+        "nvptx64-nvidia-nvcl -DIS_NVIDIA -DTEAMS_A_GROUP=16",
     ],
 )
 def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. Beyond two
- * cores it grows only to keep them busy: 16 full shares would be 4% faster, in twice the memory. */
+ * cores it grows only to keep them busy: docs/performance.md has the price in speed and memory. */
 enum {
     BATCH_HITS_PER_CORE = 1 << 16,
     LEAST_HITS_PER_CORE = 1 << 13,

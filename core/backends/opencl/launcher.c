@@ -5,7 +5,8 @@
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS, ARG_SHARED };
+enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS, ARG_SHARED, ARG_METHOD };
+enum { METHOD_ARGUMENTS = 5 };
 
 /* Some consecutive events of a batch. */
 typedef struct {
@@ -99,32 +100,46 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
 
 #define STEP_THREADS(name, threads, condition) threads,
 
-/* On a GPU a work-group is one warp, unless its event is large enough to keep more threads busy. */
-static bool start(Launcher *launcher, size_t kernel, uint32_t pass, Launch launch, Error *error) {
+static bool set_method(Queue *queue, size_t kernel, const Method *method, Error *error) {
+    cl_uint16 words[METHOD_ARGUMENTS] = {0};
+    _Static_assert(sizeof *method <= sizeof words, "METHOD_PARAMETERS needs one more");
+    memcpy(words, method, sizeof *method);
+    for (cl_uint i = 0; i < METHOD_ARGUMENTS; i++)
+        if (!queue_set_value(queue, kernel, ARG_METHOD + i, &words[i], sizeof *words, error))
+            return false;
+    return true;
+}
+
+/* On a GPU a team is at most a warp, unless its event is large enough to keep more threads busy. */
+static bool start(Launcher *launcher, const Model *model, size_t kernel, uint32_t pass,
+                  Launch launch, Error *error) {
     enum { LARGE_EVENT = 512 };
     static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
     Queue *queue = &launcher->queue;
     const uint32_t teams = queue->program->teams_a_group;
-    const bool is_large = teams == 1 && launch.n_hits >= LARGE_EVENT * launch.n_events;
-    const size_t group = queue_group(queue, kernel, is_large ? THREADS[kernel] : WARP);
+    const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
+    const size_t group = teams > 1 ? (size_t)teams * CREW_LANES
+                                   : queue_group(queue, kernel, is_large ? THREADS[kernel] : WARP);
     const size_t shared = teams * SHARED_WORDS(kernel, group / teams,
                                                shared_points((uint32_t)launch.most_hits, teams));
+    const Method *method = &model->classes[class_of_pass(model->classes, pass)];
     return (queue->program->has_cpu_shape ||
-            queue_set_shared(queue, kernel, ARG_SHARED, shared, error)) &&
+            (queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
+             set_method(queue, kernel, method, error))) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
            queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
-           queue_set_number(queue, kernel, ARG_PASS, pass, error) &&
+           queue_set_value(queue, kernel, ARG_PASS, &pass, sizeof pass, error) &&
            queue_launch(queue, kernel, (launch.n_teams + teams - 1) / teams, group, error);
 }
 
 #define START_STEP(name, threads, condition)                                                       \
-    if ((condition) && !start(launcher, STEP_##name, pass, launch, error))                         \
+    if ((condition) && !start(launcher, model, STEP_##name, pass, launch, error))                  \
         return false;
 
 static bool start_steps(Launcher *launcher, const Model *model, Launch launch, Error *error) {
     if (launcher->queue.program->has_cpu_shape)
-        return start(launcher, KERNEL_ALL_STEPS, 0, launch, error);
+        return start(launcher, model, KERNEL_ALL_STEPS, 0, launch, error);
     const Method *method = model->classes;
     for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
         STEPS(START_STEP)

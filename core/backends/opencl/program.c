@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Warps that start together share their fetches of code. */
+enum { SMALL_TEAMS_A_GROUP = 4 * WARP / CREW_LANES };
+
 /* All sub-devices come from one call: each call on the root would start again at its first unit. */
 static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t n_parts,
                   Error *error) {
@@ -41,12 +44,16 @@ static bool is_nvidia(const Device *device) {
 }
 
 static bool compile(Program *program, const Device *device, Error *error) {
-    char options[160];
-    /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. */
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DTEAMS_A_GROUP=%u%s%s",
-             program->has_cpu_shape, program->teams_a_group,
-             device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
-             is_nvidia(device) ? " -cl-nv-maxrregcount=80" : "");
+    char options[192];
+    const int length =
+        snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DTEAMS_A_GROUP=%u%s",
+                 program->has_cpu_shape, program->teams_a_group,
+                 device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. Small
+     * teams need more, since a warp's teams cannot share those that hold an event's addresses. */
+    if (is_nvidia(device))
+        snprintf(options + length, sizeof options - (size_t)length,
+                 " -DIS_NVIDIA -cl-nv-maxrregcount=%d", program->teams_a_group > 1 ? 128 : 80);
     const char *source = EMBEDDED_KERNELS;
     cl_int status;
     if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,
@@ -83,7 +90,7 @@ bool program_build(Program *program, const Device *device, OpenclPlan plan, cons
     program->is_cpu = device->facts.is_cpu;
     program->has_cpu_shape = wants_cpu_shape(device);
     program->teams_a_group =
-        !program->has_cpu_shape && wants_small_teams(device, model) ? WARP / CREW_LANES : 1;
+        !program->has_cpu_shape && wants_small_teams(device, model) ? SMALL_TEAMS_A_GROUP : 1;
     program->largest_buffer = device->facts.largest_buffer;
     program->most_teams =
         2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);

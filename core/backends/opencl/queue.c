@@ -133,8 +133,9 @@ bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *
                    &buffer->device);
 }
 
-bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number, Error *error) {
-    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof number, &number);
+bool queue_set_value(Queue *queue, size_t kernel, cl_uint index, const void *value, size_t size,
+                     Error *error) {
+    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, size, value);
 }
 
 bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, Error *error) {

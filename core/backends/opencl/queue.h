@@ -47,8 +47,8 @@ MUST_USE bool queue_transfer(Queue *queue, size_t direction, const Buffer *buffe
 
 MUST_USE bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *buffer,
                                Error *error);
-MUST_USE bool queue_set_number(Queue *queue, size_t kernel, cl_uint index, cl_uint number,
-                               Error *error);
+MUST_USE bool queue_set_value(Queue *queue, size_t kernel, cl_uint index, const void *value,
+                              size_t size, Error *error);
 
 MUST_USE bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words,
                                Error *error);

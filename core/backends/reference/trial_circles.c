@@ -35,8 +35,10 @@ bool trial_circles(const Search *search, uint32_t slot, uint32_t pass, bool is_a
             const HitPair pair = draw_hits(count, state);
             const Draw draw = draw_through(hits[pair.one], hits[pair.other]);
             has_trial = is_in_range(method, draw);
-            if (has_trial)
-                trial = trial_of(method, draw, density);
+            if (has_trial) {
+                const Trial circle = circle_of(draw);
+                trial = trial_at(method, circle.x, circle.y, circle.r, density);
+            }
         }
         const float merit = has_trial ? merit_of(method, hits, count, trial) : -FLT_MAX;
         if (merit > best) {
