@@ -120,11 +120,19 @@ def test_a_bad_input_halfway_leaves_the_earlier_result(central):
     assert Path("out.h5").read_text() == "earlier"
 
 
+@pytest.fixture(scope="module")
+def long_job(central, tmp_path_factory):
+    """Inputs of 69,000 events, in few files because each is checked before a job starts."""
+    path = tmp_path_factory.mktemp("samples") / "long.h5"
+    run("convert", *[central] * 50, "-o", path)
+    return [path] * 60
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 @pytest.mark.parametrize("fault", ["", "early-thread:1"])
-def test_a_signal_leaves_the_earlier_result(central, number, fault):
+def test_a_signal_leaves_the_earlier_result(long_job, number, fault):
     Path("out.h5").write_text("earlier")
-    words = [FAULTY if fault else PROGRAM, "find", *[central] * 3000, "-o", "out.h5", "--force"]
+    words = [FAULTY if fault else PROGRAM, "find", *long_job, "-o", "out.h5", "--force"]
     words += ["--config", "cbm-fast"]
     with subprocess.Popen(
         words,

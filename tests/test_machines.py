@@ -186,16 +186,16 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
 @pytest.mark.system
 def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
     """One event has more than shared memory has room for; in the other, a seed has more neighbours
-    than it can cache."""
+    than it can cache. Most hits are on rings, or the job would slowly try them in other units."""
     random = np.random.default_rng(1)
-    wide = np.vstack([random.uniform(-900, 900, (3600, 2)), circle(0, 0, count=80, blur=0.2)])
+    wide = np.vstack([circle(40 * i, 0, count=80, blur=0.2, seed=i) for i in range(46)])
     dense = np.vstack([random.uniform(-3, 3, (560, 2)), circle(30, 0, count=80, blur=0.2)])
     keys = ("rounds=1", "seed_stride=40", "final_refits=0", "swings=0", "min_score=-1e6")
     job = ("compare", write_events("a.h5", [wide, dense]), "--device", 0, "--cores", 1, "--json")
     job += tuple(f"--set={key}" for key in keys)
     grind = ("oclgrind", "--local-mem-size", 32768, "--log", "grind.log")
     compared = json.loads(shell(*grind, PROGRAM, *job).stdout)
-    assert compared["rings"] >= 2 and compared["different_events"] == 0
+    assert compared["rings"] >= 47 and compared["different_events"] == 0
     assert Path("grind.log").read_text() == ""
 
 
