@@ -11,7 +11,12 @@ enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HAL
 /* A fit has converged when a step would lower chi2 by less: a thousandth of an error. */
 #define CHI2_TOLERANCE 1e-6
 
+/* With a sanitizer's checks in every copy, unrolled loops take half a minute to compile. */
+#ifdef ENNRING_SANITIZED
+#define UNROLL
+#else
 #define UNROLL _Pragma("GCC unroll 5")
+#endif
 
 /* Hits are taken four at a time, one to a lane. */
 enum { LANES = 4 };
