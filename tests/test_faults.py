@@ -68,11 +68,11 @@ def tiny():
     Path("a.ini").write_text("min_hits = 6")
 
 
+@pytest.mark.sanitized
 @pytest.mark.usefixtures("tiny")
 @pytest.mark.parametrize(
     ("words", "out"),
     [
-        pytest.param("find tiny.txt --validate none", "out.csv", marks=pytest.mark.unsanitized),
         (
             "find tiny.h5 tiny.csv.gz --device reference --ellipse --config a.ini --compress 1",
             "out.h5",
@@ -86,6 +86,14 @@ def tiny():
 )
 def test_each_allocation_fails_in_turn(words, out):
     assert len(fail_in_turn("allocation", *words.split(), out=out)) > 20
+
+
+@pytest.mark.unsanitized
+@pytest.mark.usefixtures("tiny")
+def test_each_allocation_fails_in_turn_on_opencl():
+    assert (
+        len(fail_in_turn("allocation", "find", "tiny.txt", "--validate=none", out="out.csv")) > 20
+    )
 
 
 @pytest.mark.unsanitized

@@ -102,6 +102,7 @@ def test_lengths_that_do_not_suit_the_configuration_name_their_likely_unit(centr
     assert "hardly any ring" in said("a.h5")
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("preset", ["cbm-fast", "rich2"])
 def test_events_far_more_crowded_than_the_tuning_s_are_not_blamed_on_their_unit(preset):
     events = events_of(simulate("usual.h5", 8, "--config", preset))
