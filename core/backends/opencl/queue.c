@@ -129,8 +129,7 @@ bool queue_transfer(Queue *queue, size_t direction, const Buffer *buffer, size_t
 
 bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *buffer,
                       Error *error) {
-    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, sizeof(cl_mem),
-                   &buffer->device);
+    return queue_set_value(queue, kernel, index, &buffer->device, sizeof(cl_mem), error);
 }
 
 bool queue_set_value(Queue *queue, size_t kernel, cl_uint index, const void *value, size_t size,
@@ -139,8 +138,7 @@ bool queue_set_value(Queue *queue, size_t kernel, cl_uint index, const void *val
 }
 
 bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, Error *error) {
-    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, words * sizeof(cl_uint),
-                   NULL);
+    return queue_set_value(queue, kernel, index, NULL, words * sizeof(cl_uint), error);
 }
 
 size_t queue_group(const Queue *queue, size_t kernel, size_t wanted) {
