@@ -126,8 +126,7 @@ def test_a_track_is_not_punished_for_light_that_falls_beside_the_camera():
     )
 
 
-@pytest.mark.unsanitized
-@pytest.mark.parametrize("error", [0.7, 2.5])
+@pytest.mark.parametrize("error", [pytest.param(0.7, marks=pytest.mark.unsanitized), 2.5])
 def test_the_fit_of_the_centre_stands_in_for_the_integral_over_it(error):
     events, stored = make_events(60, 1, error)
     found = identify(stored | {"tracks/sigma": np.full(60, error)}, "min_score=1e6")

@@ -102,8 +102,9 @@ def test_lengths_that_do_not_suit_the_configuration_name_their_likely_unit(centr
     assert "hardly any ring" in said("a.h5")
 
 
-@pytest.mark.unsanitized
-@pytest.mark.parametrize("preset", ["cbm-fast", "rich2"])
+@pytest.mark.parametrize(
+    "preset", ["cbm-fast", pytest.param("rich2", marks=pytest.mark.unsanitized)]
+)
 def test_events_far_more_crowded_than_the_tuning_s_are_not_blamed_on_their_unit(preset):
     events = events_of(simulate("usual.h5", 8, "--config", preset))
     write_events("a.h5", [np.unique(np.concatenate(events), axis=0)])
