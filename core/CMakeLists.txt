@@ -12,12 +12,11 @@ function(embed name folder)
 endfunction()
 
 embed(EMBEDDED_KERNELS kernels
-  portable.h keys.h method.h steps.h grid.h model.h ring.h trials.h score.h
-  ring_columns.h split.h swing.h layout.h shape.cl lanes.cl
-  team.cl event.cl tiles.cl order_hits.cl unexplained_hits.cl neighbours.cl elastic_net.cl free_fit.cl
-  trial_circles.cl light.cl order_seeds.cl propose.cl find_candidates.cl prune_rings.cl select_rings.cl refit_rings.cl split_rings.cl
-  swing_rings.cl score_rings.cl list_hits.cl launches.cl)
-foreach(preset defaults cbm cbm-fast mrich na62 na62-fast rich2 drich)
+  portable.h lanes.cl arithmetic.h keys.h method.h steps.h grid.h model.h ring.h seed.h refit.h
+  score.h ring_columns.h layout.h shape.cl team.cl event.cl tiles.cl near.cl order_hits.cl
+  prune_rings.cl vote.cl find_candidates.cl select_rings.cl refit_rings.cl score_rings.cl
+  list_hits.cl launches.cl)
+foreach(preset defaults score cbm cbm-fast mrich na62 na62-fast rich2 drich)
   string(MAKE_C_IDENTIFIER EMBEDDED_${preset} symbol)
   embed(${symbol} config ${preset}.ini)
   list(APPEND presets ${symbol}.c)

@@ -15,6 +15,10 @@
 #define BUSY_CELL 64
 #define MAX_WINDOW_HITS 16384
 
+INLINE float crowd_reach(const Method *method) {
+    return 2.0F * method->max_radius;
+}
+
 typedef struct {
     float origin, per_length;
     uint32_t last; /* the highest cell before folding */

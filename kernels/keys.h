@@ -2,64 +2,50 @@
 #ifndef ENNRING_KEYS_H
 #define ENNRING_KEYS_H
 
-/* name, kind, lowest and highest value */
-#define FINDER_KEYS(X)                                                                             \
-    X(hit_sigma, LENGTH, 1e-9, 1e9)                                                                \
-    X(min_radius, LENGTH, 1e-9, 1e9)                                                               \
-    X(max_radius, LENGTH, 1e-9, 1e9)                                                               \
-    X(nominal_radius, LENGTH, 0, 1e9)                                                              \
-    X(radius_spread, NUMBER, 1e-3, 1e3)                                                            \
-    X(ellipticity, NUMBER, 0, 0.2)                                                                 \
-    X(min_hits, COUNT, 4, 1e6)                                                                     \
-    X(noise_density, NUMBER, 1e-9, 10)                                                             \
-    X(time_window, NUMBER, 1e-6, 1e9)                                                              \
-    X(rounds, COUNT, 1, 16)                                                                        \
-    X(seed_stride, COUNT, 1, 64)                                                                   \
-    X(late_seed_stride, COUNT, 1, 64)                                                              \
-    X(reach, NUMBER, 1, 4)                                                                         \
-    X(net_iterations, COUNT, 1, 32)                                                                \
-    X(start_tolerance, NUMBER, 0.01, 10)                                                           \
-    X(end_tolerance, NUMBER, 0.5, 100)                                                             \
-    X(radius_pull, NUMBER, 0, 1)                                                                   \
-    X(pull_fade, NUMBER, 0, 1)                                                                     \
-    X(free_fits, COUNT, 1, 32)                                                                     \
-    X(free_tolerance, NUMBER, 0.5, 100)                                                            \
-    X(search_background, NUMBER, 0, 10)                                                            \
-    X(ring_width, NUMBER, 0.5, 20)                                                                 \
-    X(narrowing, NUMBER, 0, 1)                                                                     \
-    X(first_gain, NUMBER, 0, 1e6)                                                                  \
-    X(last_gain, NUMBER, 0, 1e6)                                                                   \
-    X(explained_light, NUMBER, 1e-9, 10)                                                           \
-    X(radius_penalty, NUMBER, 0, 1e3)                                                              \
-    X(refit_background, NUMBER, 0, 10)                                                             \
-    X(refit_damping, NUMBER, 1e-3, 1e3)                                                            \
-    X(split_distance, NUMBER, 0, 100)                                                              \
-    X(final_refits, COUNT, 0, 32)                                                                  \
-    X(min_share, NUMBER, 0.501, 0.99)                                                              \
-    X(asymmetry_penalty, NUMBER, 0, 1e3)                                                           \
-    X(sharing_penalty, NUMBER, 0, 1e3)                                                             \
-    X(hit_penalty, NUMBER, -10, 10)                                                                \
-    X(min_score, NUMBER, -1e6, 1e6)                                                                \
-    X(trials, COUNT, 0, 256)                                                                       \
-    X(trial_tolerance, NUMBER, 0.5, 20)                                                            \
-    X(prune_gain, NUMBER, 0, 1e6)                                                                  \
-    X(swings, COUNT, 0, 16)                                                                        \
-    X(width_freedom, NUMBER, 0, 10)                                                                \
-    X(photon_pull, NUMBER, 0, 0.9)                                                                 \
-    X(tail_share, NUMBER, 0, 0.5)                                                                  \
-    X(list_background, NUMBER, 0.1, 100)                                                           \
-    X(sure_share, NUMBER, 0.501, 0.999)                                                            \
-    X(sure_photons, NUMBER, 0, 1)                                                                  \
-    X(keep_pairs, COUNT, 0, 1)                                                                     \
-    X(crosstalk, NUMBER, 0, 2)                                                                     \
-    X(learned_score, COUNT, 0, 1)                                                                  \
-    X(learned_min_radius, LENGTH, 0, 1e9)                                                          \
-    X(learned_max_radius, LENGTH, 0, 1e9)                                                          \
-    X(learned_max_hits, COUNT, 0, 1e6)                                                             \
-    X(learned_event_hits, COUNT, 0, 1e9)                                                           \
-    X(camera_map, COUNT, 0, 1)                                                                     \
-    X(mask_radius, LENGTH, 0, 1e9)                                                                 \
-    X(centre_error_scale, NUMBER, 0.1, 10)                                                         \
-    X(radius_error_scale, NUMBER, 0.1, 10)
+/* name, kind, lowest and highest value. The search reads these. */
+#define METHOD_KEYS(X) \
+    X(hit_sigma, LENGTH, 1e-9, 1e9) \
+    X(min_radius, LENGTH, 1e-9, 1e9) \
+    X(max_radius, LENGTH, 1e-9, 1e9) \
+    X(nominal_radius, LENGTH, 0, 1e9) \
+    X(ellipticity, NUMBER, 0, 0.2) \
+    X(min_hits, COUNT, 4, 1e6) \
+    X(noise_density, NUMBER, 1e-9, 10) \
+    X(rounds, COUNT, 1, 16) \
+    X(first_seeds, NUMBER, 0.5, 200) \
+    X(seeds, NUMBER, 0.5, 200) \
+    X(min_gain, NUMBER, 0, 1e6) \
+    X(keep_gain, NUMBER, 0, 100) \
+    X(refits, COUNT, 1, 32) \
+    X(final_refits, COUNT, 0, 32) \
+    X(light_width, NUMBER, 0.5, 10) \
+    X(light_narrowing, NUMBER, 0, 1) \
+    X(local_background, NUMBER, 0, 10) \
+    X(photon_pull, NUMBER, 0, 0.9) \
+    X(list_floor, NUMBER, 0, 10) \
+    X(sure_share, NUMBER, 0.35, 0.999) \
+    X(list_share, NUMBER, 0, 1) \
+    X(learned_score, COUNT, 0, 1) \
+    X(min_score, NUMBER, -1e6, 1e6) \
+    X(keep_pairs, COUNT, 0, 1) \
+    X(t_vote, NUMBER, 0, 100) X(t_reach, NUMBER, 0, 100) X(t_vmin, NUMBER, 0, 100) X(t_chance, NUMBER, 0, 100) \
+    X(t_cell1, NUMBER, 0, 100) X(t_cell2, NUMBER, 0, 100) X(t_tol0, NUMBER, 0, 100) X(t_tol1, NUMBER, 0, 100) \
+    X(t_pull, NUMBER, 0, 100) X(t_sbg, NUMBER, 0, 100) X(t_band, NUMBER, 0, 100) X(t_drift, NUMBER, 0, 100) \
+    X(t_wfree, NUMBER, 0, 100) X(t_bid, NUMBER, 0, 100) X(t_open, NUMBER, 0, 100) X(t_dark, NUMBER, 0, 100) \
+    X(t_waves, NUMBER, 0, 100) X(t_floor, NUMBER, 0, 100) X(t_least, NUMBER, 0, 100) X(t_damp, NUMBER, 0, 100) X(t_nchance, NUMBER, 0, 100)
+
+/* Only the host reads these. */
+#define HOST_KEYS(X) \
+    X(radius_spread, NUMBER, 1e-3, 1e3) \
+    X(price_slope, NUMBER, 0, 10) \
+    X(time_window, NUMBER, 1e-6, 1e9) \
+    X(crosstalk, NUMBER, 0, 2) \
+    X(learned_event_hits, COUNT, 0, 1e9) \
+    X(camera_map, COUNT, 0, 1) \
+    X(mask_radius, LENGTH, 0, 1e9) \
+    X(centre_error_scale, NUMBER, 0.1, 10) \
+    X(radius_error_scale, NUMBER, 0.1, 10) X(t_gamma, NUMBER, 0, 100) X(t_cap, NUMBER, 0, 100)
+
+#define FINDER_KEYS(X) METHOD_KEYS(X) HOST_KEYS(X)
 
 #endif

@@ -1,5 +1,4 @@
-/* All that a device is told of a detector: its classes of rings, its camera, and the learned score.
- */
+/* All that a device is told of a detector: its rings' radii, its camera, and the learned score. */
 #ifndef ENNRING_MODEL_H
 #define ENNRING_MODEL_H
 
@@ -90,49 +89,85 @@ INLINE View view_of(GLOBAL const CameraMap *map, float x, float y, float r) {
     return view;
 }
 
-/* The inputs of the learned score, as rows of the table of columns. score.h computes them. */
+/* What the rings of one radius are like. */
+typedef struct __attribute__((aligned(16))) {
+    float price;   /* the gain that such a ring forfeits for being unusual */
+    float photons; /* its usual hits, if the camera sees all of it */
+    float spread;  /* of those about it */
+    float peak;    /* the usual density of hits on its crest */
+} RadiusRow;
+
+typedef struct {
+    float min_radius, max_radius, spread, radius_spread;
+} ClassLimits;
+
+/* The inputs of the learned score, as rows of the table of columns. score.h computes them. A change
+ * here or to the layers needs a new SCORE_VERSION. */
 #define FEATURE(X, name)                                                                           \
     X(feature_##name, float, RINGS, VALUES, PART_FEATURES, "/rings/features/" #name, NUMBER)
-#define FEATURE_COLUMNS(X)                                                                         \
-    FEATURE(X, gain)                                                                               \
-    FEATURE(X, hits)                                                                               \
-    FEATURE(X, radius)                                                                             \
-    FEATURE(X, photons)                                                                            \
-    FEATURE(X, visible)                                                                            \
-    FEATURE(X, asymmetry)                                                                          \
-    FEATURE(X, share)                                                                              \
-    FEATURE(X, doubtful)                                                                           \
-    FEATURE(X, spread)                                                                             \
-    FEATURE(X, foreign)                                                                            \
-    FEATURE(X, inside)                                                                             \
-    FEATURE(X, beside)                                                                             \
-    FEATURE(X, background)                                                                         \
-    FEATURE(X, crowding)                                                                           \
-    FEATURE(X, gap)                                                                                \
-    FEATURE(X, sectors)                                                                            \
-    FEATURE(X, stretch)                                                                            \
-    FEATURE(X, width)                                                                              \
-    FEATURE(X, class)                                                                              \
-    FEATURE(X, brightness)                                                                         \
-    FEATURE(X, clarity)
+#define FEATURE_COLUMNS(X) \
+    FEATURE(X, gain) \
+    FEATURE(X, photons) \
+    FEATURE(X, brightness) \
+    FEATURE(X, radius) \
+    FEATURE(X, size) \
+    FEATURE(X, price) \
+    FEATURE(X, visible) \
+    FEATURE(X, width) \
+    FEATURE(X, background) \
+    FEATURE(X, stretch) \
+    FEATURE(X, asymmetry) \
+    FEATURE(X, overlap) \
+    FEATURE(X, hits) \
+    FEATURE(X, slack) \
+    FEATURE(X, share) \
+    FEATURE(X, spread) \
+    FEATURE(X, second) \
+    FEATURE(X, third) \
+    FEATURE(X, gap) \
+    FEATURE(X, sectors) \
+    FEATURE(X, inside) \
+    FEATURE(X, outside) \
+    FEATURE(X, foreign) \
+    FEATURE(X, crest) \
+    FEATURE(X, flank)
 
 #define ROW_FIELD(field, type, level, into, part, path, quantity) type field;
 typedef struct {
     FEATURE_COLUMNS(ROW_FIELD)
 } Features;
 
-enum { N_FEATURES = sizeof(Features) / sizeof(float), HIDDEN_UNITS = 24 };
+enum { SCORE_VERSION = 2, N_FEATURES = sizeof(Features) / sizeof(float), FIRST_UNITS = 32, SECOND_UNITS = 16 };
 
-/* One hidden layer of rectifiers. Its output is the logarithm of the odds that a ring is real. */
-typedef struct {
-    float weights[N_FEATURES][HIDDEN_UNITS], biases[HIDDEN_UNITS];
-    float outputs[HIDDEN_UNITS], output_bias;
+/* Two hidden layers of rectifiers. The output is the logarithm of the odds that a ring is real. */
+typedef struct __attribute__((aligned(16))) {
+    float first[N_FEATURES][FIRST_UNITS], first_biases[FIRST_UNITS];
+    float second[FIRST_UNITS][SECOND_UNITS], second_biases[SECOND_UNITS];
+    float output[SECOND_UNITS], output_bias;
 } Network;
 
+enum { RADIUS_ROWS = 512, SEED_RADII = 256 };
+
 typedef struct {
-    Method classes[MOST_CLASSES];
+    Method method;
+    ClassLimits classes[MOST_CLASSES]; /* those not in use have no range */
+    RadiusRow radii[RADIUS_ROWS];
+    float seed_radii[2][SEED_RADII]; /* quantiles, for the first round and for the later ones */
     Network network;
     CameraMap map;
 } Model;
+
+INLINE RadiusRow radius_row(const Method *method, GLOBAL const Model *model, float r) {
+    const float row = r * method->rows_per_length;
+    return model->radii[(int)CLAMPED(row, 0.0F, RADIUS_ROWS - 1.0F)];
+}
+
+/* The first class whose range holds a radius, or MOST_CLASSES. */
+INLINE uint32_t class_at(GLOBAL const Model *model, float r) {
+    uint32_t found = MOST_CLASSES;
+    for (uint32_t i = MOST_CLASSES; i-- > 0;)
+        found = r >= model->classes[i].min_radius && r <= model->classes[i].max_radius ? i : found;
+    return found;
+}
 
 #endif

@@ -76,7 +76,7 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
         if (event->cell_start[cell + 1] - event->cell_start[cell] <= BUSY_CELL)
             continue;
         const Window window =
-            window_around(grid, event->grouped_x[place], event->grouped_y[place], method->reach);
+            window_around(grid, event->grouped_x[place], event->grouped_y[place], crowd_reach(method));
         uint count = 0;
         for (uint row = window.rows.first; row <= window.rows.last; row++)
             count += event->cell_start[end_cell(grid, &window, row)] -
@@ -100,7 +100,7 @@ INLINE bool rank_within_cells(const Event *event) {
         for (uint other = begin; other < end; other++) {
             const Uints other_cell = LANES > 1 ? event->grouped_cell[other] : cell;
             const float other_x = event->grouped_x[other], other_y = event->grouped_y[other];
-            const Mask is_left = (other_x < x) | ((other_x == x) & (other_y < y));
+            const Ints is_left = (other_x < x) | ((other_x == x) & (other_y < y));
             slots += ((other_cell < cell) | ((other_cell == cell) & is_left)) ? 1U : (Uints)0;
             repeats += ((other_x == x) & (other_y == y) & (other < place)) ? 1U : (Uints)0;
         }
@@ -125,7 +125,7 @@ STEP void order_hits(STEP_PARAMETERS) {
 
     TEAM_FOR (slot, slot_count(event->n_hits)) {
         event->x[slot] = event->y[slot] = event->grouped_x[slot] = event->grouped_y[slot] = PARKED;
-        event->light[slot] = 0.0F;
+        event->light[slot] = 0;
         event->grouped_cell[slot] = 0;
     }
     bool has_repeats = false;

@@ -1,9 +1,14 @@
 /* What lets the headers of this folder compile both as C11 and as OpenCL C 1.2.
  *
  * Everything here and in them is built from operations that IEEE 754 rounds in one way only, which
- * is why the reference finder and every device give the same bits. */
+ * is why the reference finder and every device give the same bits.
+ *
+ * A formula for a hit is written on Floats. In C and on a GPU that is one number; on a CPU it is a
+ * vector of eight hits (see lanes.cl). A comparison gives a mask, which `&` and `?:` take. */
 #ifndef ENNRING_PORTABLE_H
 #define ENNRING_PORTABLE_H
+
+#define INLINE static inline __attribute__((always_inline))
 
 #ifdef __OPENCL_C_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
@@ -15,6 +20,7 @@ typedef ulong uint64_t;
 #define sqrtf sqrt
 #define fabsf fabs
 #define float_bits as_uint
+#define bits_as_float as_float
 #define UNROLLED _Pragma("unroll")
 #else
 #include <float.h>
@@ -26,14 +32,38 @@ typedef ulong uint64_t;
 #define GLOBAL
 #define UNROLLED
 
-static inline uint32_t float_bits(float value) {
+typedef float Floats;
+typedef uint32_t Uints;
+typedef int32_t Ints;
+
+INLINE uint32_t float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
-#endif
 
-#define INLINE static inline __attribute__((always_inline))
+INLINE float bits_as_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+#define bits_of float_bits
+#define with_bits bits_as_float
+#define FMA fmaf
+#define to_floats(ints) ((float)(ints))
+#define whole_part(floats) ((int32_t)(floats))
+#define to_uints(ints) ((uint32_t)(ints))
+#define inverse(value) (1.0F / (value))
+#define reciprocal inverse
+#define WHERE_LIT(light, value) (value)
+#define vote_at(distance) saturated_fma(-(distance), distance, 1.0F)
+
+INLINE float saturated_fma(float a, float b, float c) {
+    const float value = fmaf(a, b, c);
+    return value > 1.0F ? 1.0F : value > 0.0F ? value : 0.0F;
+}
+#endif
 
 /* Macros, so that they serve scalars and OpenCL vectors. fmin and fmax cost more, for NaN's sake.
  */
@@ -43,16 +73,5 @@ static inline uint32_t float_bits(float value) {
 
 #define PI 3.14159265F
 #define NO_INDEX 0xFFFFFFFFU
-
-/* A float's bits, read as an integer, are a piecewise linear log2. Logarithms are kept as whole
- * steps of 1/1024 octave, so that their sum does not depend on the order of its terms. */
-#define LOG_STEP_SHIFT 13
-#define LOG_STEPS_PER_OCTAVE (1 << (23 - LOG_STEP_SHIFT))
-#define LOG_STEP (0.69314718F / LOG_STEPS_PER_OCTAVE)
-
-/* ln(larger / smaller) in steps, good to 0.06. */
-INLINE uint32_t log_steps(float larger, float smaller) {
-    return (float_bits(larger) - float_bits(smaller)) >> LOG_STEP_SHIFT;
-}
 
 #endif

@@ -1,83 +1,62 @@
-/* Refit all rings together, each to its share of the hits, and recompute their light.
- * A crew makes the sums of one ring, a lane each part, and then one member solves for it. */
+/* Refit all accepted rings at once, each to its share of the hits, and renew their light. */
 
-INLINE void add_to_normal_equations(Floats *sums, Floats share, const Floats *slope,
-                                    Floats residual) {
-    UNROLLED
-    for (int row = 0; row < REFIT_PARAMETERS; row++) {
-        const Floats weighted = share * slope[row];
-        UNROLLED
-        for (int column = 0; column <= row; column++)
-            sums[NORMAL_ENTRY(row, column)] =
-                fma(weighted, slope[column], sums[NORMAL_ENTRY(row, column)]);
-        sums[SUM_GRADIENT + row] = fma(weighted, residual, sums[SUM_GRADIENT + row]);
+INLINE void sum_fits(const Event *event, const Scene *scene, uint n_accepted) {
+    CREW_DEAL (i, n_accepted) {
+        const Ring ring = event->rings[event->accepted[i]];
+        Uints sums[FIT_SUMS] = {0};
+        EACH_NEAR (hits, ring)
+            add_to_fit(sums, &ring, near_bearing(event, scene, &ring, hits), hits.light, at_hits(scene->light, hits));
+        FitSums values;
+        crew_sums(crews, sums, FIT_SUMS, FIT_SUMS, near_terms(ring), values.of);
+        if (CREW_RANK == 0)
+            event->fit_sums[i] = values;
     }
+    team_sync();
 }
 
-INLINE void add_to_refit(Floats *sums, const Ring *ring, float width, float per_r,
-                         const HitLight *lit, Floats light) {
-    const Floats per_density = 1.0F / (ring->background + light);
-    const Floats share = lit->core * per_density;
-    const Mask is_within = lit->distance < width;
-    sums[SUM_BACKGROUND] += is_within ? ring->background * per_density : 0.0F;
-
-    /* Hits outside are moved onto the ring: their share is zero, and their slopes stay finite. */
-    const Floats distance = is_within ? lit->distance : 0.0F;
-    const Floats relative = distance * per_r;
-    const Floats per_length = is_within ? per_r - relative * per_r : 0.0F;
-    const Floats cosine = lit->dx * per_length, sine = lit->dy * per_length;
-    const Floats residual = fma(-0.5F * relative, distance, distance);
-    sums[SUM_SQUARES] = fma(share * residual, residual, sums[SUM_SQUARES]);
-    const Floats slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fma(cosine, cosine, -sine * sine),
-                                            2.0F * cosine * sine};
-    add_to_normal_equations(sums, share, slope, residual);
+/* Lists the rings that have drifted from their near lists, and returns how many. */
+INLINE uint move_rings(const Method *method, const Event *event, uint n_accepted) {
+    TEAM_FOR (i, n_accepted) {
+        const uint index = event->accepted[i];
+        const FitSums sums = event->fit_sums[i];
+        Ring ring = event->rings[index];
+        const bool has_drifted = refit(method, event->model, map_of(event), &ring, sums.of);
+        event->rings[index] = ring;
+        LIST_IF(event, has_drifted, index);
+    }
+    return team_take(&event->header->n_listed);
 }
 
-/* The crew's lanes are the PARTIAL_SUMS. `parts` has room for all of them. */
-INLINE void sum_parts(const Event *event, const Grid *grid, uint index, SHARED Floats *parts) {
-    const Ring ring = event->rings[index];
-    Glow glow = event->glows[index];
-    if (LANES != PARTIAL_SUMS)
-        glow.tiles = tiles_around(event, grid, &glow.shape, PARTIAL_SUMS);
-    const float per_r = 1.0F / ring.r;
-    Floats sums[REFIT_SUMS] = {0.0F};
-    CREW_TILES (slot, glow.tiles) {
-        const HitLight lit = light_at(event, &glow.shape, slot);
-        add_to_refit(sums, &ring, glow.shape.width, per_r, &lit, FLOATS_AT(event->light, slot));
+INLINE void renew_near_lists(const Method *method, const Event *event, const Scene *scene, uint n_drifted) {
+    const Grid grid = event->header->grid;
+    CREW_DEAL (i, n_drifted) {
+        const uint index = event->listed[i];
+        Ring ring = event->rings[index];
+        gather_near(method, event, scene, &grid, &ring, crews);
+        if (CREW_RANK == 0) {
+            event->rings[index].first_near = ring.first_near;
+            event->rings[index].n_near = ring.n_near;
+        }
     }
-    UNROLLED
-    for (int sum = 0; sum < REFIT_SUMS; sum++)
-        parts[sum * CREW_SIZE + CREW_RANK] = sums[sum];
-}
-
-INLINE void add_parts(SHARED const float *parts, __global RefitSums *sums) {
-    for (uint sum = CREW_RANK; sum < REFIT_SUMS; sum += CREW_SIZE) {
-        float total = 0.0F;
-        UNROLLED
-        for (uint part = 0; part < PARTIAL_SUMS; part++)
-            total += parts[sum * PARTIAL_SUMS + part];
-        sums->of[sum] = total;
-    }
+    team_sync();
 }
 
 STEP void refit_rings(STEP_PARAMETERS) {
-    const Header header = *event->header;
-    if (header.status != EVENT_GOOD)
+    const uint n_accepted = event->header->n_accepted;
+    if (n_accepted == 0)
         return;
-    SHARED float *parts = (SHARED float *)STEP_MEMORY + CREW_NUMBER * PARTIAL_SUMS * REFIT_SUMS;
-    CREW_FOR (index, header.n_rings) {
-        if (index < header.n_rings)
-            sum_parts(event, &header.grid, index, (SHARED Floats *)parts);
-        team_sync();
-        if (index < header.n_rings)
-            add_parts(parts, event->refit_sums + index);
+    const Scene scene = open_scene(event, &room);
+    SORT_BY_WORK(event->accepted, n_accepted, index, work_class(event->rings[index].n_near));
+    for (uint left = refits_in(method, round); left > 0; left--) {
+        sum_fits(event, &scene, n_accepted);
+        TEAM_CLEAR(scene.light, event->n_hits);
+        renew_near_lists(method, event, &scene, move_rings(method, event, n_accepted));
+        CREW_DEAL (i, n_accepted) {
+            const Ring ring = event->rings[event->accepted[i]];
+            EACH_NEAR (hits, ring)
+                add_to_hits(scene.light, hits, whole_part(shine(event, &scene, &ring, hits)));
+        }
         team_sync();
     }
-    TEAM_FOR (index, header.n_rings) {
-        const Ring ring = event->rings[index];
-        const Method own = event->model->classes[ring.ring_class];
-        RefitSums sums = event->refit_sums[index];
-        event->rings[index] = refitted(&own, map_of(event), ring, sums.of);
-    }
-    renew_light(event, &header.grid, header.n_rings);
+    FAST_COPY(event->light, scene.light, event->n_hits);
 }

@@ -1,4 +1,4 @@
-/* The model of one ring, and the algebra on it that needs no loop over hits. Lengths in sigma. */
+/* The model of one ring: its light, what that gains, and its refit. Lengths are in sigma. */
 #ifndef ENNRING_RING_H
 #define ENNRING_RING_H
 
@@ -7,251 +7,147 @@
 #include "model.h"
 #endif
 
-typedef struct {
-    float x, y, r;
+/* Light and background are densities of hits, in units of 1 / LIGHT_SCALE. The light of all rings
+ * on a hit is a whole number of those, so it does not depend on the order in which they add it. */
+#define LIGHT_SCALE 0x1p20F
+
+typedef struct __attribute__((aligned(16))) {
+    float x, y, r, per_spread;
     float stretch_cos, stretch_sin; /* the radius varies by these times cos 2phi and sin 2phi */
-    float photons;                  /* hits that the ring is expected to hold */
-    float background;               /* density of hits from no ring, around it */
-    float asymmetry;                /* 0 for hits all around, near 1 for a short arc */
-    float width_scale;              /* its own width, over that of its class and brightness */
+    float peak, falloff;            /* of its light */
+    float background;               /* the hits of no ring, around it */
+    float cost;                     /* its photons and its radius's price */
+    uint32_t first_near, n_near;    /* its near list */
+    float photons, width;           /* the hits that it promises, and how far from it, in spreads */
     View view;
-    uint32_t ring_class;
+    float listed_x, listed_y, listed_r; /* the circle around which the near list was gathered */
+    uint32_t id;                        /* from its round and seed; it parts ties */
 } Ring;
 
-/* A circle that the search proposes. */
+/* A near list holds the hits within so many spreads of a circle, which are all that it lights. */
+#define NEAR_SPREADS method->t_band
+
 typedef struct {
-    float x, y, r, photons, background;
-    float gain;    /* an estimate at first; 0 if the search failed */
-    uint32_t seed; /* the hit it grew from */
-    uint32_t next; /* the candidate that waits below it on its gain level */
-} Candidate;
+    float x, y, outer, inner2, outer2;
+} Annulus;
 
-INLINE Ring new_ring(const Method *method, float x, float y, float r, float photons,
-                     float background, View view) {
-    const Ring ring = {
-        x, y, r, 0.0F, 0.0F, photons, background, 0.0F, 1.0F, view, (uint32_t)method->ring_class};
-    return ring;
+INLINE Annulus near_annulus(const Method *method, const Ring *ring) {
+    const float half_width = NEAR_SPREADS * reciprocal(ring->per_spread);
+    const float outer = ring->r + half_width, inner = GREATER(ring->r - half_width, 0.5F);
+    const Annulus annulus = {ring->x, ring->y, outer, inner * inner, outer * outer};
+    return annulus;
 }
 
-INLINE Ring ring_of(const Method *method, Candidate candidate, View view) {
-    return new_ring(method, candidate.x, candidate.y, candidate.r, candidate.photons,
-                    candidate.background + (view.background - 1.0F) * method->noise_density, view);
+INLINE Ints is_within(const Annulus *annulus, Floats x, Floats y) {
+    const Floats dx = x - annulus->x, dy = y - annulus->y, square = FMA(dx, dx, dy * dy);
+    return (square > annulus->inner2) & (square < annulus->outer2);
 }
 
-/* A ring as its light is computed. At (dx, dy) from the centre, the distance from the ring is
- *     d = xx dx^2 + xy dx dy + yy dy^2 - r / 2
- * to first order, and the ring's light, its hit density, is peak (1 - (d / width)^2)^3 or zero. Its
- * tail is the same, TAIL_WIDTHS times as wide. */
-#define TAIL_WIDTHS 2.5F
+/* Where a hit lies: its angle about the centre, twice that, and its distance outside the ring, in
+ * spreads. */
 typedef struct {
-    float x, y, xx, xy, yy, half_r;
-    float peak, width, per_width2;
-    float tail_peak, outer_width;
-    float extent; /* no light falls farther from the centre */
-} Shape;
+    Floats cos, sin, cos2, sin2, distance;
+} Bearing;
 
-/* Bright rings come from fast, straight tracks, and are sharper than dim ones. From some 40 hits on
- * the width grows, since the ring's tails would otherwise hold enough hits to pass for another.
- * These are shares of ring_width. */
-#define TAIL_WIDTH 0.4F
-#define TAIL_WIDTH_PER_PHOTON 0.006F
-#define MOST_TAIL_WIDTH 1.35F
-
-INLINE float light_width(const Method *method, float photons) {
-    const float narrowed = 1.0F - method->narrowing * photons;
-    const float for_tails = TAIL_WIDTH + TAIL_WIDTH_PER_PHOTON * photons;
-    return method->ring_width * GREATER(narrowed, LESSER(for_tails, MOST_TAIL_WIDTH));
+INLINE Bearing bearing_of(const Ring *ring, Floats x, Floats y) {
+    const Floats dx = x - ring->x, dy = y - ring->y, square = FMA(dx, dx, FMA(dy, dy, 1e-6F));
+    const Floats per_length = rough_inverse_root(square), rough = square * per_length;
+    const Floats off_circle = FMA(FMA(-rough, rough, square), 0.5F * per_length, rough - ring->r);
+    Bearing at;
+    at.cos = dx * per_length;
+    at.sin = dy * per_length;
+    at.cos2 = FMA(at.cos, at.cos, -(at.sin * at.sin));
+    at.sin2 = (at.cos + at.cos) * at.sin;
+    at.distance = FMA(-ring->stretch_sin, at.sin2, FMA(-ring->stretch_cos, at.cos2, off_circle)) *
+                  ring->per_spread;
+    return at;
 }
 
-/* The integral of (1 - (d / width)^2)^3 over the plane, for each width and radius. */
-#define LIGHT_AREA (2.0F * PI * (32.0F / 35.0F))
+/* Across the ring, its light is Student's t with 7 degrees of freedom. This is its peak for one
+ * photon on a radius and a width of 1. */
+#define PEAK_LIGHT 0.0613F
+#define MOST_PEAK 8.0F
 
-INLINE float peak_light(const Method *method, float photons, float r) {
-    return photons / (LIGHT_AREA * light_width(method, photons) * r);
+/* The lowest bits of a light are zero, which lets a GPU keep the hit's slot there. */
+#define SPARE_LIGHT_BITS 0xFFFU
+
+INLINE Floats light_on(const Ring *ring, Floats x, Floats y) {
+    const Floats distance = bearing_of(ring, x, y).distance;
+    const Floats root = inverse(FMA(distance * distance, ring->falloff, 1.0F)), fall = root * root;
+    return with_bits(bits_of(FMA(ring->peak * fall, fall, 1e-3F)) & ~SPARE_LIGHT_BITS);
 }
 
-INLINE Shape shape_of(const Method *method, const Ring *ring) {
-    const float per_r = 1.0F / ring->r;
-    const float a = -2.0F * ring->stretch_cos * per_r;
-    const float b = -2.0F * ring->stretch_sin * per_r;
-    const float width = light_width(method, ring->photons) * ring->width_scale;
-    const float outer_width = method->tail_share > 0.0F ? TAIL_WIDTHS * width : width;
-    const float outer2 = ring->r * (ring->r + 2.0F * outer_width);
-    const float peak = ring->photons / (LIGHT_AREA * width * ring->r * ring->view.visible);
-    const Shape shape = {ring->x,
-                         ring->y,
-                         0.5F * per_r * (1.0F + a),
-                         per_r * b,
-                         0.5F * per_r * (1.0F - a),
-                         0.5F * ring->r,
-                         peak * (1.0F - method->tail_share),
-                         width,
-                         1.0F / (width * width),
-                         peak * method->tail_share * (1.0F / TAIL_WIDTHS),
-                         outer_width,
-                         sqrtf(outer2 / (1.0F - fabsf(a) - fabsf(b)))};
-    return shape;
+/* What explains a hit without this ring: the background, and the light of `all` accepted rings less
+ * its `own` part of that. */
+INLINE Floats other_light(const Ring *ring, Ints all, Floats own) {
+    const Floats others = to_floats(all) - own;
+    return ring->background + GREATER(others, 0.0F);
 }
 
-/* A bounded price for an unusual radius. It ranks rings and never moves one. */
-INLINE float radius_price(const Method *method, float r) {
-    const float unusual = (r - method->nominal_radius) / method->radius_spread;
-    const float price = 0.5F * unusual * unusual;
-    return LESSER(price, method->radius_penalty);
+/* The log-likelihood that a hit gains by a ring's light, in steps. */
+INLINE Uints gain_steps(Floats light, Floats other) {
+    return log_steps(other + light, other);
 }
 
-/* The log-likelihood that a ring adds: what its hits gain, less the hits it promises. Hits that
- * come from crosstalk are no new evidence. */
-INLINE float unpriced_gain(const Method *method, float hit_gain, float photons) {
-    return (hit_gain - photons) / (1.0F + method->crosstalk);
+/* The log-likelihood that a ring adds: what its hits gain, less what it promises. */
+INLINE float ring_gain(const Ring *ring, uint32_t steps) {
+    return fmaf((float)(int32_t)steps, LOG_STEP, -ring->cost);
 }
 
-INLINE float ring_gain(const Method *method, float hit_gain, float photons, float r) {
-    return unpriced_gain(method, hit_gain, photons) - radius_price(method, r);
+/* Bright rings come from fast, straight tracks, and are sharper than dim ones. */
+INLINE float expected_width(const Method *method, float photons) {
+    const float narrowed = 1.0F - photons * (method->light_narrowing / method->usual_photons);
+    return method->light_width * GREATER(narrowed, 0.5F);
 }
 
-/* The gain if all of a candidate's hits lay on its crest and no other ring lit them. */
-INLINE float estimated_gain(const Method *method, const Candidate *candidate) {
-    const float peak = peak_light(method, candidate->photons, candidate->r);
-    const uint32_t steps = log_steps(candidate->background + peak, candidate->background);
-    return ring_gain(method, candidate->photons * ((float)steps * LOG_STEP), candidate->photons,
-                     candidate->r);
+INLINE float least_background(const Method *method, const Ring *ring, RadiusRow usual) {
+    return fmaf(method->noise_density, ring->view.background, method->t_floor * usual.peak) *
+           LIGHT_SCALE;
 }
 
-/* A pruned ring competes again. Its seed is a slot that no light falls on. */
-INLINE Candidate candidate_again(const Method *method, Ring ring, uint32_t dark_slot) {
-    const float background =
-        ring.background - (ring.view.background - 1.0F) * method->noise_density;
-    Candidate candidate = {ring.x,     ring.y, ring.r,    ring.photons,
-                           background, 0.0F,   dark_slot, NO_INDEX};
-    candidate.gain = estimated_gain(method, &candidate);
-    return candidate;
+/* Takes the ring's present circle as the one whose near list is gathered next. */
+INLINE void anchor(GLOBAL const CameraMap *map, Ring *ring, RadiusRow usual) {
+    ring->listed_x = ring->x;
+    ring->listed_y = ring->y;
+    ring->listed_r = ring->r;
+    ring->per_spread = reciprocal(usual.spread);
+    ring->view = view_of(map, ring->x, ring->y, ring->r);
 }
 
-/* Candidates wait on levels of gain, from 1 to 256, so selection is linear in their number. */
-enum { LEVELS_PER_OCTAVE = 16, GAIN_LEVELS = 8 * LEVELS_PER_OCTAVE };
-
-INLINE uint32_t gain_level(float gain) {
-    const uint32_t level =
-        log_steps(GREATER(gain, 1.0F), 1.0F) / (LOG_STEPS_PER_OCTAVE / LEVELS_PER_OCTAVE);
-    return LESSER(level, GAIN_LEVELS - 1U);
+/* Its light and cost, from its photons and width. */
+INLINE void shape_light(Ring *ring, RadiusRow usual) {
+    const float per_width = reciprocal(ring->width);
+    const float peak = PEAK_LIGHT * ring->photons * per_width * ring->per_spread *
+                       reciprocal(ring->r * ring->view.visible);
+    ring->peak = LESSER(peak, MOST_PEAK) * LIGHT_SCALE;
+    ring->falloff = (1.0F / 7.0F) * per_width * per_width;
+    ring->cost = ring->photons + usual.price;
 }
 
-/* The sums of a refit, over hits weighted by the ring's share of them. The parameters are x, y, r
- * and the two stretches, and a hit at angle phi has the slopes cos phi, sin phi, 1, cos 2phi and
- * sin 2phi. The sums are the normal matrix's lower triangle, row by row, the right-hand side, and
- * the background's share of the hits on and inside the ring, and the squared residuals. */
-enum { FIT_X, FIT_Y, FIT_R, FIT_STRETCH_COS, FIT_STRETCH_SIN, REFIT_PARAMETERS };
-#define NORMAL_ENTRY(row, column) ((row) * ((row) + 1) / 2 + (column))
-enum {
-    SUM_COS = NORMAL_ENTRY(FIT_R, FIT_X),
-    SUM_SIN = NORMAL_ENTRY(FIT_R, FIT_Y),
-    SUM_SHARE = NORMAL_ENTRY(FIT_R, FIT_R),
-    SUM_GRADIENT = NORMAL_ENTRY(REFIT_PARAMETERS, 0),
-    SUM_BACKGROUND = SUM_GRADIENT + REFIT_PARAMETERS,
-    SUM_SQUARES,
-    REFIT_SUMS
-};
+/* A candidate bids on the hits that gain more than this by it. */
+#define BID_STEPS ((uint32_t)(method->t_bid / LOG_STEP))
+#define WAVES ((uint32_t)method->t_waves)
 
-/* Adds the damping, and the prior of a ring that has these stretches, and solves the normal
- * equations in place, by elimination. The solution replaces the gradient. */
-INLINE void solve_refit(const Method *method, float stretch_cos, float stretch_sin, float *sums) {
-    float *step = sums + SUM_GRADIENT;
-    UNROLLED
-    for (int k = 0; k < REFIT_PARAMETERS; k++)
-        sums[NORMAL_ENTRY(k, k)] += k <= FIT_R ? method->refit_damping : method->stretch_stiffness;
-    step[FIT_STRETCH_COS] -= method->stretch_stiffness * stretch_cos;
-    step[FIT_STRETCH_SIN] -= method->stretch_stiffness * stretch_sin;
-
-    float per_pivot[REFIT_PARAMETERS];
-    UNROLLED
-    for (int k = 0; k < REFIT_PARAMETERS; k++) {
-        per_pivot[k] = 1.0F / sums[NORMAL_ENTRY(k, k)];
-        UNROLLED
-        for (int row = k + 1; row < REFIT_PARAMETERS; row++) {
-            const float factor = -sums[NORMAL_ENTRY(row, k)] * per_pivot[k];
-            UNROLLED
-            for (int column = k + 1; column <= row; column++)
-                sums[NORMAL_ENTRY(row, column)] =
-                    fmaf(factor, sums[NORMAL_ENTRY(column, k)], sums[NORMAL_ENTRY(row, column)]);
-            step[row] = fmaf(factor, step[k], step[row]);
-        }
-    }
-    UNROLLED
-    for (int k = REFIT_PARAMETERS - 1; k >= 0; k--) {
-        UNROLLED
-        for (int row = k + 1; row < REFIT_PARAMETERS; row++)
-            step[k] = fmaf(-sums[NORMAL_ENTRY(row, k)], step[row], step[k]);
-        step[k] *= per_pivot[k];
-    }
+/* The gain, which is positive, with the ring's id in place of its last bits. */
+INLINE uint32_t bid_of(const Ring *ring, float gain) {
+    return (float_bits(gain) & ~0xFFFU) | (ring->id & 0xFFFU);
 }
 
-/* A value after a step, within bounds. A step that is not a number lands on the lower bound. */
-INLINE float stepped(float value, float step, float low, float high) {
-    const float moved = value + step;
-    return CLAMPED(moved, low, high);
+INLINE bool wins(const Method *method, uint32_t bid, uint32_t lost_steps) {
+    const float gain = bits_as_float(bid | 0xFFFU);
+    return fmaf((float)(int32_t)lost_steps, -LOG_STEP, gain) > method->min_gain;
 }
 
-/* A refit may leave the range of radii by these factors, and stretch a ring by this share of its
- * radius. */
-#define LEAST_REFIT_RADIUS 0.5F
-#define MOST_REFIT_RADIUS 1.5F
-#define MOST_STRETCH 0.15F
+/* How far a ring explains a hit: its light there, in 1024ths of the usual peak. */
+#define EXPLAINED_STEPS 1024.0F
 
-/* `step` is by parameter. The centre goes no farther than `most_shift` along each axis. */
-INLINE Ring moved_by(const Method *method, Ring ring, const float *step, float most_shift) {
-    ring.x += CLAMPED(step[FIT_X], -most_shift, most_shift);
-    ring.y += CLAMPED(step[FIT_Y], -most_shift, most_shift);
-    ring.r = stepped(ring.r, step[FIT_R], LEAST_REFIT_RADIUS * method->min_radius,
-                     MOST_REFIT_RADIUS * method->max_radius);
-    const float most = MOST_STRETCH * ring.r;
-    ring.stretch_cos = stepped(ring.stretch_cos, step[FIT_STRETCH_COS], -most, most);
-    ring.stretch_sin = stepped(ring.stretch_sin, step[FIT_STRETCH_SIN], -most, most);
-    return ring;
+INLINE float explained_per_light(RadiusRow usual) {
+    return (EXPLAINED_STEPS / LIGHT_SCALE) * reciprocal(usual.peak);
 }
 
-/* The photons of an average ring of that radius, on the part of it that the camera sees; 0 if not
- * known. */
-INLINE float expected_photons(const Method *method, const Ring *ring) {
-    return method->usual_photons *
-           photons_by_radius(method->photon_slope, ring->r / method->nominal_radius) *
-           ring->view.visible;
-}
-
-/* A ring's photons, from its shares of the hits. More than the usual are partly a neighbour's. */
-INLINE float counted_photons(const Method *method, const Ring *ring, float shares) {
-    const float photons = shares / (1.0F - method->tail_share);
-    const float usual = expected_photons(method, ring);
-    return usual > 0.0F && photons > usual ? photons - method->photon_pull * (photons - usual)
-                                           : photons;
-}
-
-#define LEAST_WIDTH_SCALE 0.6F
-#define MOST_WIDTH_SCALE 1.8F
-
-/* The spread of a ring's own hits, drawn toward that of its class as by 1 / width_freedom hits. */
-INLINE float own_width(const Method *method, float photons, float squares) {
-    const float freedom = method->width_freedom * GREATER(photons - 3.0F, 0.0F);
-    const float scale =
-        sqrtf((1.0F + method->width_freedom * squares / (method->spread * method->spread)) /
-              (1.0F + freedom));
-    return CLAMPED(scale, LEAST_WIDTH_SCALE, MOST_WIDTH_SCALE);
-}
-
-/* The ring after one Gauss-Newton step. The sums are used up. */
-INLINE Ring refitted(const Method *method, GLOBAL const CameraMap *map, Ring ring, float *sums) {
-    const float width = light_width(method, ring.photons) * ring.width_scale;
-    const float area = PI * ring.r * (ring.r + 2.0F * width) * ring.view.visible;
-    const float lean = sqrtf(sums[SUM_COS] * sums[SUM_COS] + sums[SUM_SIN] * sums[SUM_SIN]);
-    ring.photons = counted_photons(method, &ring, sums[SUM_SHARE]);
-    ring.asymmetry = lean / GREATER(sums[SUM_SHARE], 1.0F);
-    ring.width_scale = own_width(method, sums[SUM_SHARE], sums[SUM_SQUARES]);
-    ring.view = view_of(map, ring.x, ring.y, ring.r);
-    ring.background = method->noise_density * ring.view.background +
-                      method->refit_background * sums[SUM_BACKGROUND] / area;
-
-    solve_refit(method, ring.stretch_cos, ring.stretch_sin, sums);
-    return moved_by(method, ring, sums + SUM_GRADIENT, width);
+INLINE Ints explained_steps(Floats light, float per_light) {
+    const Floats steps = light * per_light;
+    return whole_part(LESSER(steps, EXPLAINED_STEPS));
 }
 
 #endif

@@ -29,7 +29,7 @@ typedef struct {
 #define MOST_CHI2_STEPS 0x1p44F
 
 /* `list` holds the positions of the ring's hits in `x` and `y`, which are in the input's unit. */
-INLINE RingRow ring_row(const Method *method, Ring ring, float score, GLOBAL const float *x,
+INLINE RingRow ring_row(const Method *method, Ring ring, Rating rating, GLOBAL const float *x,
                         GLOBAL const float *y, GLOBAL const uint32_t *list, uint32_t length) {
     RingRow row;
     row.ring_x = ring.x * method->hit_sigma;
@@ -44,11 +44,11 @@ INLINE RingRow ring_row(const Method *method, Ring ring, float score, GLOBAL con
         chi2_steps += (uint64_t)(long)LESSER(steps, MOST_CHI2_STEPS);
     }
     row.chi2 = (float)(long)chi2_steps * CHI2_STEP / (float)(length - 3);
-    row.score = score;
+    row.score = rating.score;
     row.n_hits = row.n_own = (int32_t)length;
-    row.ring_class = (int32_t)ring.ring_class;
-    row.is_pair = is_likely_pair(method, &ring);
-    row.probability = probability_of(score);
+    row.ring_class = rating.ring_class;
+    row.is_pair = rating.is_pair;
+    row.probability = rating.probability;
     return row;
 }
 

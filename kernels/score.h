@@ -1,4 +1,4 @@
-/* A ring's score: made by hand from its gain, or learned from its features. */
+/* A ring's list of hits, its features and its score. */
 #ifndef ENNRING_SCORE_H
 #define ENNRING_SCORE_H
 
@@ -6,216 +6,193 @@
 #include "ring.h"
 #endif
 
-/* What the last look at a ring's hits counts. Integers, so any order gives the same sums. */
-#define SHARE_STEPS 1024.0F
-typedef struct {
-    uint32_t gain_steps;  /* what all hits would lose without the ring */
-    uint32_t n_members;   /* distinct hits of which it has more than least_share */
-    uint32_t share_steps; /* its share of those */
-    float least_share;    /* that a member needs */
+/* A ring lists a hit if its claim to it passes a threshold. It takes the strictest of these even
+ * steps, from sure_share down to LEAST_CLAIM, that leaves it enough hits. */
+enum { THRESHOLDS = 5 };
+#define LEAST_CLAIM method->t_least
+
+INLINE float threshold_at(const Method *method, int step) {
+    return fmaf(LEAST_CLAIM - method->sure_share, (float)step / (THRESHOLDS - 1), method->sure_share);
+}
+
+/* Light that is added to each hit, so that hits at a ring's dim edge stay out of its list. */
+INLINE float list_floor(const Method *method, RadiusRow usual) {
+    return method->list_floor * LIGHT_SCALE * usual.peak;
+}
+
+/* A ring's share of a hit, against the floor too. It is 0 unless the ring gives over half of all
+ * rings' light there, so no two rings list one hit. */
+INLINE Floats claim_to(const Ring *ring, float floor, Floats light, Ints all) {
+    const Floats share = light * inverse(other_light(ring, all, light) + light + floor);
+    return whole_part(light) > all - whole_part(light) ? share : 0.0F;
+}
+
+/* Sums over the near hits. Those up to SEEN_GAIN are terms, and the others whole numbers. */
+enum {
+    SEEN_SHARE, SEEN_COS, SEEN_SIN, /* the ring's share of each hit, and that times its direction */
+    SEEN_OVERLAP,                   /* that times the other rings' share */
+    SEEN_CLAIM,
+    SEEN_FREE_INSIDE, SEEN_FREE_OUTSIDE, /* what no ring claims of the hits on its flanks */
+    SEEN_FOREIGN,                        /* what other rings claim of those on its crest */
+    SEEN_GAIN,
+    SEEN_CREST, SEEN_INSIDE, SEEN_OUTSIDE, /* hits */
+    SEEN_ABOVE,                            /* hits above each threshold but the last */
+    SEEN_SUMS = SEEN_ABOVE + THRESHOLDS - 1
+};
+
+/* The crest ends, and the flanks begin, so many spreads from the ring. */
+#define CREST_SPREADS 2.0F
+
+#define ONE_IF(mask) ((mask) ? (Uints)1 : (Uints)0)
+
+INLINE void add_to_seen(Uints *sums, const Method *method, const Ring *ring, float floor, Bearing at,
+                        Floats light, Ints all) {
+    const Floats other = other_light(ring, all, light), other_rings = other - ring->background;
+    const Floats per_density = inverse(other + light), share = light * per_density;
+    const Floats per_floored = inverse(other + light + floor);
+    const Floats free = (ring->background + floor) * per_floored;
+    const Floats claim = claim_to(ring, floor, light, all);
+    const Ints is_inside = (light > 0.0F) & (at.distance < -CREST_SPREADS);
+    const Ints is_outside = (light > 0.0F) & (at.distance > CREST_SPREADS);
+    const Ints is_crest = (light > 0.0F) & (fabsf(at.distance) <= CREST_SPREADS);
+    sums[SEEN_SHARE] += term(share);
+    sums[SEEN_COS] += product_term(share, at.cos);
+    sums[SEEN_SIN] += product_term(share, at.sin);
+    sums[SEEN_OVERLAP] += product_term(share, other_rings * per_density);
+    sums[SEEN_CLAIM] += product_term(light, per_floored);
+    sums[SEEN_FREE_INSIDE] += term(is_inside ? free : 0.0F);
+    sums[SEEN_FREE_OUTSIDE] += term(is_outside ? free : 0.0F);
+    sums[SEEN_FOREIGN] += product_term(is_crest ? other_rings : 0.0F, per_floored);
+    sums[SEEN_GAIN] += gain_steps(light, other);
+    sums[SEEN_CREST] += ONE_IF(is_crest);
+    sums[SEEN_INSIDE] += ONE_IF(is_inside);
+    sums[SEEN_OUTSIDE] += ONE_IF(is_outside);
+    UNROLLED
+    for (int step = 0; step < THRESHOLDS - 1; step++)
+        sums[SEEN_ABOVE + step] += ONE_IF(claim > threshold_at(method, step));
+}
+
+/* Enough is list_share of the ring's claims, and one Poisson error more. */
+INLINE float list_threshold(const Method *method, const float *seen) {
+    const float wanted = fmaf(method->list_share, seen[SEEN_CLAIM], sqrtf(seen[SEEN_CLAIM]));
+    int step = 0;
+    UNROLLED
+    for (int stricter = 0; stricter < THRESHOLDS - 1; stricter++)
+        step += seen[SEEN_ABOVE + stricter] < GREATER(wanted, method->min_hits);
+    return threshold_at(method, step);
+}
+
+/* Sums over the listed hits. All but the last are terms: of the claim, of the squared distance,
+ * and of the claim times the cosine and sine of two and three times the angle. */
+enum { LISTED_CLAIM, LISTED_SQUARES, LISTED_COS2, LISTED_SIN2, LISTED_COS3, LISTED_SIN3, LISTED_DOUBT, LISTED_HITS, LISTED_SUMS };
+
+/* `claim` is 0 for a hit that is not listed. Returns the bit of its sector, of 32. The sectors are
+ * equal along a diamond, which needs no arc tangent. */
+INLINE Uints add_to_listed(Uints *sums, Bearing at, Floats claim) {
+    const Ints is_listed = claim > 0.0F;
+    sums[LISTED_CLAIM] += term(claim);
+    sums[LISTED_SQUARES] += product_term(is_listed ? at.distance : 0.0F, at.distance);
+    sums[LISTED_COS2] += product_term(claim, at.cos2);
+    sums[LISTED_SIN2] += product_term(claim, at.sin2);
+    sums[LISTED_COS3] += product_term(claim, FMA(at.cos2, at.cos, -(at.sin2 * at.sin)));
+    sums[LISTED_SIN3] += product_term(claim, FMA(at.sin2, at.cos, at.cos2 * at.sin));
+    sums[LISTED_DOUBT] += product_term(claim, 1.0F - claim);
+    sums[LISTED_HITS] += ONE_IF(is_listed);
+    const Ints step = whole_part(7.999F * fabsf(at.sin) * inverse(fabsf(at.cos) + fabsf(at.sin) + 1e-6F));
+    const Ints upper = at.cos < 0.0F ? 15 - step : step;
+    return ONE_IF(is_listed) << to_uints(at.sin < 0.0F ? 31 - upper : upper);
+}
+
+/* The values of all those sums. */
+typedef struct __attribute__((aligned(16))) {
+    float seen[SEEN_SUMS], listed[LISTED_SUMS];
+    uint32_t sectors;
 } Tally;
 
-/* The shares that a ring tries before min_share, the strictest first. */
-enum { STRICTER_SHARES = 2 };
-
-INLINE float stricter_share(const Method *method, int step) {
-    return method->sure_share +
-           (method->min_share - method->sure_share) * ((float)step / STRICTER_SHARES);
+INLINE float length_of(float x, float y) {
+    return sqrtf(fmaf(x, x, y * y));
 }
 
-/* `counts` are the hits above each of those. */
-INLINE float least_share(const Method *method, const Ring *ring, const uint32_t *counts) {
-    for (int step = 0; method->sure_photons > 0.0F && step < STRICTER_SHARES; step++)
-        if ((float)counts[step] >= method->sure_photons * ring->photons + sqrtf(ring->photons))
-            return stricter_share(method, step);
-    return method->min_share;
+/* The hits on the fuller flank. The inner one is the smaller, which this makes up for. */
+INLINE float fuller_flank(const Ring *ring, const float *seen) {
+    const float size = ring->r * ring->per_spread;
+    const float inside = seen[SEEN_INSIDE] * size * reciprocal(GREATER(size - 3.0F, 0.5F));
+    return GREATER(inside, seen[SEEN_OUTSIDE]);
 }
 
-#define REJECTED (-FLT_MAX)
-
-INLINE float hand_made_score(const Method *method, const Ring *ring, Tally tally) {
-    const float members = (float)tally.n_members;
-    const float shared = members - (float)tally.share_steps / SHARE_STEPS;
-    /* A ring that the camera cuts leans through no fault of its own. */
-    const float asymmetry = ring->asymmetry - (1.0F - ring->view.visible);
-    return ring_gain(method, (float)tally.gain_steps * LOG_STEP, ring->photons, ring->r) -
-           method->asymmetry_penalty * GREATER(asymmetry, 0.0F) - method->sharing_penalty * shared -
-           method->hit_penalty * members;
-}
-
-INLINE bool may_be_kept(const Method *method, const Ring *ring, Tally tally) {
-    return (float)tally.n_members >= method->min_hits && ring->r >= method->min_radius &&
-           ring->r <= method->max_radius;
-}
-
-/* What the learned score sees of the hits within SURROUNDINGS widths of a ring, and inside it. */
-#define SURROUNDINGS 2.0F
-#define DOUBTFUL_SHARE 0.85F
-typedef struct {
-    uint32_t n_hits, n_doubtful;
-    uint32_t squares, foreign, inside, beside; /* in SHARE_STEPS */
-    uint32_t sectors; /* a bit for each 32nd of the ring that has a member */
-} Surroundings;
-
-INLINE float surroundings_extent(const Shape *shape) {
-    return shape->extent * sqrtf((shape->half_r + SURROUNDINGS * shape->width) /
-                                 (shape->half_r + shape->outer_width));
-}
-
-/* The sectors are equal along a diamond, which needs no arc tangent. */
-INLINE uint32_t sector_of(float dx, float dy) {
-    const float along = 8.0F * fabsf(dy) / (fabsf(dx) + fabsf(dy) + 1e-6F);
-    const uint32_t step = (uint32_t)(int)LESSER(along, 7.0F);
-    const uint32_t upper = dx < 0.0F ? 15 - step : step;
-    return dy < 0.0F ? 31 - upper : upper;
-}
-
-/* `own` is the ring's light on a hit at (dx, dy) from its centre, and `light` that of all rings. */
-INLINE void add_to_surroundings(Surroundings *seen, Tally tally, const Ring *ring,
-                                const Shape *shape, float dx, float dy, float distance, float own,
-                                float light) {
-    const float density = ring->background + light;
-    const float share = own / density;
-    const uint32_t unowned = (uint32_t)(int)(ring->background / density * SHARE_STEPS);
-    seen->n_hits++;
-    if (share > tally.least_share) {
-        const float squares = distance * distance * SHARE_STEPS;
-        seen->n_doubtful += share < DOUBTFUL_SHARE;
-        seen->squares += (uint32_t)(int)LESSER(squares, 0x1p18F);
-        seen->sectors |= 1U << sector_of(dx, dy);
-    } else if (fabsf(distance) < 0.6F * shape->width) {
-        seen->foreign += (uint32_t)SHARE_STEPS;
-    } else if (distance < -SURROUNDINGS * shape->width) {
-        seen->inside += unowned;
-    } else {
-        seen->beside += unowned;
-    }
-}
-
-/* Whether its light is likelier that of two rings than of one, and well above one's. */
-INLINE bool is_likely_pair(const Method *method, const Ring *ring) {
-    const float one = expected_photons(method, ring);
-    const float excess = (ring->photons - one) / (1.0F - method->photon_pull);
-    return one > 0.0F && excess > 0.4F * one && excess * excess > 4.0F * one;
-}
-
-INLINE bool passes_cut(const Method *method, const Ring *ring, float score) {
-    return score > method->min_score || (method->keep_pairs > 0.0F && is_likely_pair(method, ring));
-}
-
-/* The rings that may be kept within COMPANY_RADII of a ring's class's radius, itself among them.
- * In a crowd of stray hits, none of them stands out. Integers, so any order gives the same sums. */
-#define COMPANY_RADII 6.0F
-#define COMPANY_STEPS 16.0F
-typedef struct {
-    uint32_t gain, photons; /* in COMPANY_STEPS */
-} Company;
-
-/* What one ring adds to that. */
-typedef struct {
-    float x, y;
-    Company own;
-} Companion;
-
-INLINE float company_reach(const Method *method) {
-    return COMPANY_RADII * method->nominal_radius;
-}
-
-INLINE Companion companion_of(const Ring *ring, Tally tally) {
-    const float gain = ((float)tally.gain_steps * LOG_STEP - ring->photons) * COMPANY_STEPS;
-    const Companion companion = {
-        ring->x,
-        ring->y,
-        {(uint32_t)(int)GREATER(gain, 0.0F), (uint32_t)(int)(ring->photons * COMPANY_STEPS)}};
-    return companion;
-}
-
-INLINE void add_to_company(Company *company, const Ring *ring, float reach, Companion other) {
-    const float dx = other.x - ring->x;
-    const float dy = other.y - ring->y;
-    const bool is_near = fmaf(dx, dx, dy * dy) < reach * reach;
-    company->gain += is_near ? other.own.gain : 0;
-    company->photons += is_near ? other.own.photons : 0;
-}
-
-INLINE Features features_of(const Method *method, const Ring *ring, Tally tally, Surroundings seen,
-                            Company company) {
-    const float members = (float)tally.n_members, per_member = 1.0F / members;
-    const float gain = (float)tally.gain_steps * LOG_STEP - ring->photons;
-    const float expected = expected_photons(method, ring);
-    /* A member in a far tail lies outside the surroundings. */
-    const float n_others = GREATER((float)seen.n_hits - members, 0.0F);
+/* They are in units of the detector's own rings, so that one network can serve many detectors. */
+INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow usual, const Tally *tally) {
+    const float *seen = tally->seen, *listed = tally->listed;
+    const float hits = listed[LISTED_HITS], per_hit = reciprocal(hits);
+    const float per_share = reciprocal(seen[SEEN_SHARE]);
+    const float gain = fmaf(seen[SEEN_GAIN], LOG_STEP, -ring->photons);
     uint32_t gap = 0, n_sectors = 0;
-    /* Two turns, so that a gap may pass the first sector. */
-    for (uint64_t empty = ~((uint64_t)seen.sectors << 32U | seen.sectors); empty && gap < 32; gap++)
-        empty &= empty << 1U;
-    for (uint32_t left = seen.sectors; left; left &= left - 1)
+    for (uint32_t empty = ~tally->sectors; empty; gap++)
+        empty &= empty << 1U | empty >> 31U;
+    for (uint32_t left = tally->sectors; left; left &= left - 1)
         n_sectors++;
     Features features;
     features.feature_gain = sqrtf(GREATER(gain, 0.0F));
-    features.feature_hits = sqrtf(members);
-    features.feature_radius = ring->r / method->nominal_radius;
-    features.feature_photons = ring->photons * per_member;
+    features.feature_photons = sqrtf(seen[SEEN_SHARE]);
+    features.feature_brightness = sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
+    features.feature_radius = rough_log(ring->r * reciprocal(method->nominal_radius));
+    features.feature_size = rough_log(ring->r * ring->per_spread);
+    features.feature_price = usual.price;
     features.feature_visible = ring->view.visible;
-    features.feature_asymmetry = ring->asymmetry;
-    features.feature_share = (float)tally.share_steps / SHARE_STEPS * per_member;
-    features.feature_doubtful = (float)seen.n_doubtful * per_member;
-    features.feature_spread =
-        sqrtf((float)seen.squares / SHARE_STEPS * per_member) / method->spread;
-    features.feature_foreign = sqrtf((float)seen.foreign / SHARE_STEPS * per_member);
-    features.feature_inside = sqrtf((float)seen.inside / SHARE_STEPS);
-    features.feature_beside = sqrtf((float)seen.beside / SHARE_STEPS);
-    features.feature_background = sqrtf(sqrtf(ring->background));
-    features.feature_crowding = sqrtf(n_others / (ring->r * ring->r * ring->view.visible) + 1e-4F);
-    features.feature_gap = (float)gap / 32.0F;
-    features.feature_sectors = (float)n_sectors * (per_member + 1.0F / 64.0F);
-    features.feature_stretch =
-        sqrtf(ring->stretch_cos * ring->stretch_cos + ring->stretch_sin * ring->stretch_sin);
-    features.feature_width = ring->width_scale;
-    features.feature_class = method->ring_class;
-    features.feature_brightness = expected > 0.0F ? sqrtf(ring->photons / expected) : 1.0F;
-    features.feature_clarity = (float)company.gain / ((float)company.photons + 1.0F);
+    features.feature_width = ring->width;
+    features.feature_background = rough_log(ring->background * reciprocal(LIGHT_SCALE * usual.peak));
+    features.feature_stretch = length_of(ring->stretch_cos, ring->stretch_sin) * ring->per_spread;
+    features.feature_asymmetry = length_of(seen[SEEN_COS], seen[SEEN_SIN]) * per_share;
+    features.feature_overlap = seen[SEEN_OVERLAP] * per_share;
+    features.feature_hits = sqrtf(hits);
+    /* What rounding leaves of the foreign hits that a real ring may hold, 3 in 10. */
+    features.feature_slack = 0.1F * (float)(3 * (int32_t)hits % 10) * per_hit;
+    features.feature_share = listed[LISTED_CLAIM] * per_hit;
+    features.feature_spread = sqrtf(listed[LISTED_SQUARES] * per_hit);
+    features.feature_second = length_of(listed[LISTED_COS2], listed[LISTED_SIN2]) * per_hit;
+    features.feature_third = length_of(listed[LISTED_COS3], listed[LISTED_SIN3]) * per_hit;
+    features.feature_gap = (float)(int32_t)gap / 32.0F;
+    features.feature_sectors = (float)(int32_t)n_sectors * (per_hit + 1.0F / 64.0F);
+    features.feature_inside = sqrtf(seen[SEEN_FREE_INSIDE]);
+    features.feature_outside = sqrtf(seen[SEEN_FREE_OUTSIDE]);
+    features.feature_foreign = sqrtf(seen[SEEN_FOREIGN] * per_hit);
+    features.feature_crest = sqrtf(seen[SEEN_CREST] * per_hit);
+    features.feature_flank = sqrtf(fuller_flank(ring, seen) * per_hit);
     return features;
 }
 
-/* The learned score is on the scale of the hand-made one: this at even odds, and so much more for
- * each factor e in the odds. */
-#define EVEN_SCORE 8.0F
-#define SCORE_PER_LOG_ODDS 4.0F
-
-INLINE bool is_beyond_learned_radii(const Method *method, const Ring *ring) {
-    return method->learned_max_hits > 0.0F &&
-           (ring->r < method->learned_min_radius || ring->r > method->learned_max_radius);
-}
-
-/* A network says anything of rings unlike all that it was trained on. */
-INLINE bool is_known_to_network(const Method *method, const Ring *ring, Tally tally) {
-    return method->learned_score > 0.0F && !is_beyond_learned_radii(method, ring) &&
-           (method->learned_max_hits == 0.0F || (float)tally.n_members <= method->learned_max_hits);
-}
-
-/* list_background was tuned with the network. It would drown the fainter light of a larger ring. */
-INLINE float scored_background(const Method *method, const Ring *ring) {
-    return is_beyond_learned_radii(method, ring) ? ring->background
-                                                 : method->list_background * ring->background;
-}
-
-#define FEED(field, type, level, into, part, path, quantity)                                       \
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++)                                                \
-        hidden[unit] = fmaf(network->weights[input][unit], features->field, hidden[unit]);         \
+#define FEED(field, type, level, into, part, path, quantity) \
+    UNROLLED \
+    for (int unit = 0; unit < FIRST_UNITS; unit++) \
+        first[unit] = fmaf(network->first[input][unit], features->field, first[unit]); \
     input++;
 
-INLINE float learned_score(GLOBAL const Network *network, const Features *features) {
-    float hidden[HIDDEN_UNITS];
+INLINE float log_odds_of(GLOBAL const Network *network, const Features *features) {
+    float first[FIRST_UNITS], second[SECOND_UNITS];
     int input = 0;
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++)
-        hidden[unit] = network->biases[unit];
+    UNROLLED
+    for (int unit = 0; unit < FIRST_UNITS; unit++)
+        first[unit] = network->first_biases[unit];
     FEATURE_COLUMNS(FEED)
+    UNROLLED
+    for (int unit = 0; unit < SECOND_UNITS; unit++)
+        second[unit] = network->second_biases[unit];
+    UNROLLED
+    for (input = 0; input < FIRST_UNITS; input++) {
+        UNROLLED
+        for (int unit = 0; unit < SECOND_UNITS; unit++)
+            second[unit] = fmaf(network->second[input][unit], GREATER(first[input], 0.0F), second[unit]);
+    }
     float log_odds = network->output_bias;
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++)
-        log_odds = fmaf(network->outputs[unit], GREATER(hidden[unit], 0.0F), log_odds);
-    return fmaf(SCORE_PER_LOG_ODDS, log_odds, EVEN_SCORE);
+    UNROLLED
+    for (int unit = 0; unit < SECOND_UNITS; unit++)
+        log_odds = fmaf(network->output[unit], GREATER(second[unit], 0.0F), log_odds);
+    return log_odds;
 }
+
+/* A score is this at even odds, and so much more for each factor e in the odds. */
+#define EVEN_SCORE 8.0F
+#define SCORE_PER_LOG_ODDS 4.0F
 
 /* The logistic function. Its exponential is a short series, squared eight times. */
 INLINE float probability_of(float score) {
@@ -224,7 +201,58 @@ INLINE float probability_of(float score) {
     float odds = fmaf(fmaf(fmaf(small, 1.0F / 6.0F, 0.5F), small, 1.0F), small, 1.0F);
     for (int i = 0; i < 8; i++)
         odds *= odds;
-    return 1.0F / (1.0F + odds);
+    return reciprocal(1.0F + odds);
+}
+
+/* A plain ring scores at least this, whatever the network says, and `tune` keeps its cut below. */
+#define PLAIN_SCORE 20.0F
+
+/* It gains so much for each photon of a usual ring, and its crest holds so many times the hits of
+ * either flank. The crest of a filled blob holds about twice as many. */
+#define PLAIN_GAIN 5.0F
+#define PLAIN_CONTRAST 4.0F
+
+INLINE bool is_plain(const Method *method, const Ring *ring, const Tally *tally) {
+    return ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]) > PLAIN_GAIN * method->usual_photons &&
+           tally->seen[SEEN_CREST] > PLAIN_CONTRAST * fuller_flank(ring, tally->seen);
+}
+
+/* Whether its light is likelier that of two rings than of one, and well above one's. */
+INLINE bool is_likely_pair(const Ring *ring, RadiusRow usual, const Tally *tally) {
+    const float one = usual.photons * ring->view.visible, excess = tally->seen[SEEN_SHARE] - one;
+    return excess > 0.55F * one && excess * excess > 4.0F * one;
+}
+
+#define REJECTED (-FLT_MAX)
+
+typedef struct __attribute__((aligned(16))) {
+    float score; /* or REJECTED */
+    float probability;
+    int32_t ring_class, is_pair;
+} Rating;
+
+/* Without the network, the score is the gain. `features` are filled unless it is rejected. */
+INLINE Rating rate_ring(const Method *method, GLOBAL const Model *model, const Ring *ring,
+                          const Tally *tally, Features *features) {
+    const RadiusRow usual = radius_row(method, model, ring->r);
+    Rating rating = {REJECTED, 0.0F, (int32_t)class_at(model, ring->r), is_likely_pair(ring, usual, tally)};
+    if (tally->listed[LISTED_HITS] < method->min_hits || rating.ring_class == MOST_CLASSES)
+        return rating;
+    *features = features_of(method, ring, usual, tally);
+    float score = ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]);
+    if (method->learned_score > 0.0F)
+        score = fmaf(SCORE_PER_LOG_ODDS, log_odds_of(&model->network, features), EVEN_SCORE);
+    rating.probability = probability_of(score);
+    if (is_plain(method, ring, tally))
+        score = GREATER(score, PLAIN_SCORE);
+    if (score > method->min_score || (method->keep_pairs > 0.0F && rating.is_pair))
+        rating.score = GREATER(score, -0x1p100F);
+    return rating;
+}
+
+/* Rings are reported best first. */
+INLINE Ints ranks_before(Floats score, Uints id, float other_score, uint32_t other_id) {
+    return (score > other_score) | ((score == other_score) & (id < other_id));
 }
 
 #endif

@@ -1,115 +1,88 @@
-/* Accept candidates best first, by what they add to the rings already accepted.
- *
- * Candidates wait on levels of gain, where only the leader writes. The whole team weighs each
- * candidate and spreads its light. */
+/* Accept candidates in waves. Each bids its gain on its hits, and is accepted if it gains enough
+ * without the hits on which it is outbid. */
 
-/* Each level is a stack. Every member knows which of the GAIN_LEVELS are in use, a bit each. */
-typedef struct {
-    SHARED uint *top; /* the candidate that came last */
-    ulong low, high;
-} Levels;
-typedef char LevelsFitTheBits[GAIN_LEVELS <= 128 ? 1 : -1];
+INLINE uint gather_work(const Method *method, const Event *event, const Grid *grid, Ring ring) {
+    const Tiles tiles = tiles_within(event, grid, ring.x, ring.y, near_annulus(method, &ring).outer, false);
+    return work_class(tiles_end(&tiles));
+}
 
-INLINE void put_on_level(const Event *event, Levels *levels, uint candidate, uint level) {
-    const ulong bit = 1UL << level % 64, low = level < 64 ? bit : 0, high = bit - low;
-    if (IS_LEADER) {
-        const bool is_in_use = (levels->low & low) | (levels->high & high);
-        event->proposals[candidate].next = is_in_use ? levels->top[level] : NO_INDEX;
-        levels->top[level] = candidate;
+/* Lists the waiting candidates that gain enough. In the first wave they get their near lists. */
+INLINE void place_bids(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
+                       FAST uint *best_bid, uint n_waiting, bool is_first) {
+    const uint bid_steps = BID_STEPS;
+    CREW_DEAL (i, n_waiting) {
+        const uint index = event->waiting[i];
+        Ring ring = event->rings[index];
+        if (is_first)
+            gather_near(method, event, scene, grid, &ring, crews);
+        Uints total = 0;
+        EACH_NEAR (hits, ring) {
+            const Floats light = is_first ? shine(event, scene, &ring, hits) : hits.light;
+            const Uints steps = gain_steps(light, other_light(&ring, at_hits(scene->light, hits), 0.0F));
+            note_steps(event, hits, steps);
+            total += steps;
+        }
+        const float gain = ring_gain(&ring, crew_total(crews, lane_total(total)));
+        if (!(gain > method->min_gain)) {
+            if (is_first)
+                forget_near(event, ring);
+            continue;
+        }
+        const uint bid = bid_of(&ring, gain);
+        EACH_NEAR (hits, ring)
+            FOR_HITS(hits, slot, offer, noted_steps(event, scene, ring, hits) > bid_steps ? (Ints)bid : 0,
+                     counter_raise(best_bid + slot, (uint)offer));
+        if (CREW_RANK == 0) {
+            event->rings[index].first_near = ring.first_near;
+            event->rings[index].n_near = ring.n_near;
+            event->bids[index] = bid;
+            LIST_IF(event, true, index);
+        }
     }
-    levels->low |= low;
-    levels->high |= high;
 }
 
-INLINE Levels line_up(const Event *event, uint n_proposals, SHARED uint *shared) {
-    Levels levels = {STEP_MEMORY, 0, 0};
-    for (uint first = 0; first < n_proposals; first += TEAM_SIZE) {
-        team_post(shared, event->level[min(first + TEAM_RANK, n_proposals - 1)]);
-        for (uint member = 0; member < min(TEAM_SIZE, n_proposals - first); member++)
-            put_on_level(event, &levels, first + member, shared[member]);
+/* Those that lose wait for the next wave. */
+INLINE void accept_winners(const Method *method, const Event *event, const Scene *scene,
+                           FAST const uint *best_bid, uint n_bidders) {
+    FAST Header *header = event->header;
+    CREW_DEAL (i, n_bidders) {
+        const uint index = event->listed[i], bid = event->bids[index];
+        const Ring ring = event->rings[index];
+        Uints lost = 0;
+        EACH_NEAR (hits, ring)
+            lost += at_hits(best_bid, hits) > (int)bid ? noted_steps(event, scene, ring, hits) : 0;
+        const bool has_won = wins(method, bid, crew_total(crews, lane_total(lost)));
+        if (CREW_RANK == 0)
+            (has_won ? event->accepted : event->waiting)[counter_next(has_won ? &header->n_accepted : &header->n_waiting)] = index;
     }
-    return levels;
-}
-
-/* Takes the highest level's whole stack, and returns its top. With none left, the level is 0. */
-INLINE uint take_level(Levels *levels, uint *level) {
-    const bool is_high = levels->high != 0;
-    const ulong bits = is_high ? levels->high : levels->low;
-    const uint place = 63 - (uint)clz(bits | 1);
-    *level = is_high ? 64 + place : place;
-    levels->high &= ~((ulong)is_high << place);
-    levels->low &= ~((ulong)!is_high << place);
-    return bits ? levels->top[*level] : NO_INDEX;
-}
-
-/* Each member of a GPU's team fetches a piece of a proposal ahead. There are at most CREW_LANES. */
-enum { PIECES = sizeof(Proposal) / sizeof(uint4) };
-
-INLINE uint4 own_piece(const Event *event, uint index) {
-    return ((__global const uint4 *)(event->proposals + index))[min(TEAM_RANK, PIECES - 1U)];
-}
-
-INLINE Proposal from_pieces(const Event *event, uint index, uint4 piece, SHARED uint *room) {
-    if (CREW_SIZE == 1)
-        return event->proposals[index];
-    if (TEAM_RANK < PIECES)
-        ((SHARED uint4 *)room)[TEAM_RANK] = piece;
-    team_sync();
-    return *(SHARED const Proposal *)room;
-}
-
-INLINE float added_gain(const Method *method, const Event *event, const Proposal *proposal,
-                        Totals *totals) {
-    Uints steps = 0;
-    TEAM_TILES (slot, proposal->glow.tiles) {
-        const Floats without = proposal->background + FLOATS_AT(event->light, slot);
-        steps +=
-            lane_log_steps(without + light_at(event, &proposal->glow.shape, slot).light, without);
-    }
-    const float hit_gain = (float)team_total(totals, lane_total(steps)) * LOG_STEP;
-    return unpriced_gain(method, hit_gain, proposal->photons) - proposal->price;
-}
-
-INLINE void accept(const Method *method, const Event *event, const Proposal *proposal, uint index) {
-    if (IS_LEADER && index < event->ring_capacity) {
-        event->rings[index] =
-            new_ring(method, proposal->glow.shape.x, proposal->glow.shape.y, proposal->r,
-                     proposal->photons, proposal->background, proposal->view);
-        event->glows[index] = proposal->glow;
-    }
-    add_light(event, &proposal->glow);
 }
 
 STEP void select_rings(STEP_PARAMETERS) {
-    const Header header = *event->header;
-    if (header.status != EVENT_GOOD || header.n_proposals == 0)
+    FAST Header *header = event->header;
+    uint n_waiting = team_take(&header->n_waiting);
+    if (n_waiting == 0)
         return;
-    const float min_gain = round_plan(method, pass).min_gain;
-    Levels levels = line_up(event, header.n_proposals, shared);
-    Totals totals = team_totals(shared);
-
-    uint n_rings = header.n_rings, level;
-    /* The next candidate is on its way while one is weighed, and `level` is already the next's. One
-     * that would come before it again is accepted at once, since its gain would be the same. */
-    uint next = take_level(&levels, &level);
-    for (uint4 ahead = own_piece(event, next); next != NO_INDEX;) {
-        const uint best = next;
-        const Proposal proposal = from_pieces(event, best, ahead, levels.top + GAIN_LEVELS);
-        next = proposal.next != NO_INDEX ? proposal.next : take_level(&levels, &level);
-        if (next != NO_INDEX)
-            ahead = own_piece(event, next);
-        const bool is_open = event->light[proposal.seed] < method->explained_light;
-        const float gain = is_open ? added_gain(method, event, &proposal, &totals) : min_gain;
-        if (!(gain <= min_gain)) {
-            if (gain_level(gain) < level)
-                put_on_level(event, &levels, best, gain_level(gain));
-            else
-                accept(method, event, &proposal, n_rings++);
-        }
+    const Grid grid = header->grid;
+    const Scene scene = open_scene(event, &room);
+    FAST uint *best_bid = FAST_COLUMN(room, uint, event->best_bid, event->n_hits);
+    SORT_BY_WORK(event->waiting, n_waiting, index, gather_work(method, event, &grid, event->rings[index]));
+    for (uint wave = 0; wave < WAVES && n_waiting > 0; wave++) {
+        const uint before = header->n_accepted;
+        TEAM_CLEAR(best_bid, event->n_hits + LANES - 1);
         team_sync();
+        if (wave == 0)
+            place_bids(method, event, &scene, &grid, best_bid, n_waiting, true);
+        else
+            place_bids(method, event, &scene, &grid, best_bid, n_waiting, false);
+        accept_winners(method, event, &scene, best_bid, team_take(&header->n_listed));
+        n_waiting = team_take(&header->n_waiting);
+        const uint n_won = header->n_accepted - before;
+        CREW_DEAL (i, n_won) {
+            const Ring ring = event->rings[event->accepted[before + i]];
+            EACH_NEAR (hits, ring)
+                add_to_hits(scene.light, hits, whole_part(hits.light));
+        }
     }
-    if (IS_LEADER) {
-        event->header->n_rings = n_rings;
-        event->header->status = n_rings > event->ring_capacity ? EVENT_NEEDS_ROOM : EVENT_GOOD;
-    }
+    team_sync();
+    FAST_COPY(event->light, scene.light, event->n_hits);
 }

@@ -1,6 +1,6 @@
 /* The order of the method's steps, which the reference finder, the launches and `bench` follow.
  *
- * An event goes through passes, numbered from 0, and in each through the steps whose condition
+ * An event goes through rounds, numbered from 0, and in each through the steps whose condition
  * holds. A step is the kernel file and the reference function of its name. */
 #ifndef ENNRING_STEPS_H
 #define ENNRING_STEPS_H
@@ -9,31 +9,26 @@
 #include "method.h"
 #endif
 
-INLINE uint32_t last_pass(const Method *method) {
-    return search_passes(method) + (uint32_t)method->final_refits;
+INLINE bool is_last_round(const Method *method, uint32_t round) {
+    return (float)(round + 1) >= method->rounds;
 }
 
-/* Two refits follow each swing. */
-INLINE bool has_swing(const Method *method, uint32_t pass) {
-    const uint32_t refits_left = last_pass(method) - pass;
-    return refits_left > 0 && refits_left % 2 == 0 && refits_left <= 2 * (uint32_t)method->swings;
+INLINE uint32_t refits_in(const Method *method, uint32_t round) {
+    return (uint32_t)(method->refits + (is_last_round(method, round) ? method->final_refits : 0.0F));
 }
 
-/* name, the threads that a GPU gives it for a large event, its condition on `method` and `pass` */
-#define STEPS(X)                                                                                   \
-    X(order_hits, 256, pass == 0)                                                                  \
-    X(prune_rings, 64,                                                                             \
-      pass >= (uint32_t)method->n_classes && pass < search_passes(method) &&                       \
-          method->prune_gain > 0.0F)                                                               \
-    X(find_candidates, 256, pass < search_passes(method))                                          \
-    X(select_rings, 32, pass < search_passes(method))                                              \
-    X(split_rings, 64, pass == search_passes(method) && method->split_distance > 0.0F)             \
-    X(swing_rings, 128, has_swing(method, pass))                                                   \
-    X(refit_rings, 64, pass < last_pass(method))                                                   \
-    X(score_rings, 64, pass == last_pass(method))                                                  \
-    X(list_hits, 64, pass == last_pass(method))
+/* name; the threads that a GPU gives it for a large event; the columns of hits that it keeps in
+ * local memory there; its condition on `method` and `round` */
+#define STEPS(X) \
+    X(order_hits, 256, 0, round == 0) \
+    X(prune_rings, 128, 2, true) \
+    X(find_candidates, 128, 2, true) \
+    X(select_rings, 128, 4, true) \
+    X(refit_rings, 128, 3, true) \
+    X(score_rings, 128, 3, is_last_round(method, round)) \
+    X(list_hits, 64, 0, is_last_round(method, round))
 
-#define STEP_INDEX(name, threads, condition) STEP_##name,
+#define STEP_INDEX(name, threads, columns, condition) STEP_##name,
 enum { STEPS(STEP_INDEX) STEP_COUNT };
 
 #endif

@@ -5,13 +5,7 @@
 /* Shares out 0 to count - 1 among the members. */
 #define TEAM_FOR(index, count) for (uint index = TEAM_RANK; index < (count); index += TEAM_SIZE)
 
-/* Likewise, but back and forth, which is fairer when the work falls with the index. */
-#define TEAM_DEAL(index, count)                                                                    \
-    for (uint index = TEAM_RANK; index < (count); index = (index ^ (TEAM_SIZE - 1)) + TEAM_SIZE)
-
-/* At the start of `shared`, each member posts a value for the others. The rest is the step's. */
-#define STEP_MEMORY (shared + TEAM_SIZE * LANES)
-
+/* At the start of `shared`, each member posts a value for the others. */
 INLINE void team_post(SHARED uint *shared, uint value) {
     team_sync();
     shared[TEAM_RANK] = value;
@@ -26,30 +20,22 @@ INLINE uint team_sum(SHARED uint *shared, uint value) {
     return shared[0];
 }
 
-/* For many sums in a row, with one barrier each: two counters take turns, and are never cleared. No
- * other team_ call that uses `shared` may come between. */
-typedef struct {
-    SHARED uint *counters;
-    uint turn, before, before_other;
-} Totals;
-
-INLINE Totals team_totals(SHARED uint *shared) {
-    team_post(shared, 0);
-    const Totals totals = {shared, 0, 0, 0};
-    return totals;
-}
-
-INLINE uint team_total(Totals *totals, uint value) {
-    if (TEAM_SIZE == 1)
-        return value;
-    counter_add(totals->counters + totals->turn, value);
+/* The value of a counter that the members have counted on. It starts again from zero. */
+INLINE uint team_take(FAST uint *counter) {
     team_sync();
-    const uint now = totals->counters[totals->turn], total = now - totals->before;
-    *totals = (Totals){totals->counters, !totals->turn, totals->before_other, now};
-    return total;
+    const uint count = *counter;
+    team_sync();
+    if (IS_LEADER)
+        *counter = 0;
+    team_sync();
+    return count;
 }
 
-/* Replaces each value by the team's greatest. `count` is at most CREW_LANES. */
+#define TEAM_CLEAR(column, count) \
+    TEAM_FOR (tile, ((count) + LANES - 1) / LANES) \
+        ((FAST Uints *)(column))[tile] = 0
+
+/* Replaces each value by the team's greatest. `count` is at most FEWEST_THREADS. */
 INLINE void team_maxima(SHARED uint *shared, int *values, uint count) {
     if (TEAM_SIZE == 1)
         return;
@@ -96,42 +82,35 @@ INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint cou
     team_sync();
 }
 
-/* A crew is the members that have 8 lanes between them, and works on one ring. */
-
-#define CREW_SIZE (CREW_LANES / LANES)
-#define CREW_RANK (TEAM_RANK % CREW_SIZE)
-#define CREW_NUMBER (TEAM_RANK / CREW_SIZE)
-
-/* Shares out 0 to count - 1 among the crews. All take equally many turns, so that they may meet in
- * them: in the last, some have an index past the end. */
-#define CREW_FOR(index, count)                                                                     \
-    for (uint index = CREW_NUMBER; index - CREW_NUMBER < (count); index += TEAM_SIZE / CREW_SIZE)
-
-/* What a member of the own crew has posted. */
-INLINE uint crew_posted(SHARED const uint *shared, uint member) {
-    return shared[CREW_NUMBER * CREW_SIZE + member];
+INLINE uint crew_total(uint crews, uint value) {
+    UNROLLED
+    for (uint distance = 1; distance < CREW_SIZE; distance *= 2)
+        value += crew_swap(crews, value, distance);
+    return value;
 }
 
-/* The sum over the crew's lanes. */
-INLINE uint crew_total(SHARED uint *shared, Uints lanes) {
-    if (CREW_SIZE == 1)
-        return lane_total(lanes);
-    uint total = 0;
-    team_post(shared, lane_total(lanes));
+/* The values of some sums, a multiple of 8, of which the first `n_of_terms` have `n_terms` terms
+ * and the rest are whole numbers. */
+INLINE void crew_sums(uint crews, const Uints *sums, int count, int n_of_terms, uint n_terms, float *values) {
     UNROLLED
-    for (uint member = 0; member < CREW_SIZE; member++)
-        total += crew_posted(shared, member);
-    return total;
+    for (int first = 0; first < count; first += 8) {
+        uint totals[8];
+        lane_totals(sums + first, totals);
+        UNROLLED
+        for (int i = 0; i < 8; i++) {
+            const uint total = crew_total(crews, totals[i]);
+            values[first + i] = first + i < n_of_terms ? sum_of(total, n_terms) : (float)(int)total;
+        }
+    }
 }
 
 /* The bits that any of the crew's lanes has. */
-INLINE uint crew_bits(SHARED uint *shared, Uints lanes) {
+INLINE uint crew_bits(uint crews, Uints lanes) {
     uint bits = 0;
     for (int lane = 0; lane < LANES; lane++)
         bits |= LANE(uint, lanes, lane);
-    team_post(shared, bits);
     UNROLLED
-    for (uint member = 0; member < CREW_SIZE; member++)
-        bits |= crew_posted(shared, member);
+    for (uint distance = 1; distance < CREW_SIZE; distance *= 2)
+        bits |= crew_swap(crews, bits, distance);
     return bits;
 }

@@ -1,18 +1,24 @@
-/* Walks the hits of a window as one run. They come in aligned tiles, so a slot always falls to the
- * same lane. Tiles reach past the window, where every weight is zero. */
+/* Walks the hits of a window as one run, in aligned tiles of LANES. Tiles reach past the window,
+ * where every weight is zero. */
+
+/* The tiles are numbered as if they followed one another. A run is a row of the grid, but the last
+ * takes in all further rows. */
+enum { RUNS = 4 };
+typedef struct {
+    uint end[RUNS], shift[RUNS]; /* of a run's numbers; from a number to its slot */
+} Tiles;
 
 INLINE Tiles one_run(uint end) {
     const Tiles tiles = {{end, end, end, end}};
     return tiles;
 }
 
-/* `size` is a power of two. No tile comes twice. With `before`, the tiles are of places in a list
- * that has so many entries before each slot. */
-INLINE Tiles tiles_within(const Event *event, const Grid *grid, Point centre, float extent,
-                          uint size, __global const uint *before) {
+/* No tile comes twice. They are of the open hits' places if `of_open`, and otherwise of slots. */
+INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent, bool of_open) {
+    __global const uint *before = event->open_before;
     if (FEW_HITS > 0 && event->n_hits <= FEW_HITS)
-        return one_run(((before ? before[event->n_hits] : event->n_hits) + size - 1) & -size);
-    const Window window = window_around(grid, centre.x, centre.y, extent);
+        return one_run(((of_open ? before[event->n_hits] : event->n_hits) + LANES - 1) & -LANES);
+    const Window window = window_around(grid, x, y, extent);
     Tiles tiles;
     uint count = 0, reached = 0;
     UNROLLED
@@ -21,20 +27,16 @@ INLINE Tiles tiles_within(const Event *event, const Grid *grid, Point centre, fl
         const uint last_row = run + 1 < RUNS ? row : window.rows.last;
         uint begin = event->cell_start[first_cell(grid, &window, row)];
         uint end = event->cell_start[end_cell(grid, &window, last_row)];
-        if (before)
+        if (of_open)
             begin = before[begin], end = before[end];
-        const uint first = max(begin & -size, reached);
-        const uint after = begin < end ? (end + size - 1) & -size : first;
+        const uint first = max(begin & -LANES, reached);
+        const uint after = begin < end ? (end + LANES - 1) & -LANES : first;
         tiles.shift[run] = first - count;
         count += after - first;
         reached = begin < end ? after : reached;
         tiles.end[run] = count;
     }
     return tiles;
-}
-
-INLINE Tiles tiles_around(const Event *event, const Grid *grid, const Shape *shape, uint size) {
-    return tiles_within(event, grid, (Point){shape->x, shape->y}, shape->extent, size, 0);
 }
 
 INLINE uint tiles_end(const Tiles *tiles) {
@@ -49,10 +51,5 @@ INLINE uint slot_in(const Tiles *tiles, uint number) {
     return number + shift;
 }
 
-/* Takes `slot` through every step-th of the tiles' slots, from the first-th. */
-#define SOME_SLOTS(slot, tiles, first, step)                                                       \
-    for (uint number = (first), slot;                                                              \
-         slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += (step))
-#define EACH_TILE(slot, tiles) SOME_SLOTS (slot, tiles, 0, LANES)
-#define CREW_TILES(slot, tiles) SOME_SLOTS (slot, tiles, CREW_RANK * LANES, CREW_LANES)
-#define TEAM_TILES(slot, tiles) SOME_SLOTS (slot, tiles, TEAM_RANK * LANES, TEAM_SIZE * LANES)
+#define EACH_TILE(slot, tiles) \
+    for (uint number = 0, slot; slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += LANES)

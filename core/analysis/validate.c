@@ -43,7 +43,8 @@ static void validate_ring(const Method *method, Batch *batch, size_t ring, const
     ELLIPSE_COLUMNS(STORE)
 }
 
-bool validate_batch(Validation validation, const Method *method, Batch *batch, Error *error) {
+bool validate_batch(Validation validation, const Model *model, Batch *batch, Error *error) {
+    const Method *method = &model->method;
     const unsigned parts = validation_parts(validation);
     if (!batch_add_parts(batch, parts, error))
         return false;
@@ -56,7 +57,7 @@ bool validate_batch(Validation validation, const Method *method, Batch *batch, E
                 input.x, input.y, batch->member + batch->member_offsets[i],
                 (size_t)batch->n_hits[i],
                 method->hit_sigma *
-                    method[batch->parts & PART_CLASS ? batch->ring_class[i] : 0].spread};
+                    model->classes[batch->parts & PART_CLASS ? batch->ring_class[i] : 0].spread};
             validate_ring(method, batch, (size_t)i, &hits, is_chosen);
         }
     }

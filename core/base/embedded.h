@@ -4,6 +4,7 @@
 
 extern const char EMBEDDED_KERNELS[];
 extern const char EMBEDDED_defaults[];
+extern const char EMBEDDED_score[];
 
 /* clang-format off */
 #define PRESETS(X) \

@@ -2,6 +2,7 @@
 
 #include "core/base/texts.h"
 #include "core/base/words.h"
+#include "core/method/migration.h"
 #include "core/method/tables.h"
 
 #include <ctype.h>
@@ -124,6 +125,8 @@ bool config_set(Config *config, const char *key, const char *value, Error *error
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     Unit unit;
+    if (!refuse_retired(name, error))
+        return false;
     if (strcmp(name, "length_unit") == 0)
         return unit_parse(value, &unit, error) && (config_convert(config, unit), true);
     for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
@@ -136,7 +139,7 @@ bool config_set(Config *config, const char *key, const char *value, Error *error
 
 bool config_is_in_section(const char *section, const char *name) {
     const bool is_plain =
-        key_named(PLAIN, name) || strcasecmp(name, "length_unit") == 0 || strchr(name, '.');
+        key_named(PLAIN, name) || strcasecmp(name, "length_unit") == 0 || strchr(name, '.') || is_retired(name) || strcasecmp(name, "format_version") == 0 || strcasecmp(name, "score_version") == 0;
     for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
         if (strncasecmp(section, group->prefix, strlen(group->prefix)) == 0)
             return key_named(group->keys, name) || !is_plain;
@@ -186,7 +189,7 @@ RingClass config_class(const Config *config, size_t index) {
 }
 
 double radius_factor(const RingClass *own, double r) {
-    return photons_by_radius((float)own->photon_slope, (float)(r / own->nominal_radius));
+    return fmax(1 + 0.5 * own->photon_slope * (pow(r / own->nominal_radius, 2) - 1), 0.1);
 }
 
 #define IN_ORDER(low_owner, low, high_owner, high)                                                 \
@@ -199,7 +202,7 @@ static bool check_class(const Config *config, RingClass own, Error *error) {
         return false;
     if (own.min_radius == own.max_radius)
         return FAIL_CONFIG(error, "min_radius equals max_radius, which leaves no radius to find");
-    /* The net's sums hold high powers of the radius in single precision. */
+    /* The net's sums are in single precision. */
     return own.max_radius <= 2000 * config->finder.hit_sigma ||
            FAIL_CONFIG(error, "max_radius (%g) is over 2000 times hit_sigma (%g)", own.max_radius,
                        config->finder.hit_sigma);
@@ -237,7 +240,7 @@ static void print_values(FILE *stream, const void *owner, const Key *keys, const
 }
 
 void config_print(const Config *config, int digits, FILE *stream) {
-    fprintf(stream, "length_unit = %s\n", unit_symbol(config->length_unit));
+    fprintf(stream, "format_version = %d\nlength_unit = %s\n", CONFIG_VERSION, unit_symbol(config->length_unit));
     print_values(stream, config, PLAIN, NULL, digits);
     for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
         for (size_t i = 0; i < *count_of(config, group); i++)

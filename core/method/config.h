@@ -38,12 +38,16 @@
 #define MAP_KEYS(X)                                                                                \
     X(map_x, LENGTH, -1e9, 1e9) X(map_y, LENGTH, -1e9, 1e9) X(map_cell, LENGTH, 0, 1e9)
 
+/* A measured ring's tail is so many times as wide as its core. */
+#define TAIL_WIDTHS 2.5F
+
 enum {
+    CONFIG_VERSION = 2,
     N_QUANTILES = 17,
     MOST_RADIATORS = 4,
     MOST_MASKED = 1024,
     NAME_SIZE = 24,
-    NETWORK_SIZE = sizeof(Network) / sizeof(float)
+    NETWORK_SIZE = offsetof(Network, output_bias) / sizeof(float) + 1
 };
 
 #define KEY_FIELD(name, kind, low, high) double name;
@@ -114,7 +118,8 @@ RingClass *config_add_class(Config *config, const char *name);
 /* A class with the configuration's own values where it gives none. There is always a class 0. */
 RingClass config_class(const Config *config, size_t index);
 
-/* The photons of a ring of that radius, over those at the nominal one. */
+/* The photons of a ring of that radius, over those at the nominal one. With a photon_slope of 2
+ * they go with its square. */
 double radius_factor(const RingClass *own, double r);
 
 /* Checks the keys against each other. */

@@ -5,8 +5,6 @@
 #include "core/method/config.h"
 #include "kernels/model.h"
 
-bool has_learned_score(const Config *config);
-
 /* For hits in `unit`. */
 void model_fill(Model *model, const Config *config, Unit unit);
 

@@ -3,6 +3,7 @@
 #include "core/base/embedded.h"
 #include "core/base/memory.h"
 #include "core/base/words.h"
+#include "core/method/migration.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -16,7 +17,10 @@ typedef struct {
     const char *next;
     int line, failed_line;
     Config *config;
-    bool takes_unit; /* a first pass takes only the unit, in which all the lengths then are */
+    /* A first pass takes only the format's version, and the unit in which all the lengths are. */
+    bool takes_unit;
+    bool has_version;
+    Migration migration;
     /* The keys so far, each with its zero. Texts would allocate for each of some hundreds. */
     ARRAY(char) given;
     Error *error;
@@ -60,32 +64,54 @@ static bool note_once(Parse *parse, const char *key) {
     return true;
 }
 
+static bool take_version(Parse *parse, const char *value) {
+    int64_t version;
+    if (!parse_integer(value, &version) || version < 1 || version > CONFIG_VERSION)
+        return FAIL_CONFIG(parse->error, "format_version is %s, but this release reads versions 1 to %d", value, CONFIG_VERSION);
+    parse->has_version = version > 1;
+    return true;
+}
+
+static bool take_key(Parse *parse, const char *key, const char *value) {
+    if (strcasecmp(key, "format_version") == 0)
+        return take_version(parse, value);
+    if (parse->takes_unit)
+        migration_note(&parse->migration, key, value);
+    return (!parse->has_version && migration_drops(&parse->migration, key)) || give(parse, key, value);
+}
+
 static int take_pair(void *context, const char *section, const char *name, const char *value) {
     Parse *parse = context;
     char key[256];
     const bool is_inside = !parse->takes_unit && config_is_in_section(section, name);
     snprintf(key, sizeof key, "%s%s%s", is_inside ? section : "", is_inside ? "." : "", name);
-    if (!(parse->takes_unit || note_once(parse, key)) || !give(parse, key, value))
+    if (!(parse->takes_unit || note_once(parse, key)) || !take_key(parse, key, value ? value : ""))
         parse->failed_line = parse->line;
     return 1;
+}
+
+static bool run_pass(Parse *parse, const char *text, bool takes_unit) {
+    parse->next = text;
+    parse->line = 0;
+    parse->takes_unit = takes_unit;
+    const int bad_line = ini_parse_stream(next_line, parse, take_pair, parse);
+    if (bad_line < 0)
+        return FAIL_MEMORY(parse->error);
+    if (bad_line > 0)
+        return FAIL_CONFIG(parse->error, "line %d: expected 'key = value' or '[section]'", bad_line);
+    return !parse->failed_line || FAIL_IN(parse->error, "line %d", parse->failed_line);
 }
 
 static bool apply_text(Config *config, const char *text, size_t length, Error *error) {
     if (memchr(text, '\0', length))
         return FAIL_CONFIG(error,
                            "it holds zero bytes, so it is UTF-16 or not text: save it as UTF-8");
-    for (int pass = 0; pass < 2; pass++) {
-        Parse parse = {.next = text, .config = config, .takes_unit = pass == 0, .error = error};
-        const int bad_line = ini_parse_stream(next_line, &parse, take_pair, &parse);
-        free(parse.given.items);
-        if (bad_line < 0)
-            return FAIL_MEMORY(error);
-        if (bad_line > 0)
-            return FAIL_CONFIG(error, "line %d: expected 'key = value' or '[section]'", bad_line);
-        if (parse.failed_line)
-            return FAIL_IN(error, "line %d", parse.failed_line);
-    }
-    return true;
+    Parse parse = {.config = config, .error = error};
+    const bool ok = run_pass(&parse, text, true) && run_pass(&parse, text, false);
+    if (ok && !parse.has_version)
+        migration_finish(&parse.migration, config);
+    free(parse.given.items);
+    return ok;
 }
 
 #define PRESET_NAME(symbol, name) " " name
@@ -154,7 +180,8 @@ bool preset_override(Config *config, const char *const *overrides, size_t n_over
 
 static bool load_defaults(Config *config, Error *error) {
     *config = (Config){0};
-    return apply_text(config, EMBEDDED_defaults, strlen(EMBEDDED_defaults), error);
+    return apply_text(config, EMBEDDED_defaults, strlen(EMBEDDED_defaults), error) &&
+ apply_text(config, EMBEDDED_score, strlen(EMBEDDED_score), error);
 }
 
 bool preset_load(Config *config, const char *source, const char *const *overrides,

@@ -60,12 +60,21 @@ static bool add_masked(Config *config, const char *value, Error *error) {
     return true;
 }
 
+static bool set_score_version(Config *config, const char *value, Error *error) {
+    int64_t version;
+    config->n_weights = 0;
+    return (parse_integer(value, &version) && version == SCORE_VERSION) ||
+           FAIL_CONFIG(error, "score_version is %s, but this release has the features and layers of version %d; tune again, or upgrade",
+                       value, SCORE_VERSION);
+}
+
+/* They follow their score_version, which drops those that were there. */
 static bool add_weights(Config *config, int64_t row, const char *value, Error *error) {
     double numbers[WEIGHTS_A_ROW];
     const size_t count = parse_numbers(value, numbers, WEIGHTS_A_ROW);
     if (row != (int64_t)(config->n_weights / WEIGHTS_A_ROW) ||
         count != LESSER(NETWORK_SIZE - config->n_weights, WEIGHTS_A_ROW))
-        return FAIL_CONFIG(error, "the network's rows are not as `tune` wrote them");
+        return FAIL_CONFIG(error, "the score's rows are not as `tune` wrote them, after its score_version");
     for (size_t i = 0; i < count; i++)
         config->weights[config->n_weights++] = (float)CLAMPED(numbers[i], -1e9, 1e9);
     return true;
@@ -81,7 +90,9 @@ bool tables_set(Config *config, const char *key, const char *value, bool *is_tak
     for (Layer layer = 0; layer < N_LAYERS; layer++)
         if (is_row(key, LAYER_KEYS[layer], &row))
             return set_map_row(&config->map, layer, row, value, error);
-    if (is_row(key, "network.", &row))
+    if (strcmp(key, "score_version") == 0)
+        return set_score_version(config, value, error);
+    if (is_row(key, "score.", &row))
         return add_weights(config, row, value, error);
     *is_taken = strncmp(key, "mask.", 5) == 0;
     return !*is_taken || add_masked(config, value, error);
@@ -89,8 +100,8 @@ bool tables_set(Config *config, const char *key, const char *value, bool *is_tak
 
 bool tables_check(const Config *config, Error *error) {
     const Map *map = &config->map;
-    if (config->n_weights > 0 && config->n_weights < NETWORK_SIZE)
-        return FAIL_CONFIG(error, "the network is cut off after %zu of its %d weights",
+    if (config->n_weights < NETWORK_SIZE)
+        return FAIL_CONFIG(error, "the score is cut off after %zu of its %d weights",
                            config->n_weights, NETWORK_SIZE);
     if (config->n_masked > 0 && config->finder.mask_radius == 0)
         return FAIL_CONFIG(error,
@@ -103,17 +114,22 @@ bool tables_check(const Config *config, Error *error) {
     return true;
 }
 
+void tables_print_score(const Config *config, FILE *stream) {
+    fprintf(stream, "score_version = %d\n", SCORE_VERSION);
+    for (size_t i = 0; i < config->n_weights; i++) {
+        if (i % WEIGHTS_A_ROW == 0)
+            fprintf(stream, "score.%zu =", i / WEIGHTS_A_ROW);
+        fprintf(stream, " %.5g%s", config->weights[i],
+                (i + 1) % WEIGHTS_A_ROW == 0 || i + 1 == config->n_weights ? "\n" : "");
+    }
+}
+
 void tables_print(const Config *config, FILE *stream) {
     const Map *map = &config->map;
     for (size_t i = 0; i < config->n_masked; i++)
         fprintf(stream, "mask.%zu = %.9g %.9g %.3g\n", i, config->mask[i].x, config->mask[i].y,
                 config->mask[i].rate);
-    for (size_t i = 0; i < config->n_weights; i++) {
-        if (i % WEIGHTS_A_ROW == 0)
-            fprintf(stream, "network.%zu =", i / WEIGHTS_A_ROW);
-        fprintf(stream, " %.6g%s", config->weights[i],
-                (i + 1) % WEIGHTS_A_ROW == 0 || i + 1 == config->n_weights ? "\n" : "");
-    }
+    tables_print_score(config, stream);
     for (Layer layer = 0; layer < N_LAYERS; layer++)
         for (size_t row = 0; row < map->rows[layer]; row++)
             fprintf(stream, "%s%zu = %.*s\n", LAYER_KEYS[layer], row, (int)map->columns,

@@ -1,4 +1,4 @@
-/* The parts of a configuration that are rows of a table: the map, the mask and the network. */
+/* The parts of a configuration that are rows of a table: the map, the mask and the score. */
 #ifndef ENNRING_METHOD_TABLES_H
 #define ENNRING_METHOD_TABLES_H
 
@@ -13,6 +13,7 @@ MUST_USE bool tables_set(Config *config, const char *key, const char *value, boo
 MUST_USE bool tables_check(const Config *config, Error *error);
 
 void tables_print(const Config *config, FILE *stream);
+void tables_print_score(const Config *config, FILE *stream);
 
 /* Reads finite numbers between blanks. Returns how many, or more than `room` if there is anything
  * else. */

@@ -17,7 +17,7 @@ void finder_prepare(Finder *finder, Unit unit) {
 unsigned finder_parts(const Finder *finder) {
     return (FOUND_PARTS & ~(PART_CLASS | PART_PROBABILITY)) |
            (finder->config.n_classes > 0 ? PART_CLASS : 0) |
-           (has_learned_score(&finder->config) ? PART_PROBABILITY : 0) |
+           (finder->config.finder.learned_score > 0 ? PART_PROBABILITY : 0) |
            (finder->wants_features ? PART_FEATURES : 0);
 }
 

@@ -110,7 +110,7 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
         if (!fetches_run(&worker->fetches, error) || !finder_find(finder, worker, error))
             return false;
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
-        if (!validate_batch(validation_of(&finder->options), finder->model.classes, &worker->batch,
+        if (!validate_batch(validation_of(&finder->options), &finder->model, &worker->batch,
                             error) ||
             !identify_batch(&optics, &worker->batch, NULL, error))
             return false;

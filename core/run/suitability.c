@@ -13,6 +13,9 @@ enum { SAMPLE_HITS = 4000, MOST_EVENT_HITS = 20000, FEWEST_BARREN_EVENTS = 20 };
 #define BETTER 2.0
 #define LEAST_SCORE_PER_HIT 0.2
 
+/* Rings with more than so many times the usual hits do not count there. */
+#define MOST_RING_HITS 4.0
+
 /* Failing that, the cause is occupancy if events have so many times the hits of the tuning's. */
 #define CROWDED 2.0
 
@@ -72,13 +75,13 @@ static bool try_units(const Batch *sample, Finder *finder, Unit unit, double tim
                       Error *error) {
     Batch results = {0};
     const double window = finder->config.finder.time_window;
-    const double most_hits = finder->config.finder.learned_max_hits;
+    const double most_hits = MOST_RING_HITS * finder->model.method.usual_photons;
     finder->config.finder.time_window = window / time_unit;
     const bool ok = pipeline_find(finder, sample, unit, true, &results, error);
     finder->config.finder.time_window = window;
     *sum = 0;
     for (size_t ring = 0; ok && ring < results.count[RINGS]; ring++)
-        if (most_hits == 0 || results.n_hits[ring] <= most_hits)
+        if (results.n_hits[ring] <= most_hits)
             *sum += results.score[ring];
     batch_free(&results);
     return ok;

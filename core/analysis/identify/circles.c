@@ -3,6 +3,9 @@
 #include "core/analysis/identify/event.h"
 #include "core/base/hot_loop.h"
 
+/* The integral of the profile over the plane, for each width and radius. */
+#define LIGHT_AREA (2.0F * PI * (32.0F / 35.0F))
+
 INLINE float profile(float square) {
     const float inside = 0.5F * (1 - square + fabsf(1 - square));
     return inside * inside * inside;

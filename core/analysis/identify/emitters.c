@@ -20,7 +20,7 @@ double visible_share(const Optics *optics, double x, double y, double r) {
     const CameraMap *map = &optics->model->map;
     if (map->columns == 0)
         return 1;
-    const double per_sigma = 1 / optics->model->classes->hit_sigma;
+    const double per_sigma = 1 / optics->model->method.hit_sigma;
     const float at[3] = {(float)(x * per_sigma), (float)(y * per_sigma), (float)(r * per_sigma)};
     /* The points share their columns and rows in pairs. */
     uint32_t columns[2][POINTS / 4];
@@ -53,7 +53,7 @@ static bool is_on_camera(const Optics *optics, double x, double y) {
         for (int quarters = 0; !is && quarters <= 4; quarters++)
             is = visible_share(optics, x + radiator->offset_x, y + radiator->offset_y,
                                cone_of(radiator, 0, 1).r * quarters / 4) > 0;
-    return is && fmax(fabs(x), fabs(y)) <= optics->model->classes->max_coordinate;
+    return is && fmax(fabs(x), fabs(y)) <= optics->model->method.max_coordinate;
 }
 
 static int32_t status_of(const Event *event, size_t index, size_t track) {
@@ -172,7 +172,7 @@ static bool claim_rings(Event *event, Error *error) {
             event->is_claimed.items[claim->ring] = true;
         }
     }
-    const Method *classes = event->optics->model->classes;
+    const Model *model = event->optics->model;
     for (const Place *ring = event->rings.items; ring < event->rings.items + event->rings.count;
          ring++) {
         const Batch *batch = event->batch;
@@ -181,7 +181,7 @@ static bool claim_rings(Event *event, Error *error) {
         if (!event->is_claimed.items[ring->index] &&
             !ARRAY_PUSH(event->emitters,
                         ((Emitter){NULL, ring->x, ring->y, ring->key,
-                                   classes->hit_sigma * classes[own].spread,
+                                   model->method.hit_sigma * model->classes[own].spread,
                                    .claimed = (int32_t)ring->index}),
                         error))
             return false;
@@ -200,14 +200,13 @@ static double log_prior_of_ring(const Event *event, const Emitter *emitter) {
          other < event->rings.items + event->rings.count && other->key <= last; other++)
         crowd +=
             !event->is_claimed.items[other->index] && distance2(other, emitter) < reach * reach;
-    const Method *classes = event->optics->model->classes;
-    const Method *own =
-        classes + (event->batch->parts & PART_CLASS
+    const Model *model = event->optics->model;
+    const ClassLimits *own = model->classes + (event->batch->parts & PART_CLASS
                        ? event->batch->ring_class[event->first_ring + (size_t)emitter->claimed]
                        : 0);
     const double variance = emitter->width * emitter->width / (ring->photons * ring->visible);
     return -RING_FREEDOM + log(crowd * 4 * variance / (reach * reach) *
-                               fmin(sqrt(variance) / (own->radius_spread * classes->hit_sigma), 1));
+                               fmin(sqrt(variance) / (own->radius_spread * model->method.hit_sigma), 1));
 }
 
 /* Returns their number. Most hits fail the test, so the loop does nothing else. */
@@ -256,7 +255,7 @@ static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
 }
 
 static void look_at_camera(const Optics *optics, Emitter *emitter) {
-    const Method *method = optics->model->classes;
+    const Method *method = &optics->model->method;
     const double sigma = method->hit_sigma;
     const View view = view_of(optics->model->map.columns ? &optics->model->map : NULL,
                               (float)(emitter->x / sigma), (float)(emitter->y / sigma),

@@ -73,7 +73,7 @@ static void begin_look(Event *event, Emitter *emitter, float *scratch, Look *loo
                            look->rows[ROW_OTHERS],
                            emitter->width,
                            event->optics->tail_share,
-                           1 / (1.0 + event->optics->model->classes->crosstalk)};
+                           1 / (1.0 + event->optics->model->method.crosstalk)};
 }
 
 /* Puts back the light of the rows, each times its weight. */

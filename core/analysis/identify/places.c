@@ -50,7 +50,7 @@ static void sort_into(Event *event, Places *sorted, size_t count) {
 const Place *first_near(const Event *event, const Places *places, const Emitter *emitter,
                         double reach, double *last) {
     const double middle = event->has_times ? emitter->t : emitter->x;
-    const double half = event->has_times ? event->optics->model->classes->time_window / 2 : reach;
+    const double half = event->has_times ? event->optics->model->method.time_window / 2 : reach;
     size_t low = 0;
     for (size_t high = places->count; low < high;) {
         const size_t between = (low + high) / 2;

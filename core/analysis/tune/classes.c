@@ -13,47 +13,13 @@ enum { BINS = 256, FEWEST_RINGS = 30 };
 #define LEAST_SHARE 0.04
 
 void start_search_keys(Config *config, bool is_fast) {
-    static const char *const KEYS[][2] = {{"rounds", "4"},
-                                          {"seed_stride", "2"},
-                                          {"late_seed_stride", "1"},
-                                          {"reach", "1.9"},
-                                          {"net_iterations", "3"},
-                                          {"start_tolerance", "0.6"},
-                                          {"end_tolerance", "4.5"},
-                                          {"radius_pull", "0.7"},
-                                          {"pull_fade", "0.5"},
-                                          {"trials", "8"},
-                                          {"free_fits", "1"},
-                                          {"free_tolerance", "4.5"},
-                                          {"search_background", "0.25"},
-                                          {"ring_width", "3.5"},
-                                          {"narrowing", "0.008"},
-                                          {"first_gain", "12"},
-                                          {"last_gain", "4"},
-                                          {"prune_gain", "7"},
-                                          {"width_freedom", "0.03"},
-                                          {"photon_pull", "0.4"},
-                                          {"radius_penalty", "2"},
-                                          {"refit_background", "0.6"},
-                                          {"split_distance", "5"},
-                                          {"swings", "3"},
-                                          {"final_refits", "1"},
-                                          {"min_share", "0.56"},
-                                          {"list_background", "1.5"},
-                                          {"sure_share", "0.85"},
-                                          {"sure_photons", "0.45"},
-                                          {"ellipticity", "0.01"}};
-    Error never;
-    for (size_t i = 0; i < LENGTH_OF(KEYS) && config_set(config, KEYS[i][0], KEYS[i][1], &never);
-         i++)
-        continue;
     FinderKeys *keys = &config->finder;
+    keys->ellipticity = 0.01;
     if (is_fast) {
-        keys->rounds = keys->late_seed_stride = 2;
-        keys->seed_stride = 4;
-        keys->prune_gain = keys->split_distance = keys->swings = keys->final_refits = 0;
-        keys->last_gain = 6;
-        keys->search_background = 0.65;
+        keys->rounds = 2;
+        keys->first_seeds = 3;
+        keys->seeds = 8;
+        keys->refits = keys->final_refits = 1;
     }
 }
 

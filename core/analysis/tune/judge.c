@@ -3,16 +3,19 @@
 
 #include <stdlib.h>
 
-/* Cuts are tried from here up, in small steps. Lower down, a ring is twice as likely a ghost as
- * not. */
+/* Cuts are tried from here up to just below PLAIN_SCORE, in small steps. Lower down, a ring is
+ * twice as likely a ghost as not. */
 #define LOWEST_CUT (EVEN_SCORE - 0.7 * SCORE_PER_LOG_ODDS)
 #define CUT_STEP 0.05
-enum { CUTS = 800 };
+enum { CUTS = 290 };
 
 /* What a reference ring is worth beside all findable ones, and what a ghost costs within the limit.
  */
 #define REFERENCE_WORTH 3.5
 #define GHOST_PRICE 0.4
+
+/* What a ghost costs beyond the limit, where no cut keeps to that. */
+#define EXCESS_PRICE 10
 
 /* What it costs if found radii follow the true ones with a slope other than 1. */
 #define BIAS_PRICE 0.45
@@ -56,11 +59,12 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
         bins[cut_below(ring->score)].worth -=
             ring->verdict != RING_REAL ? GHOST_PRICE / n_findable : 0;
     }
-    Merit merit = {0, LOWEST_CUT + CUTS * CUT_STEP};
+    Merit merit = {0};
     for (size_t cut = CUTS; cut > 0; cut--) {
         sum.worth += bins[cut].worth, sum.rings += bins[cut].rings, sum.ghosts += bins[cut].ghosts;
-        if (sum.ghosts <= GHOST_MARGIN * max_ghosts * sum.rings)
-            merit = (Merit){sum.worth, LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
+        const double excess = sum.ghosts - GHOST_MARGIN * max_ghosts * sum.rings;
+        if (cut == CUTS || excess <= 0)
+            merit = (Merit){sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable, LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
     }
     return merit;
 }

@@ -58,10 +58,6 @@ bool adopt_measures(Tuner *tuner, const Batch *events, const Batch *results, Err
     keys->ellipticity = fmin(seen.ellipticity, 0.2);
     keys->noise_density = CLAMPED(
         0.7 * (seen.loose_hits + 0.2) * pow(keys->hit_sigma, 2) / live_area(&config->map), 1e-8, 1);
-    /* A quarter of the peak light of a usual ring. */
-    keys->explained_light = CLAMPED(0.25 * config->classes[0].light * keys->hit_sigma /
-                                        (LIGHT_AREA * keys->ring_width * keys->nominal_radius),
-                                    1e-8, 1);
     toy->axis_ratio = fmax(1 - 2.6 * seen.ellipticity, 0.5);
     toy->photon_tails = seen.tail_share;
     toy->noise_hits = seen.loose_hits;

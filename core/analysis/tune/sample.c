@@ -17,7 +17,7 @@ static bool copy_hit(const Batch *from, size_t hit, Batch *to, Error *error) {
     return true;
 }
 
-static bool copy_true_ring(const Batch *from, size_t ring, Batch *to, Error *error) {
+bool copy_true_ring(const Batch *from, size_t ring, Batch *to, Error *error) {
     const size_t row = to->count[TRUE_RINGS];
     if (!batch_resize(to, TRUE_RINGS, row + 1, error))
         return false;
@@ -27,7 +27,7 @@ static bool copy_true_ring(const Batch *from, size_t ring, Batch *to, Error *err
     return true;
 }
 
-static bool start_like(Batch *batch, const Batch *model, Error *error) {
+bool start_like(Batch *batch, const Batch *model, Error *error) {
     return batch_reset(batch,
                        PART_ID | PART_ORIGIN |
                            (model->parts & (PART_HITS | PART_LABELS | PART_TRUTH)),

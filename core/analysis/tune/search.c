@@ -14,36 +14,22 @@ static const struct {
     const char *name;
     size_t offset;
     double step, shift, low, high;
-} SMOOTH[] = {{KEY(first_gain), 0.25, 0, 4, 80},       {KEY(last_gain), 0.2, 1, 1, 30},
-              {KEY(explained_light), 0.4, 0, 1e-8, 5}, {KEY(ring_width), 0.08, 0, 2, 6},
-              {KEY(narrowing), 0.3, 0.003, 0, 0.02},   {KEY(search_background), 0.2, 0.1, 0.05, 2},
-              {KEY(refit_background), 0.2, 0.1, 0, 2}, {KEY(noise_density), 0.4, 0, 1e-8, 1},
-              {KEY(min_share), 0.05, 0, 0.505, 0.9},   {KEY(radius_penalty), 0.3, 0.5, 0, 15},
-              {KEY(radius_spread), 0.25, 0, 0.002, 2}, {KEY(reach), 0.05, 0, 1.3, 2.2},
-              {KEY(start_tolerance), 0.15, 0, 0.1, 2}, {KEY(end_tolerance), 0.2, 0, 1.5, 20},
-              {KEY(radius_pull), 0.12, 0.3, 0, 1},     {KEY(pull_fade), 0.2, 0.3, 0, 1},
-              {KEY(free_tolerance), 0.15, 0, 1.5, 12}, {KEY(trial_tolerance), 0.2, 0, 1, 8},
-              {KEY(prune_gain), 0.3, 1, 0.1, 30},      {KEY(width_freedom), 0.5, 0.01, 0, 1},
-              {KEY(tail_share), 0.4, 0.01, 0, 0.4},    {KEY(ellipticity), 0.25, 0.003, 0, 0.15},
-              {KEY(refit_damping), 0.7, 0, 0.002, 3},  {KEY(split_distance), 0.3, 1, 0.5, 20},
-              {KEY(sure_share), 0.04, 0, 0.7, 0.97},   {KEY(sure_photons), 0.1, 0, 0.2, 0.8},
-              {KEY(photon_pull), 0.25, 0.2, 0, 0.8},   {KEY(list_background), 0.4, 0, 0.5, 8}};
+} SMOOTH[] = {{KEY(min_gain), 0.3, 1.5, 0, 20}, {KEY(keep_gain), 0.2, 0.1, 0, 2},
+  {KEY(noise_density), 0.35, 0, 1e-8, 1}, {KEY(light_width), 0.07, 0, 0.8, 4},
+  {KEY(light_narrowing), 0.15, 0.1, 0, 0.8}, {KEY(local_background), 0.3, 0.05, 0, 1.5},
+  {KEY(price_slope), 0.3, 0.2, 0, 4}, {KEY(ellipticity), 0.25, 0.002, 0, 0.15},
+  {KEY(photon_pull), 0.2, 0.2, 0, 0.8}, {KEY(list_floor), 0.35, 0.01, 0, 1},
+  {KEY(sure_share), 0.05, 0, 0.5, 0.95}, {KEY(list_share), 0.1, 0, 0.2, 0.9},
+  {KEY(t_vote), .15,0,1,6},{KEY(t_reach), .4,.1,0,1},{KEY(t_vmin), .12,0,1,6},{KEY(t_chance), .3,0.02,0,1},
+  {KEY(t_cell1), .3,0,.5,8},{KEY(t_cell2), .3,0,.5,8},{KEY(t_tol0), .15,0,1,6},{KEY(t_tol1), .15,0,1,6},
+  {KEY(t_sbg), .5,0.01,0,1},{KEY(t_band), .08,0,3,6},{KEY(t_wfree), .5,0.003,0,1},{KEY(t_bid), .2,0,.3,3},
+  {KEY(t_open), .25,0,.1,.99},{KEY(t_dark), .4,0,.02,.99},{KEY(t_floor), .5,0.002,0,1},{KEY(t_least), .12,0,.2,.6},
+  {KEY(t_damp), .6,0,.01,2},{KEY(t_nchance), .3,0.02,0,1},{KEY(t_gamma), .3,0,.1,2},{KEY(t_cap), .3,0,1,10}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
-/* These buy rings with time that estimated_cost does not see. */
-static bool costs_time(const char *key) {
-    static const char *const KEYS[] = {"first_gain",     "last_gain",  "prune_gain",
-                                       "split_distance", "tail_share", "search_background"};
-    for (size_t i = 0; i < LENGTH_OF(KEYS); i++)
-        if (strcmp(key, KEYS[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool is_free(const Tuner *tuner, size_t key) {
-    return !is_fixed(tuner, SMOOTH[key].name) &&
-           !(tuner->wish.fast && costs_time(SMOOTH[key].name));
+    return !is_fixed(tuner, SMOOTH[key].name) && (SMOOTH[key].name[1] != '_' || getenv("X_ALL"));
 }
 
 static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
@@ -125,10 +111,7 @@ static const struct {
     const char *name;
     size_t offset;
     double factor, term, low, high;
-} EFFORTS[] = {{KEY(trials), 2, 0, 0, 32},        {KEY(rounds), 1, 1, 2, 7},
-               {KEY(seed_stride), 0.5, 0, 1, 4},  {KEY(late_seed_stride), 0.5, 0, 1, 2},
-               {KEY(free_fits), 1, 1, 1, 3},      {KEY(final_refits), 1, 1, 0, 4},
-               {KEY(net_iterations), 1, 1, 2, 5}, {KEY(swings), 1, 1, 0, 4}};
+} EFFORTS[] = {{KEY(seeds), 1.5, 0, 2, 100}, {KEY(first_seeds), 1.5, 0, 1, 30}, {KEY(rounds), 1, 1, 1, 6}, {KEY(refits), 1, 1, 1, 3}, {KEY(final_refits), 1, 1, 0, 4}};
 
 enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
 
@@ -138,12 +121,9 @@ enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
 
 static double changed_effort(size_t key, double value, bool is_dearer) {
     const double factor = EFFORTS[key].factor;
-    double changed =
+    const double changed =
         is_dearer ? value * factor + EFFORTS[key].term : (value - EFFORTS[key].term) / factor;
-    /* Trials fill a CPU's lanes by eights. */
-    if (EFFORTS[key].offset == offsetof(FinderKeys, trials) && changed < 8)
-        changed = is_dearer ? 8 : 0;
-    return CLAMPED(floor(changed), EFFORTS[key].low, EFFORTS[key].high);
+    return CLAMPED(changed, EFFORTS[key].low, EFFORTS[key].high);
 }
 
 static bool worth_of(Tuner *tuner, const Config *config, const Batch *events, double *worth,

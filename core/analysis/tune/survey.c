@@ -31,7 +31,6 @@ static void set_rung(Survey *survey, Rung rung) {
     keys->noise_density = CLAMPED(0.2 * tuner->hits_an_event * rung.width * rung.width /
                                       live_area(&survey->config.map),
                                   1e-6, 1);
-    keys->explained_light = 0.25 * rung.width / rung.r;
     set_radii(&survey->config, 0, rung.r / RUNG, rung.r, rung.r * 1.25, 1);
 }
 
@@ -117,12 +116,11 @@ bool survey_rings(Tuner *tuner, const Batch *events, Error *error) {
         return false;
     *survey = (Survey){.tuner = tuner, .config = tuner->config};
     FinderKeys *keys = &survey->config.finder;
-    keys->rounds = keys->seed_stride = keys->late_seed_stride = 2;
-    keys->trials = 16;
-    keys->radius_penalty = keys->radius_pull = keys->split_distance = keys->width_freedom =
-        keys->prune_gain = keys->swings = 0;
-    keys->first_gain = 20;
-    keys->last_gain = keys->min_score = 10;
+    keys->rounds = keys->refits = 2;
+    keys->first_seeds = keys->seeds = 8;
+    keys->price_slope = keys->keep_gain = keys->learned_score = keys->final_refits = 0;
+    keys->local_background = 0.6;
+    keys->min_gain = keys->min_score = 10;
     survey->config.n_masked = survey->config.n_classes = 0;
     Batch view = {0};
     bool ok =

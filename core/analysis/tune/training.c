@@ -1,180 +1,174 @@
-/* Trains the learned score, by Adam on the cross-entropy, so that its probabilities are calibrated.
- */
+/* Trains the score, on the events and on varied copies of them. A network says anything of rings
+ * unlike all that it has seen, so the copies are more crowded, brighter, or off the map. */
 #include "core/analysis/tune/tuner.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
-enum { MINI_BATCH = 64, FIRST_FEATURE = COLUMN_COUNT - N_FEATURES };
+enum { FIRST_FEATURE = COLUMN_COUNT - N_FEATURES };
 _Static_assert((int)FIRST_FEATURE == COLUMN_feature_gain, "the features are the last columns");
 
 typedef struct {
-    float inputs[N_FEATURES];
-    float is_real;
-} Example;
+    const Config *config;
+    gsl_rng *random;
+    const Batch *events;
+    Batch made;
+} Variation;
 
-typedef struct {
-    ARRAY(Example) examples; /* with inputs of mean 0 and spread 1 */
-    double mean[N_FEATURES], spread[N_FEATURES];
-} Lesson;
-
-typedef union {
-    Network network;
-    float all[NETWORK_SIZE];
-} Weights;
-
-/* The rings past those of the evaluation are all ghosts. */
-static bool prepare(Lesson *lesson, const Batch *results, const Evaluation *evaluation,
-                    Error *error) {
-    const size_t count = results->count[RINGS];
-    if (count < 20)
-        return FAIL_FILE(error, "only %zu rings were found, too few to learn a score from", count);
-    if (!ARRAY_RESERVE(lesson->examples, count, error))
+static bool add_hit(Batch *batch, double x, double y, int32_t label, Error *error) {
+    const size_t row = batch->count[HITS];
+    if (!batch_resize(batch, HITS, row + 1, error))
         return false;
-    lesson->examples.count = count;
-    for (size_t input = 0; input < N_FEATURES; input++) {
-        const float *values = batch_values(results, FIRST_FEATURE + input, 0);
-        lesson->mean[input] = gsl_stats_float_mean(values, 1, count);
-        const double spread = gsl_stats_float_sd(values, 1, count);
-        /* A feature that does not vary gets no weight. */
-        lesson->spread[input] = spread > 1e-3 ? spread : INFINITY;
-        for (size_t ring = 0; ring < count; ring++)
-            lesson->examples.items[ring].inputs[input] =
-                (float)((values[ring] - lesson->mean[input]) / lesson->spread[input]);
-    }
-    for (size_t ring = 0; ring < count; ring++)
-        lesson->examples.items[ring].is_real =
-            (float)(ring < evaluation->found.count &&
-                    evaluation->found.items[ring].verdict != RING_GHOST);
+    batch->x[row] = (float)x;
+    batch->y[row] = (float)y;
+    batch->label[row] = label;
     return true;
 }
 
-static void add_gradient(const Network *restrict network, const Example *restrict example,
-                         Network *restrict gradient) {
-    float hidden[HIDDEN_UNITS];
-    memcpy(hidden, network->biases, sizeof hidden);
-    for (int input = 0; input < N_FEATURES; input++)
-        for (int unit = 0; unit < HIDDEN_UNITS; unit++)
-            hidden[unit] += network->weights[input][unit] * example->inputs[input];
-    float log_odds = network->output_bias;
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++)
-        log_odds += network->outputs[unit] * GREATER(hidden[unit], 0.0F);
-    const float miss =
-        probability_of(EVEN_SCORE + SCORE_PER_LOG_ODDS * log_odds) - example->is_real;
-    gradient->output_bias += miss;
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++) {
-        gradient->outputs[unit] += miss * GREATER(hidden[unit], 0.0F);
-        hidden[unit] = hidden[unit] > 0 ? miss * network->outputs[unit] : 0;
-        gradient->biases[unit] += hidden[unit];
-    }
-    for (int input = 0; input < N_FEATURES; input++)
-        for (int unit = 0; unit < HIDDEN_UNITS; unit++)
-            gradient->weights[input][unit] += hidden[unit] * example->inputs[input];
-}
-
-/* The prior on the weights counts for more the fewer the examples are. */
-static void learn(const Lesson *lesson, size_t steps, gsl_rng *random, Weights *weights) {
-    Weights mean = {0};
-    Weights squares = {0};
-    const float decay = (float)(MINI_BATCH * (8.0 / (double)lesson->examples.count + 5e-5));
-    for (size_t i = 0; i < NETWORK_SIZE; i++)
-        weights->all[i] = (float)gsl_ran_flat(random, -0.3, 0.3);
-    const size_t n_batches = 1 + steps / MINI_BATCH;
-    for (size_t batch = 0; batch < n_batches; batch++) {
-        Weights gradient = {0};
-        for (int i = 0; i < MINI_BATCH; i++)
-            add_gradient(
-                &weights->network,
-                &lesson->examples.items[gsl_rng_uniform_int(random, lesson->examples.count)],
-                &gradient.network);
-        const float rate =
-            (float)(0.006 * fmin((double)batch / 200, 1 - (double)batch / (double)n_batches));
-        for (size_t i = 0; i < NETWORK_SIZE; i++) {
-            const float slope = gradient.all[i] + decay * weights->all[i];
-            mean.all[i] += 0.1F * (slope - mean.all[i]);
-            squares.all[i] += 0.01F * (slope * slope + 1e-12F - squares.all[i]);
-            weights->all[i] -= rate * mean.all[i] / (sqrtf(squares.all[i]) + 1e-4F);
-            /* Weights of a dead unit would decay into denormals, which are slow. */
-            weights->all[i] = fabsf(weights->all[i]) < 1e-9F ? 0 : weights->all[i];
-            mean.all[i] = fabsf(mean.all[i]) < 1e-15F ? 0 : mean.all[i];
+/* Lays an event, moved by (dx, dy), over the one that is being made. */
+static bool lay_over(Variation *variation, size_t event, double dx, double dy, Error *error) {
+    const Batch *events = variation->events;
+    Batch *made = &variation->made;
+    const int32_t earlier = (int32_t)((int64_t)made->count[TRUE_RINGS] - made->truth_offsets[made->count[EVENTS]]);
+    bool ok = true;
+    for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1]; hit++)
+        ok = add_hit(made, events->x[hit] + dx, events->y[hit] + dy,
+                     events->label[hit] + (events->label[hit] < 0 ? 0 : earlier), error);
+    for (int64_t ring = events->truth_offsets[event]; ok && ring < events->truth_offsets[event + 1]; ring++) {
+        ok = copy_true_ring(events, (size_t)ring, made, error);
+        if (ok) {
+            made->true_x[made->count[TRUE_RINGS] - 1] += (float)dx;
+            made->true_y[made->count[TRUE_RINGS] - 1] += (float)dy;
         }
     }
-}
-
-/* So that the network takes the features as they are. */
-static void absorb_scaling(const Lesson *lesson, Network *network) {
-    for (int unit = 0; unit < HIDDEN_UNITS; unit++) {
-        for (int input = 0; input < N_FEATURES; input++) {
-            network->weights[input][unit] =
-                (float)(network->weights[input][unit] / lesson->spread[input]);
-            network->biases[unit] -= (float)(network->weights[input][unit] * lesson->mean[input]);
-        }
-    }
-}
-
-/* A few events of mixed hits teach the network that a crowd alone is no sign of rings. */
-static bool add_ringless(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
-    enum { ONE_IN = 32 };
-    Batch view = {0};
-    Batch mixed = {0};
-    Batch found = {0};
-    const bool ok = mix_hits(events, tuner->random, &mixed, error) &&
-                    batch_view(&view, &mixed, 0, events->count[EVENTS] / ONE_IN, error) &&
-                    find_with(tuner, &tuner->config, &view, &found, error) &&
-                    batch_append(results, &found, 0, found.count[EVENTS], error);
-    batch_free(&found);
-    batch_free(&mixed);
-    batch_free(&view);
     return ok;
 }
 
-static void note_limits(Tuner *tuner, const Batch *results) {
-    Config *config = &tuner->config;
-    FinderKeys *keys = &config->finder;
-    keys->learned_event_hits = round(tuner->hits_an_event);
-    keys->learned_min_radius = keys->min_radius;
-    keys->learned_max_radius = keys->max_radius;
-    for (size_t i = 0; i < config->n_classes; i++) {
-        keys->learned_min_radius =
-            fmin(keys->learned_min_radius, config_class(config, i).min_radius);
-        keys->learned_max_radius =
-            fmax(keys->learned_max_radius, config_class(config, i).max_radius);
+static size_t any_event(const Variation *variation) {
+    return gsl_rng_uniform_int(variation->random, variation->events->count[EVENTS]);
+}
+
+static bool make_double(Variation *variation, Error *error) {
+    return lay_over(variation, any_event(variation), 0, 0, error) &&
+           lay_over(variation, any_event(variation), 0, 0, error);
+}
+
+static bool make_triple(Variation *variation, Error *error) {
+    return make_double(variation, error) && lay_over(variation, any_event(variation), 0, 0, error);
+}
+
+/* Some rings are moved against the map, and the crowd stays, so that the map still applies. */
+static bool make_shifted(Variation *variation, Error *error) {
+    const SimulationKeys *camera = &variation->config->simulation;
+    const double spread = 0.1 * fmin(camera->camera_max_x - camera->camera_min_x, camera->camera_max_y - camera->camera_min_y);
+    const double dx = gsl_ran_gaussian(variation->random, spread);
+    const double dy = gsl_ran_gaussian(variation->random, spread);
+    return lay_over(variation, any_event(variation), dx, dy, error);
+}
+
+/* One ring in ten gets up to three times its hits anew, each turned about its centre. */
+static bool make_brighter(Variation *variation, Error *error) {
+    const Batch *events = variation->events;
+    const size_t event = any_event(variation);
+    const int64_t first = events->truth_offsets[event];
+    bool ok = lay_over(variation, event, 0, 0, error);
+    for (int64_t ring = first; ok && ring < events->truth_offsets[event + 1]; ring++) {
+        if (gsl_rng_uniform_int(variation->random, 10) > 0)
+            continue;
+        const double more = gsl_ran_flat(variation->random, 0, 3);
+        for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1]; hit++) {
+            if (events->label[hit] != ring - first)
+                continue;
+            const double r = hypotf(events->x[hit] - events->true_x[ring], events->y[hit] - events->true_y[ring]);
+            for (unsigned left = gsl_ran_poisson(variation->random, more); ok && left > 0; left--) {
+                const double angle = gsl_ran_flat(variation->random, 0, 2 * M_PI);
+                ok = add_hit(&variation->made, events->true_x[ring] + r * cos(angle),
+                             events->true_y[ring] + r * sin(angle), events->label[hit], error);
+            }
+        }
     }
-    keys->learned_max_hits = 0;
-    for (size_t ring = 0; ring < results->count[RINGS]; ring++)
-        keys->learned_max_hits = fmax(keys->learned_max_hits, round(1.2 * results->n_hits[ring]));
+    return ok;
+}
+
+/* Hits from any events: a crowd alone is no sign of rings. */
+static bool make_ringless(Variation *variation, Error *error) {
+    const Batch *events = variation->events;
+    bool ok = true;
+    for (size_t left = batch_event_hits(events, any_event(variation)).n_hits; ok && left > 0; left--) {
+        const size_t hit = gsl_rng_uniform_int(variation->random, events->count[HITS]);
+        ok = add_hit(&variation->made, events->x[hit], events->y[hit], LABEL_NOISE, error);
+    }
+    return ok;
+}
+
+/* A filled disc of about a ring's size, with up to ten rings' hits. */
+static bool make_blob(Variation *variation, Error *error) {
+    const Batch *events = variation->events;
+    gsl_rng *random = variation->random;
+    const RingClass own = config_class(variation->config, gsl_rng_uniform_int(random, GREATER(variation->config->n_classes, 1)));
+    const size_t centre = gsl_rng_uniform_int(random, events->count[HITS]);
+    const double size = own.nominal_radius * gsl_ran_flat(random, 0.5, 1.5);
+    bool ok = true;
+    for (int left = (int)(fmax(own.photons, 10) * gsl_ran_flat(random, 2, 10)); ok && left > 0; left--) {
+        const double r = size * sqrt(gsl_rng_uniform(random));
+        const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
+        ok = add_hit(&variation->made, events->x[centre] + r * cos(angle), events->y[centre] + r * sin(angle), LABEL_NOISE, error);
+    }
+    return ok;
+}
+
+static bool vary(Variation *variation, Error *error) {
+    /* One for so many of the events. */
+    static const struct {
+        bool (*make)(Variation *, Error *);
+        size_t one_in;
+    } KINDS[] = {{make_double, 16}, {make_triple, 32}, {make_shifted, 8}, {make_brighter, 6}, {make_ringless, 32}, {make_blob, 64}};
+    Batch *made = &variation->made;
+    bool ok = start_like(made, variation->events, error);
+    for (size_t kind = 0; kind < LENGTH_OF(KINDS); kind++)
+        for (size_t i = 0; ok && i < variation->events->count[EVENTS]; i += KINDS[kind].one_in)
+            ok = KINDS[kind].make(variation, error) && batch_close_event(made, (int64_t)made->count[EVENTS], error);
+    return ok;
+}
+
+static bool add_found(Tuner *tuner, const Batch *events, Examples *examples, Error *error) {
+    Batch results = {0};
+    Evaluation evaluation = {0};
+    const bool ok = find_with(tuner, &tuner->config, events, &results, error) &&
+                    judge_results(events, &results, &evaluation, error) &&
+                    ARRAY_RESERVE(*examples, examples->count + evaluation.found.count, error);
+    for (size_t ring = 0; ok && ring < evaluation.found.count; ring++) {
+        Example *example = &examples->items[examples->count++];
+        for (size_t input = 0; input < N_FEATURES; input++)
+            example->inputs[input] = *(const float *)batch_values(&results, FIRST_FEATURE + input, ring);
+        example->is_real = (float)(evaluation.found.items[ring].verdict != RING_GHOST);
+    }
+    evaluation_free(&evaluation);
+    batch_free(&results);
+    return ok;
+}
+
+bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *error) {
+    Variation variation = {&tuner->config, tuner->random, events, {0}};
+    const double cut = tuner->config.finder.min_score;
+    tuner->config.finder.min_score = -1e6;
+    const bool ok = add_found(tuner, events, examples, error) &&
+                    (events->count[HITS] == 0 || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
+    tuner->config.finder.min_score = cut;
+    batch_free(&variation.made);
+    return ok;
 }
 
 bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, Error *error) {
+    /* The work on the events and their copies, over that on the events. */
+    const double with_copies = 1.8;
     Config *config = &tuner->config;
-    const double cut = config->finder.min_score;
     Batch view = {0};
-    Batch results = {0};
-    Evaluation evaluation = {0};
-    Lesson lesson = {0};
-    config->finder.min_score = -1e6;
-    bool ok = take_events(events, 0, work / estimated_cost(tuner, config), &view, error) &&
-              find_with(tuner, config, &view, &results, error) &&
-              judge_results(&view, &results, &evaluation, error) &&
-              add_ringless(tuner, &view, &results, error);
-    /* A simulation lacks the rings that were too faint to measure, so it is clearer than the
-     * events. A network that learned its clarity would take those for crowds of strays. */
-    for (size_t ring = 0; ok && !tuner->has_truth && ring < results.count[RINGS]; ring++)
-        results.feature_clarity[ring] = 0;
-    ok = ok && prepare(&lesson, &results, &evaluation, error);
-    config->finder.min_score = cut;
-    if (ok) {
-        Weights weights;
-        learn(&lesson, (size_t)fmax(fmin(tuner->effort, 3) * (double)steps, 1e5), tuner->random,
-              &weights);
-        absorb_scaling(&lesson, &weights.network);
-        memcpy(config->weights, weights.all, sizeof weights.all);
-        config->n_weights = NETWORK_SIZE;
-        note_limits(tuner, &results);
-    }
-    free(lesson.examples.items);
-    evaluation_free(&evaluation);
-    batch_free(&results);
+    Examples examples = {0};
+    const bool ok = take_events(events, 0, work / (with_copies * estimated_cost(tuner, config)), &view, error) &&
+                    add_examples(tuner, &view, &examples, error) &&
+                    fit_network(&examples, (size_t)fmax(fmin(tuner->effort, 3) * (double)steps, 1e5), tuner->random, config, error);
+    config->finder.learned_event_hits = round(tuner->hits_an_event);
+    free(examples.items);
     batch_free(&view);
     return ok;
 }

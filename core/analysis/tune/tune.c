@@ -64,8 +64,8 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     Batch view = {0};
     /* Without truth the rings are measured as they are found, and these would hide the faint ones.
      */
-    if (!tuner->has_truth && !is_fixed(tuner, "list_background"))
-        config->finder.list_background = 1;
+    if (!tuner->has_truth && !is_fixed(tuner, "list_floor"))
+        config->finder.list_floor = 0.02;
     if (!tuner->has_truth && !is_fixed(tuner, "photon_pull"))
         config->finder.photon_pull = 0;
     bool ok = tuner->has_truth ? classes_from_truth(tuner, events, error)
@@ -73,8 +73,6 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     config->finder.noise_density = CLAMPED(
         0.2 * tuner->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
         1e-8, 1);
-    config->finder.explained_light =
-        0.25 * config->finder.hit_sigma / config->finder.nominal_radius;
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
             (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);
@@ -103,17 +101,15 @@ static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
     const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
-        ok = tuner->has_truth ? i > 0 || match_simulation(tuner, events, 3, error)
-                              : i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error);
-        if (i == 0 && !is_fixed(tuner, "crosstalk"))
-            tuner->config.finder.crosstalk = tuner->config.simulation.pixel_crosstalk;
-        ok = ok && train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
+        ok = (tuner->has_truth || i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error)) && train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
              (STAGES[i].effort_share == 0 ||
               choose_effort(tuner, events, STAGES[i].effort_share * work_left(tuner), error)) &&
              improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
                           error);
     }
-    return ok && (!tuner->has_truth || match_simulation(tuner, &samples->studied, 3, error));
+    ok = ok && (!tuner->has_truth || match_simulation(tuner, &samples->studied, 6, error));
+    tuner->config.finder.crosstalk = tuner->config.simulation.pixel_crosstalk;
+    return ok && keep_settings(tuner, &tuner->config, error);
 }
 
 /* The usual photons, as the finder counts them, and the spread of the fits' pulls. */
@@ -131,7 +127,7 @@ static bool calibrate(Tuner *tuner, const Batch *events, Batch *results, Error *
         for (size_t ring = 0; ok && ring < results->count[RINGS]; ring++)
             if (class_of_ring(config, results, ring) == i)
                 ok = ARRAY_PUSH(photons,
-                                results->feature_photons[ring] * results->n_hits[ring] /
+                                pow(results->feature_photons[ring], 2) /
                                     results->feature_visible[ring] /
                                     radius_factor(&own, results->ring_r[ring]),
                                 error);

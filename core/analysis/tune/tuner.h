@@ -68,6 +68,10 @@ bool is_fixed(const Tuner *tuner, const char *key);
 /* Reads enough good events, and cuts those with times into bursts. */
 MUST_USE bool load_sample(Tuner *tuner, Source *source, Batch *events, Error *error);
 
+/* An empty batch for events like those, and a true ring of one batch appended to another. */
+MUST_USE bool start_like(Batch *batch, const Batch *model, Error *error);
+MUST_USE bool copy_true_ring(const Batch *from, size_t ring, Batch *to, Error *error);
+
 /* Copies the hits for which `is_dropped` is 0, with their truth. */
 MUST_USE bool drop_hits(const Batch *events, const uint8_t *is_dropped, Batch *kept, Error *error);
 
@@ -148,7 +152,21 @@ MUST_USE bool judge_results(const Batch *events, const Batch *results, Evaluatio
 MUST_USE bool judge_config(Tuner *tuner, const Config *config, const Batch *events, Merit *merit,
                            Error *error);
 
-/* training.c: trains the network on some events, for `steps` rings. */
+/* A found ring's features, and whether the truth has such a ring. */
+typedef struct {
+    float inputs[N_FEATURES];
+    float is_real;
+} Example;
+
+typedef ARRAY(Example) Examples;
+
+/* network.c: gives a configuration a score, learned from `steps` draws. It uses up the examples. */
+MUST_USE bool fit_network(Examples *examples, size_t steps, gsl_rng *random, Config *config, Error *error);
+
+/* training.c: the rings of some events with truth, and of varied copies of those. */
+MUST_USE bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *error);
+
+/* Trains the score on as many of the events as that work allows. */
 MUST_USE bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps,
                           Error *error);
 

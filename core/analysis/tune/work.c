@@ -12,7 +12,7 @@
 #include <strings.h>
 
 /* The default effort, in seconds of a usual core. */
-#define DEFAULT_WORK 240.0
+#define DEFAULT_WORK 150.0
 
 Tuner *tuner_open(Finder *finder, const Source *events, ennring_tuning wish, Error *error) {
     Tuner *tuner = memory_new(1, sizeof *tuner, error);
@@ -95,22 +95,13 @@ bool count_neighbours(Tuner *tuner, const Batch *events, Error *error) {
 /* The constants are microseconds, fitted to `bench` on several detectors. */
 double estimated_cost(const Tuner *tuner, const Config *config) {
     const FinderKeys *keys = &config->finder;
-    const double seeds = 1 / keys->seed_stride + 0.37 * (keys->rounds - 1) / keys->late_seed_stride;
-    const double refits = keys->rounds * (double)GREATER(config->n_classes, 1) + keys->final_refits;
-    double cost = 0.17 * tuner->hits_an_event * fmin(keys->swings, floor(refits / 2));
-    for (size_t i = 0; i < GREATER(config->n_classes, 1); i++) {
-        const double step =
-            round(2 * log2(2 * config_class(config, i).max_radius / tuner->nearest));
-        const double near = tuner->neighbours.items[(size_t)CLAMPED(step, 0, DISTANCE_STEPS - 1)];
-        const double trials =
-            keys->trials > 0 ? 0.1 + 0.001 * near + keys->trials * (0.033 + 7e-5 * fmin(near, 400))
-                             : 0;
-        const double passes = keys->rounds + keys->final_refits + 2;
-        cost += tuner->hits_an_event *
-                    (seeds * (0.1 + 0.002 * near + trials) + passes * (0.04 + 1e-4 * near)) +
-                0.5 * passes;
-    }
-    return 1e-6 * cost;
+    const RingClass first = config_class(config, 0);
+    const double seeds = (keys->first_seeds + 0.3 * (keys->rounds - 1) * keys->seeds) / (first.photons > 0 ? fmax(first.photons, 5) : 16);
+    const double refits = keys->rounds * keys->refits + keys->final_refits;
+    const double step = round(2 * log2(2 * first.nominal_radius / tuner->nearest));
+    const double near = tuner->neighbours.items[(size_t)CLAMPED(step, 0, DISTANCE_STEPS - 1)];
+    const double blocks = ceil(fmin(first.nominal_radius / (30 * keys->hit_sigma), 16));
+    return 1e-6 * (1 + tuner->hits_an_event * (0.06 + seeds * (0.2 + 0.001 * near * (1 + blocks)) + 0.012 * (refits + keys->rounds)));
 }
 
 double work_left(const Tuner *tuner) {

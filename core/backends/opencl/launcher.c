@@ -1,12 +1,16 @@
 #include "core/backends/opencl/launcher.h"
 
-#include "kernels/layout.h"
+#include <stdlib.h>
 
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_PASS, ARG_SHARED, ARG_METHOD };
-enum { METHOD_ARGUMENTS = 5 };
+enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_METHOD };
+enum { METHOD_ARGUMENTS = 4 };
+
+/* Rows for every 8 slots. What a rare event needs beyond the second is not kept for the next. */
+static const Room FIRST_ROOM = {.rings = 4, .near = 128};
+static const Room MOST_KEPT_ROOM = {.rings = 32, .near = 2048};
 
 /* Some consecutive events of a batch. */
 typedef struct {
@@ -14,10 +18,10 @@ typedef struct {
     size_t n_teams;
 } Launch;
 
-bool launcher_open(Launcher *launcher, const Program *program, uint32_t part, bool is_timed,
+bool launcher_open(Launcher *launcher, Program *program, uint32_t part, bool is_timed,
                    Error *error) {
     pthread_mutex_init(&launcher->turn, NULL);
-    launcher->ring_room = 1;
+    launcher->room = FIRST_ROOM;
     launcher->output_share = 1;
     launcher->launch_hits = MOST_LAUNCH_HITS;
     return queue_open(&launcher->queue, program, part, is_timed, error);
@@ -35,7 +39,7 @@ void launcher_close(Launcher *launcher) {
     pthread_mutex_destroy(&launcher->turn);
 }
 
-/* The time of a CPU's one kernel is divided among the steps by their ticks. */
+/* The time of a kernel that runs all steps is divided among the steps by their ticks. */
 void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
     double *taken = launcher->queue.seconds;
     const double together = taken[KERNEL_ALL_STEPS];
@@ -43,7 +47,7 @@ void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
     for (size_t step = 0; step < STEP_COUNT; step++)
         all_ticks += (double)launcher->ticks[step];
     for (size_t step = 0;
-         launcher->queue.program->has_cpu_shape && together > 0 && step < STEP_COUNT; step++)
+         has_one_kernel(launcher->queue.program) && together > 0 && step < STEP_COUNT; step++)
         taken[step] = together * (double)launcher->ticks[step] / all_ticks;
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         seconds[stage] += taken[stage];
@@ -54,7 +58,7 @@ void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
 
 /* The words of the output before its rings. */
 static size_t output_head(const Launcher *launcher, Launch launch) {
-    const bool has_ticks = launcher->queue.is_timed && launcher->queue.program->has_cpu_shape;
+    const bool has_ticks = launcher->queue.is_timed && has_one_kernel(launcher->queue.program);
     return launch.n_events * (WORDS_OF(Outcome) + (has_ticks ? STEP_COUNT : 0));
 }
 
@@ -80,7 +84,7 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     request->model = *model;
     request->n_events = (uint32_t)launch.n_events;
     request->most_hits = (uint32_t)launch.most_hits;
-    request->ring_room = launcher->ring_room;
+    request->room = launcher->room;
     request->is_timed = launcher->queue.is_timed;
     request->wants_features = (batch->parts & PART_FEATURES) != 0;
     request->next_event = 0;
@@ -98,7 +102,35 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     return queue_transfer(&launcher->queue, STAGE_UPLOAD, &launcher->input, size, error);
 }
 
-#define STEP_THREADS(name, threads, condition) threads,
+#define STEP_THREADS(name, threads, columns, condition) threads,
+#define STEP_COLUMNS(name, threads, columns, condition) columns,
+
+/* The local memory that a step wants for its columns, if it keeps them there. */
+static size_t fast_words(size_t step, Launch launch, Room room) {
+    static const size_t COLUMNS_OF[KERNEL_END] = {STEPS(STEP_COLUMNS)};
+    const size_t slots = slot_count((uint32_t)launch.most_hits);
+    return ALIGNED_WORDS(Header, 1) + COLUMNS_OF[step] * slots +
+           (step == STEP_find_candidates ? ALIGNED_WORDS(Contest, slots / 8 * room.seeds) : 0);
+}
+
+static size_t threads_of(size_t step, Launch launch) {
+    enum { LARGE_EVENT = 256 };
+    static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
+    if (getenv("X_THREADS")) return (size_t)WARP << (getenv("X_THREADS")[step] - '0');
+    return launch.n_hits >= LARGE_EVENT * launch.n_events ? THREADS[step] : WARP;
+}
+
+/* Chooses the build for a launch, and the room that depends on that and on the method. */
+static bool prepare(Launcher *launcher, const Method *method, Launch launch, Error *error) {
+    const Program *program = launcher->queue.program;
+    const uint32_t stride = LESSER(seed_spacing(method, 0).stride, seed_spacing(method, 1).stride);
+    launcher->room.seeds = (8 << 16) / stride + 1;
+    bool is_fast = program->fast_words > 0 && launch.most_hits <= SPARE_LIGHT_BITS;
+    for (size_t step = 0; step < STEP_COUNT; step++)
+        is_fast &= threads_of(step, launch) + fast_words(step, launch, launcher->room) <= program->fast_words;
+    launcher->room.near_words = program->has_cpu_shape ? CPU_NEAR_WORDS : is_fast ? 1 : 2;
+    return queue_use_build(&launcher->queue, is_fast ? BUILD_FAST : BUILD_PLAIN, error);
+}
 
 static bool set_method(Queue *queue, size_t kernel, const Method *method, Error *error) {
     cl_uint16 words[METHOD_ARGUMENTS] = {0};
@@ -110,38 +142,31 @@ static bool set_method(Queue *queue, size_t kernel, const Method *method, Error 
     return true;
 }
 
-/* On a GPU a team is at most a warp, unless its event is large enough to keep more threads busy. */
-static bool start(Launcher *launcher, const Model *model, size_t kernel, uint32_t pass,
+static bool start(Launcher *launcher, const Method *method, size_t kernel, uint32_t round,
                   Launch launch, Error *error) {
-    enum { LARGE_EVENT = 512 };
-    static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
     Queue *queue = &launcher->queue;
     const uint32_t teams = queue->program->teams_a_group;
-    const bool is_large = launch.n_hits >= LARGE_EVENT * launch.n_events;
-    const size_t group = teams > 1 ? (size_t)teams * CREW_LANES
-                                   : queue_group(queue, kernel, is_large ? THREADS[kernel] : WARP);
-    const size_t shared = teams * SHARED_WORDS(kernel, group / teams,
-                                               shared_points((uint32_t)launch.most_hits, teams));
-    const Method *method = &model->classes[class_of_pass(model->classes, pass)];
+    const size_t group = teams > 1 ? (size_t)teams * queue->program->small_team
+                                   : queue_group(queue, kernel, threads_of(kernel, launch));
+    const size_t shared = group + (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0);
     return (queue->program->has_cpu_shape ||
-            (queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
+            (queue_set_value(queue, kernel, ARG_ROUND, &round, sizeof round, error) &&
+             queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
              set_method(queue, kernel, method, error))) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
            queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
-           queue_set_value(queue, kernel, ARG_PASS, &pass, sizeof pass, error) &&
            queue_launch(queue, kernel, (launch.n_teams + teams - 1) / teams, group, error);
 }
 
-#define START_STEP(name, threads, condition)                                                       \
-    if ((condition) && !start(launcher, model, STEP_##name, pass, launch, error))                  \
+#define START_STEP(name, threads, columns, condition) \
+    if ((condition) && !start(launcher, method, STEP_##name, round, launch, error)) \
         return false;
 
-static bool start_steps(Launcher *launcher, const Model *model, Launch launch, Error *error) {
-    if (launcher->queue.program->has_cpu_shape)
-        return start(launcher, model, KERNEL_ALL_STEPS, 0, launch, error);
-    const Method *method = model->classes;
-    for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
+static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
+    if (has_one_kernel(launcher->queue.program))
+        return start(launcher, method, KERNEL_ALL_STEPS, 0, launch, error);
+    for (uint32_t round = 0; round < (uint32_t)method->rounds; round++) {
         STEPS(START_STEP)
     }
     return true;
@@ -161,19 +186,21 @@ static const Outcome *outcomes(const Launcher *launcher) {
 static bool search(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                    Error *error) {
     Queue *queue = &launcher->queue;
+    if (!prepare(launcher, &model->method, launch, error))
+        return false;
     const size_t arena =
         queue->program->has_cpu_shape
-            ? launch.n_teams * arena_words(1, launch.most_hits, launcher->ring_room)
-            : arena_words(launch.n_events, launch.n_hits, launcher->ring_room);
+            ? launch.n_teams * arena_words(1, launch.most_hits, launcher->room)
+            : arena_words(launch.n_events, launch.n_hits, launcher->room);
     const size_t head = output_head(launcher, launch);
     const size_t per_ring = ring_words(batch->parts & PART_FEATURES);
     const size_t room =
-        launch.n_hits + (launch.n_hits / 8 + 2 * launch.n_events) * launcher->ring_room * per_ring;
+        1 + launch.n_hits + launch.n_hits / (size_t)model->method.min_hits * per_ring;
     const size_t guess = LESSER((size_t)(1.1 * launcher->output_share * (double)room) + 4096, room);
     if (!upload(launcher, model, batch, launch, error) ||
         !buffer_reserve(queue, &launcher->arena, arena, false, error) ||
         !buffer_reserve(queue, &launcher->output, head + room, true, error) ||
-        !start_steps(launcher, model, launch, error) || !download(launcher, head + guess, error))
+        !start_steps(launcher, &model->method, launch, error) || !download(launcher, head + guess, error))
         return false;
     const size_t first_tick = launch.n_events * WORDS_OF(Outcome);
     for (size_t i = 0; i < head - first_tick; i++)
@@ -185,19 +212,27 @@ static bool search(Launcher *launcher, const Model *model, const Batch *batch, L
     return used <= guess || download(launcher, head + used, error);
 }
 
-static bool needs_room(const Launcher *launcher, Launch launch) {
-    for (size_t event = 0; event < launch.n_events; event++)
-        if (outcomes(launcher)[event].status == EVENT_NEEDS_ROOM)
-            return true;
-    return false;
+/* Doubles the room that an event lacked, and returns whether one did. */
+static bool grow_room(Launcher *launcher, Launch launch) {
+    bool needs_rings = false;
+    bool needs_near = false;
+    for (size_t event = 0; event < launch.n_events; event++) {
+        needs_rings |= outcomes(launcher)[event].status == EVENT_NEEDS_RINGS;
+        needs_near |= outcomes(launcher)[event].status == EVENT_NEEDS_NEAR;
+    }
+    launcher->room.rings *= needs_rings ? 2 : 1;
+    launcher->room.near *= needs_near ? 2 : 1;
+    return needs_rings || needs_near;
 }
 
 static bool run(Launcher *launcher, const Model *model, const Batch *batch, Launch launch,
                 Error *error) {
-    for (; search(launcher, model, batch, launch, error); launcher->ring_room *= 2)
-        if (!needs_room(launcher, launch))
-            return true;
-    return false;
+    bool ok = search(launcher, model, batch, launch, error);
+    while (ok && grow_room(launcher, launch))
+        ok = search(launcher, model, batch, launch, error);
+    launcher->room.rings = LESSER(launcher->room.rings, MOST_KEPT_ROOM.rings);
+    launcher->room.near = LESSER(launcher->room.near, MOST_KEPT_ROOM.near);
+    return ok;
 }
 
 static bool append_results(const Launcher *launcher, Launch launch, Batch *batch, Error *error) {

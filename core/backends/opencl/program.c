@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Warps that start together share their fetches of code. */
-enum { SMALL_TEAMS_A_GROUP = 4 * WARP / CREW_LANES };
+/* A small event's team is a part of a warp. Warps that start together share their fetches of code.
+ */
+enum { SMALL_TEAM = 8, SMALL_GROUP = 4 * WARP };
 
 /* All sub-devices come from one call: each call on the root would start again at its first unit. */
 static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t n_parts,
@@ -26,43 +27,49 @@ static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t 
     return ok;
 }
 
-static void add_build_log(const Program *program, Error *error) {
+static void add_build_log(cl_program built, cl_device_id device, Error *error) {
     size_t size = 0;
-    cl_device_id device = program->parts[0];
-    clGetProgramBuildInfo(program->program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log && clGetProgramBuildInfo(program->program, device, CL_PROGRAM_BUILD_LOG, size, log,
-                                     NULL) == CL_SUCCESS) {
+    if (log && clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
         const Error cause = *error;
         error_set(error, cause.code, "%s; the build log:\n%s", cause.message, log);
     }
     free(log);
 }
 
-static bool is_nvidia(const Device *device) {
-    return strcmp(device->facts.platform, "NVIDIA CUDA") == 0;
-}
-
-static bool compile(Program *program, const Device *device, Error *error) {
-    char options[192];
-    const int length =
-        snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DTEAMS_A_GROUP=%u%s",
-                 program->has_cpu_shape, program->teams_a_group,
-                 device->facts.is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+#define TRY(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
+static bool compile(Program *program, Build build, Error *error) {
+    char options[512];
+    const int length = snprintf(options, sizeof options,
+                 "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DHAS_FAST_MEMORY=%d -DTEAMS_A_GROUP=%u%s",
+                 program->has_cpu_shape, build == BUILD_FAST, program->teams_a_group,
+                 program->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. Small
      * teams need more, since a warp's teams cannot share those that hold an event's addresses. */
-    if (is_nvidia(device))
+    if (program->has_warps)
         snprintf(options + length, sizeof options - (size_t)length,
-                 " -DIS_NVIDIA -cl-nv-maxrregcount=%d", program->teams_a_group > 1 ? 128 : 80);
+                 " -DIS_NVIDIA -DSMALL_TEAM=%u -DCREW_SIZE=%d -cl-nv-maxrregcount=%d %s", program->small_team, TRY("X_CREW", 4),
+                 TRY("X_REGS", program->teams_a_group > 1 ? 128 : 72), getenv("X_OPT") ? getenv("X_OPT") : "");
     const char *source = EMBEDDED_KERNELS;
+    cl_program built;
     cl_int status;
-    if (!CL_MAKE(error, program->program, clCreateProgramWithSource, program->context, 1, &source,
-                 NULL))
+    if (!CL_MAKE(error, built, clCreateProgramWithSource, program->context, 1, &source, NULL))
         return false;
-    if (CL_CALL(error, clBuildProgram, program->program, 0, NULL, options, NULL, NULL))
+    if (CL_CALL(error, clBuildProgram, built, 0, NULL, options, NULL, NULL)) {
+        program->builds[build] = built;
         return true;
-    add_build_log(program, error);
+    }
+    add_build_log(built, program->parts[0], error);
+    clReleaseProgram(built);
     return false;
+}
+
+bool program_compile(Program *program, Build build, Error *error) {
+    pthread_mutex_lock(&program->building);
+    const bool ok = program->builds[build] || compile(program, build, error);
+    pthread_mutex_unlock(&program->building);
+    return ok;
 }
 
 /* ENNRING_KERNEL_SHAPE=cpu lets a simulator such as oclgrind run the kernels as a CPU does. */
@@ -72,14 +79,25 @@ static bool wants_cpu_shape(const Device *device) {
 }
 
 /* The parts of a warp can wait apart from compute capability 7 on. */
-static bool wants_small_teams(const Device *device, const Model *model) {
-    enum { SMALL_EVENT = 24 };
-    const float hits = model->classes->learned_event_hits;
+static bool has_warps(const Device *device) {
     cl_uint capability = 0;
-    if (is_nvidia(device))
+    if (strcmp(device->facts.platform, "NVIDIA CUDA") == 0)
         clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
                         &capability, NULL);
-    return capability >= 7 && hits > 0 && hits <= SMALL_EVENT;
+    return capability >= 7;
+}
+
+static bool has_small_events(const Model *model) {
+    enum { SMALL_EVENT = 64 };
+    return model->method.learned_event_hits > 0 && model->method.learned_event_hits <= TRY("X_SMALL", SMALL_EVENT);
+}
+
+/* A driver may want a little of it for itself. */
+static size_t local_words(const Device *device) {
+    enum { MARGIN = 256 };
+    cl_ulong bytes = 0;
+    clGetDeviceInfo(device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    return bytes > MARGIN ? (bytes - MARGIN) / sizeof(cl_uint) : 0;
 }
 
 bool program_build(Program *program, const Device *device, OpenclPlan plan, const Model *model,
@@ -87,10 +105,14 @@ bool program_build(Program *program, const Device *device, OpenclPlan plan, cons
     const uint32_t units = plan.units;
     const uint32_t n_parts = plan.n_parts;
     const uint32_t n_devices = n_parts ? n_parts : 1;
+    pthread_mutex_init(&program->building, NULL);
     program->is_cpu = device->facts.is_cpu;
     program->has_cpu_shape = wants_cpu_shape(device);
-    program->teams_a_group =
-        !program->has_cpu_shape && wants_small_teams(device, model) ? SMALL_TEAMS_A_GROUP : 1;
+    program->is_exact = device->facts.is_exact;
+    program->has_warps = !program->has_cpu_shape && has_warps(device);
+    program->small_team = TRY("X_TEAM", SMALL_TEAM);
+    program->teams_a_group = program->has_warps && has_small_events(model) ? TRY("X_GROUP", SMALL_GROUP) / program->small_team : 1;
+    program->fast_words = has_one_kernel(program) || TRY("X_PLAIN", 0) ? 0 : local_words(device);
     program->largest_buffer = device->facts.largest_buffer;
     program->most_teams =
         2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);
@@ -102,7 +124,7 @@ bool program_build(Program *program, const Device *device, OpenclPlan plan, cons
     return (n_parts == 0 || split(program, device->id, units, n_parts, error)) &&
            CL_MAKE(error, program->context, clCreateContext, NULL, n_devices, program->parts, NULL,
                    NULL) &&
-           compile(program, device, error);
+           compile(program, program->fast_words > 0 ? BUILD_FAST : BUILD_PLAIN, error);
 }
 
 /* A thread of PoCL's may still hold a queue after clFinish, and reads the queue's device as it lets
@@ -120,8 +142,10 @@ static bool wait_for_queues(cl_context context) {
 
 /* PoCL's contexts and queues do not retain sub-devices, so those go last. */
 void program_close(Program *program) {
-    if (program->program)
-        clReleaseProgram(program->program);
+    for (Build build = 0; build < N_BUILDS; build++)
+        if (program->builds[build])
+            clReleaseProgram(program->builds[build]);
+    pthread_mutex_destroy(&program->building);
     const bool is_idle =
         program->n_sub_devices == 0 || !program->context || wait_for_queues(program->context);
     if (program->context)

@@ -5,34 +5,47 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool add_kernel(Queue *queue, uint32_t part, size_t kernel, const char *name, Error *error) {
+static bool add_kernel(Queue *queue, size_t index, const char *name, Error *error) {
     const Program *program = queue->program;
+    cl_kernel *kernel = &queue->kernels[queue->build][index];
+    size_t *largest = &queue->largest_group[queue->build][index];
     cl_int status;
-    queue->largest_group[kernel] = 1;
-    return CL_MAKE(error, queue->kernels[kernel], clCreateKernel, program->program, name) &&
-           (program->has_cpu_shape ||
-            CL_CALL(error, clGetKernelWorkGroupInfo, queue->kernels[kernel], program->parts[part],
-                    CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t), &queue->largest_group[kernel],
-                    NULL)) &&
-           (program->has_cpu_shape || queue->largest_group[kernel] >= CREW_LANES ||
-            FAIL(error, ENNRING_ERROR_DEVICE,
-                 "the device's work-groups are too small: %d threads are needed", CREW_LANES));
+    if (*largest > 0)
+        return true;
+    size_t threads = 1;
+    const bool ok =
+        (*kernel || CL_MAKE(error, *kernel, clCreateKernel, program->builds[queue->build], name)) &&
+        (program->has_cpu_shape ||
+         (CL_CALL(error, clGetKernelWorkGroupInfo, *kernel, queue->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL) &&
+          (threads >= FEWEST_THREADS ||
+           FAIL(error, ENNRING_ERROR_DEVICE, "the device's work-groups are too small: %d threads are needed", FEWEST_THREADS))));
+    *largest = ok ? threads : 0;
+    return ok;
 }
 
-bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed, Error *error) {
-    cl_int status;
-    queue->program = program;
-    queue->is_timed = is_timed;
-    bool ok = CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context,
-                      program->parts[part], is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
-    if (program->has_cpu_shape)
-        return ok && add_kernel(queue, part, KERNEL_ALL_STEPS, "search_events", error);
+bool queue_use_build(Queue *queue, Build build, Error *error) {
+    queue->build = build;
+    if (queue->largest_group[build][has_one_kernel(queue->program) ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
+        return true;
+    bool ok = program_compile(queue->program, build, error);
+    if (has_one_kernel(queue->program))
+        return ok && add_kernel(queue, KERNEL_ALL_STEPS, "search_events", error);
     for (size_t stage = 0; ok && stage < KERNEL_END; stage++) {
         char name[64];
         snprintf(name, sizeof name, "run_%s", stage_name(stage));
-        ok = add_kernel(queue, part, stage, name, error);
+        ok = add_kernel(queue, stage, name, error);
     }
     return ok;
+}
+
+bool queue_open(Queue *queue, Program *program, uint32_t part, bool is_timed, Error *error) {
+    cl_int status;
+    queue->program = program;
+    queue->device = program->parts[part];
+    queue->is_timed = is_timed;
+    return CL_MAKE(error, queue->handle, clCreateCommandQueue, program->context, queue->device,
+                   is_timed ? CL_QUEUE_PROFILING_ENABLE : 0) &&
+           queue_use_build(queue, program->fast_words > 0 ? BUILD_FAST : BUILD_PLAIN, error);
 }
 
 static void forget_pending(Queue *queue) {
@@ -50,9 +63,10 @@ void queue_abandon(Queue *queue) {
 
 void queue_close(Queue *queue) {
     queue_abandon(queue);
-    for (size_t i = 0; i < KERNEL_END; i++)
-        if (queue->kernels[i])
-            clReleaseKernel(queue->kernels[i]);
+    for (Build build = 0; build < N_BUILDS; build++)
+ for (size_t i = 0; i < KERNEL_END; i++)
+ if (queue->kernels[build][i])
+ clReleaseKernel(queue->kernels[build][i]);
     if (queue->handle)
         clReleaseCommandQueue(queue->handle);
     free(queue->pending.items);
@@ -134,7 +148,7 @@ bool queue_set_buffer(Queue *queue, size_t kernel, cl_uint index, const Buffer *
 
 bool queue_set_value(Queue *queue, size_t kernel, cl_uint index, const void *value, size_t size,
                      Error *error) {
-    return CL_CALL(error, clSetKernelArg, queue->kernels[kernel], index, size, value);
+    return CL_CALL(error, clSetKernelArg, queue->kernels[queue->build][kernel], index, size, value);
 }
 
 bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, Error *error) {
@@ -142,7 +156,7 @@ bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_t words, 
 }
 
 size_t queue_group(const Queue *queue, size_t kernel, size_t wanted) {
-    while (wanted > queue->largest_group[kernel])
+    while (wanted > queue->largest_group[queue->build][kernel])
         wanted /= 2;
     return wanted;
 }
@@ -151,7 +165,7 @@ bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group, Er
     const size_t items = n_groups * group;
     cl_event *event;
     return expect(queue, kernel, &event, error) &&
-           CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[kernel], 1, NULL,
+           CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[queue->build][kernel], 1, NULL,
                    &items, &group, 0, NULL, event);
 }
 

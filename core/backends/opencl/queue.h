@@ -4,7 +4,7 @@
 
 #include "core/backends/opencl/program.h"
 
-/* A kernel has its stage's number. A CPU's first kernel runs all the steps. */
+/* A kernel has its stage's number. Where there is only one, it runs all the steps. */
 enum { KERNEL_ALL_STEPS = 0, KERNEL_END = STEP_COUNT };
 
 typedef struct {
@@ -13,10 +13,12 @@ typedef struct {
 } TimedCommand;
 
 typedef struct {
-    const Program *program;
+    Program *program;
+    cl_device_id device;
+    Build build; /* whose kernels the calls below mean */
     cl_command_queue handle;
-    cl_kernel kernels[KERNEL_END];
-    size_t largest_group[KERNEL_END];
+    cl_kernel kernels[N_BUILDS][KERNEL_END];
+    size_t largest_group[N_BUILDS][KERNEL_END];
     bool is_timed;
     ARRAY(TimedCommand) pending;
     double seconds[STAGE_COUNT];
@@ -31,9 +33,11 @@ typedef struct {
 } Buffer;
 
 /* After a failure too, a zeroed queue is ended by queue_close. */
-MUST_USE bool queue_open(Queue *queue, const Program *program, uint32_t part, bool is_timed,
+MUST_USE bool queue_open(Queue *queue, Program *program, uint32_t part, bool is_timed,
                          Error *error);
 void queue_close(Queue *queue);
+
+MUST_USE bool queue_use_build(Queue *queue, Build build, Error *error);
 
 /* Contents are lost when a buffer grows. */
 MUST_USE bool buffer_reserve(Queue *queue, Buffer *buffer, size_t words, bool has_host,

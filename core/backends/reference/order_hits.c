@@ -54,7 +54,7 @@ static bool is_too_crowded(const Search *search) {
         const Hit *hit = &search->hits.items[slot];
         if (start[hit->cell + 1] - start[hit->cell] <= BUSY_CELL)
             continue;
-        const Window window = window_around(grid, hit->x, hit->y, search->method->reach);
+        const Window window = window_around(grid, hit->x, hit->y, crowd_reach(search->method));
         uint32_t count = 0;
         for (uint32_t row = window.rows.first; row <= window.rows.last; row++)
             count += start[end_cell(grid, &window, row)] - start[first_cell(grid, &window, row)];
@@ -88,7 +88,6 @@ bool order_hits(STEP_PARAMETERS) {
                         .y = in_sigmas(search->method, search->input.y[i]),
                         .input_position = i,
                         .owner = NO_INDEX};
-    hits[count] = (Hit){0}; /* the dark slot of candidate_again */
     uint32_t n_dead = 0;
     for (uint32_t i = 0; search->model->map.columns > 0 && i < count; i++)
         n_dead += is_dead(&search->model->map, hits[i].x, hits[i].y);
@@ -105,7 +104,7 @@ bool order_hits(STEP_PARAMETERS) {
     return true;
 }
 
-void look_around(Search *search, float x, float y, float extent) {
+void look_around(Search *search, float x, float y, float extent, int32_t limit) {
     const Grid *grid = &search->grid;
     const uint32_t *start = search->cell_start.items;
     const Window window = window_around(grid, x, y, extent);
@@ -113,7 +112,7 @@ void look_around(Search *search, float x, float y, float extent) {
     for (uint32_t row = window.rows.first; row <= window.rows.last; row++) {
         const uint32_t end = start[end_cell(grid, &window, row)];
         for (uint32_t slot = start[first_cell(grid, &window, row)]; slot < end; slot++)
-            if (!search->hits.items[slot].is_repeat)
+            if (!search->hits.items[slot].is_repeat && search->hits.items[slot].explained < limit)
                 search->nearby.items[count++] = slot;
     }
     search->nearby.count = count;

@@ -1,34 +1,36 @@
-/* Takes back the rings of the pass's class that the event could do without. Their hits are searched
- * again, and they compete with what is found there. */
+/* Take back the rings that gain too little, and list the hits that the others leave open. */
 #include "core/backends/reference/steps.h"
 
-HOT_LOOP static float present_gain(Search *search, const Ring *ring) {
-    const Shape shape = look_at_ring(search, ring);
-    uint32_t steps = 0;
-    for (size_t i = 0; i < search->nearby.count; i++) {
-        const Hit *hit = &search->hits.items[search->nearby.items[i]];
-        steps += log_steps(ring->background + hit->light,
-                           ring->background + (hit->light - light_at(&shape, hit).light));
-    }
-    return ring_gain(search->method, (float)steps * LOG_STEP, ring->photons, ring->r);
+static void explain_hits(const Search *search, const Ring *ring) {
+    const float per_light = explained_per_light(radius_row(search->method, search->model, ring->r));
+    EACH_NEAR (near, search, ring)
+        search->hits.items[near->slot].explained += explained_steps(near->light, per_light);
 }
 
 bool prune_rings(STEP_PARAMETERS) {
-    const size_t count = search->rings.count;
-    if (!ARRAY_RESERVE(search->pruned, count, error) ||
-        !ARRAY_RESERVE(search->candidates, search->hits.count + count, error))
-        return false;
-    search->pruned.count = search->rings.count = 0;
-    for (size_t i = 0; i < count; i++) {
+    const Method *method = search->method;
+    Hit *hits = search->hits.items;
+    for (size_t slot = 0; slot < search->hits.count; slot++)
+        hits[slot].explained = 0;
+
+    size_t n_staying = 0;
+    search->candidates.count = 0;
+    for (size_t i = 0; i < search->rings.count; i++) {
         const Ring ring = search->rings.items[i];
-        if (ring.ring_class == class_of_pass(search->method, pass) &&
-            present_gain(search, &ring) < search->method->prune_gain)
-            search->pruned.items[search->pruned.count++] =
-                candidate_again(search->method, ring, (uint32_t)search->hits.count);
-        else
-            search->rings.items[search->rings.count++] = ring;
+        if (gain_of(search, &ring, true) > method->keep_gain * method->usual_photons) {
+            search->rings.items[n_staying++] = ring;
+            explain_hits(search, &ring);
+        } else if (!ARRAY_PUSH(search->candidates, ((Candidate){ring, 0}), error)) {
+            return false;
+        }
     }
-    if (search->pruned.count > 0)
-        renew_light(search);
+    search->rings.count = n_staying;
+    for (size_t i = 0; i < search->candidates.count; i++)
+        add_light(search, &search->candidates.items[i].ring, -1);
+
+    search->open.count = 0;
+    for (uint32_t slot = 0; slot < search->hits.count; slot++)
+        if (hits[slot].explained < OPEN_BELOW && !hits[slot].is_repeat)
+            search->open.items[search->open.count++] = slot;
     return true;
 }

@@ -4,16 +4,15 @@
 
 #include <stdlib.h>
 
-#define RUN_STEP(name, threads, condition)                                                         \
-    search->method = &search->model->classes[class_of_pass(method, pass)];                         \
-    if (search->status == EVENT_GOOD && (condition) && !name(search, pass, error))                 \
+#define RUN_STEP(name, threads, columns, condition) \
+    if (search->status == EVENT_GOOD && (condition) && !name(search, round, error)) \
         return false;
 
 static bool find_event(Search *search, Error *error) {
-    const Method *method = search->model->classes;
+    const Method *method = search->method;
     search->status = EVENT_GOOD;
-    search->rings.count = search->pruned.count = 0;
-    for (uint32_t pass = 0; pass <= last_pass(method); pass++) {
+    search->rings.count = search->near.count = 0;
+    for (uint32_t round = 0; round < (uint32_t)method->rounds; round++) {
         STEPS(RUN_STEP)
     }
     return true;
@@ -24,18 +23,14 @@ static bool make_room(Search *search, Error *error) {
     return ARRAY_RESERVE(search->hits, slots, error) &&
            ARRAY_RESERVE(search->cell_start, 2 * slots, error) &&
            ARRAY_RESERVE(search->slot_of, slots, error) &&
-           ARRAY_RESERVE(search->unexplained, slots, error) &&
-           ARRAY_RESERVE(search->neighbours, slots, error) &&
-           ARRAY_RESERVE(search->nearby, slots, error) &&
-           ARRAY_RESERVE(search->candidates, slots, error);
+           ARRAY_RESERVE(search->open, slots, error) && ARRAY_RESERVE(search->nearby, slots, error);
 }
 
 static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {
     (void)backend, (void)queue;
-    Search search = {.model = model, .batch = batch};
+    Search search = {.model = model, .method = &model->method, .batch = batch};
     bool ok = true;
     for (size_t event = 0; ok && event < batch->count[EVENTS]; event++) {
-
         search.input = batch_event_hits(batch, event);
         ok = make_room(&search, error) && find_event(&search, error);
         batch->ring_offsets[event + 1] = (int64_t)batch->count[RINGS];
@@ -45,11 +40,11 @@ static bool find(Backend *backend, size_t queue, const Model *model, Batch *batc
     free(search.hits.items);
     free(search.cell_start.items);
     free(search.slot_of.items);
-    free(search.unexplained.items);
-    free(search.neighbours.items);
+    free(search.open.items);
+    free(search.near.items);
     free(search.nearby.items);
     free(search.candidates.items);
-    free(search.pruned.items);
+    free(search.entrants.items);
     free(search.rings.items);
     free(search.ranking.items);
     return ok;

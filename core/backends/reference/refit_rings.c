@@ -1,46 +1,30 @@
-/* Refit all rings together, each to its share of the hits, and recompute their light. */
+/* Refit all accepted rings at once, each to its share of the hits, and renew their light. */
 #include "core/backends/reference/steps.h"
 
-INLINE void add_to_refit(float *sums, const Ring *ring, const HitLight *lit, float light) {
-    const float per_r = 1.0F / ring->r;
-    const float per_density = 1.0F / (ring->background + light);
-    const float share = lit->core * per_density;
-    sums[SUM_BACKGROUND] += ring->background * per_density;
-    if (share == 0.0F)
-        return;
-
-    const float relative = lit->distance * per_r;
-    const float per_length = per_r - relative * per_r;
-    const float cosine = lit->dx * per_length;
-    const float sine = lit->dy * per_length;
-    const float residual = fmaf(-0.5F * relative, lit->distance, lit->distance);
-    sums[SUM_SQUARES] = fmaf(share * residual, residual, sums[SUM_SQUARES]);
-    const float slope[REFIT_PARAMETERS] = {cosine, sine, 1.0F, fmaf(cosine, cosine, -sine * sine),
-                                           2.0F * cosine * sine};
-    add_to_normal_equations(sums, share, slope, residual);
-}
-
-HOT_LOOP static Ring refit_ring(Search *search, const Ring *ring) {
-    const Shape shape = look_at_ring(search, ring);
-    float partial[PARTIAL_SUMS][REFIT_SUMS] = {{0.0F}};
-    for (size_t i = 0; i < search->nearby.count; i++) {
-        const uint32_t slot = search->nearby.items[i];
-        const Hit *hit = &search->hits.items[slot];
-        const HitLight lit = light_at(&shape, hit);
-        if (lit.distance < shape.width)
-            add_to_refit(partial[slot % PARTIAL_SUMS], ring, &lit, hit->light);
+/* Returns whether the ring has drifted from its near list. */
+HOT_LOOP static bool refit_ring(const Search *search, Ring *ring) {
+    uint32_t sums[FIT_SUMS] = {0};
+    float values[FIT_SUMS];
+    EACH_NEAR (near, search, ring) {
+        const Hit *hit = &search->hits.items[near->slot];
+        add_to_fit(sums, ring, bearing_of(ring, hit->x, hit->y), near->light, (int32_t)hit->light);
     }
-    float sums[REFIT_SUMS] = {0.0F};
-    for (int part = 0; part < PARTIAL_SUMS; part++)
-        for (int sum = 0; sum < REFIT_SUMS; sum++)
-            sums[sum] += partial[part][sum];
-    return refitted(search->method, search->map, *ring, sums);
+    values_of_sums(sums, FIT_SUMS, FIT_SUMS, ring->n_near, values);
+    return refit(search->method, search->model, search->map, ring, values);
 }
 
 bool refit_rings(STEP_PARAMETERS) {
     Ring *rings = search->rings.items;
-    for (size_t i = 0; i < search->rings.count; i++)
-        rings[i] = refit_ring(search, &rings[i]);
-    renew_light(search);
+    for (uint32_t left = refits_in(search->method, round); left > 0; left--) {
+        for (size_t i = 0; i < search->rings.count; i++)
+            if (refit_ring(search, &rings[i]) && !gather_near(search, &rings[i], error))
+                return false;
+        for (size_t slot = 0; slot < search->hits.count; slot++)
+            search->hits.items[slot].light = 0;
+        for (size_t i = 0; i < search->rings.count; i++) {
+            shine(search, &rings[i]);
+            add_light(search, &rings[i], 1);
+        }
+    }
     return true;
 }

@@ -1,56 +1,61 @@
-/* Accept candidates best first, by what they add to the rings already accepted.
- *
- * A gain can only fall as rings are accepted. So the best candidate is weighed again, and either
- * still stands on its level and is accepted, or goes back to wait on a lower one. */
+/* Accept candidates in waves. Each bids its gain on its hits, and is accepted if it gains enough
+ * without the hits on which it is outbid. */
 #include "core/backends/reference/steps.h"
 
-HOT_LOOP static float added_gain(const Search *search, const Ring *ring, const Shape *shape) {
-    uint32_t steps = 0;
-    for (size_t i = 0; i < search->nearby.count; i++) {
-        const Hit *hit = &search->hits.items[search->nearby.items[i]];
-        const float without = ring->background + hit->light;
-        steps += log_steps(without + light_at(shape, hit).light, without);
+/* Drops the candidates that gain too little. */
+static void place_bids(Search *search) {
+    const Method *method = search->method;
+    size_t n_bidders = 0;
+    for (size_t slot = 0; slot < search->hits.count; slot++)
+        search->hits.items[slot].best_bid = 0;
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        const Ring ring = search->candidates.items[i].ring;
+        const float gain = gain_of(search, &ring, false);
+        if (!(gain > method->min_gain))
+            continue;
+        const uint32_t bid = bid_of(&ring, gain);
+        search->candidates.items[n_bidders++] = (Candidate){ring, bid};
+        EACH_NEAR (near, search, &ring) {
+            Hit *hit = &search->hits.items[near->slot];
+            if (steps_gained(search, &ring, near, false) > BID_STEPS)
+                hit->best_bid = GREATER(hit->best_bid, bid);
+        }
     }
-    return ring_gain(search->method, (float)steps * LOG_STEP, ring->photons, ring->r);
+    search->candidates.count = n_bidders;
 }
 
-/* Each level is a stack. */
-static void put_on_level(uint32_t *top, Candidate *candidates, uint32_t index, float gain) {
-    candidates[index].next = top[gain_level(gain)];
-    top[gain_level(gain)] = index;
+/* Those that lose wait for the next wave. */
+static bool accept_winners(Search *search, Error *error) {
+    size_t n_waiting = 0;
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        const Candidate candidate = search->candidates.items[i];
+        uint32_t lost = 0;
+        EACH_NEAR (near, search, &candidate.ring)
+            if (search->hits.items[near->slot].best_bid > candidate.bid)
+                lost += steps_gained(search, &candidate.ring, near, false);
+        if (!wins(search->method, candidate.bid, lost))
+            search->candidates.items[n_waiting++] = candidate;
+        else if (!ARRAY_PUSH(search->rings, candidate.ring, error))
+            return false;
+    }
+    search->candidates.count = n_waiting;
+    return true;
 }
 
 bool select_rings(STEP_PARAMETERS) {
-    const float min_gain = round_plan(search->method, pass).min_gain;
-    Candidate *candidates = search->candidates.items;
-    uint32_t top[GAIN_LEVELS];
-    for (int level = 0; level < GAIN_LEVELS; level++)
-        top[level] = NO_INDEX;
-    for (uint32_t i = 0; i < search->candidates.count; i++)
-        if (candidates[i].gain > min_gain)
-            put_on_level(top, candidates, i, candidates[i].gain);
-
-    for (uint32_t level = GAIN_LEVELS; level-- > 0;) {
-        while (top[level] != NO_INDEX) {
-            const uint32_t best = top[level];
-            top[level] = candidates[best].next;
-            if (search->hits.items[candidates[best].seed].light >= search->method->explained_light)
-                continue;
-            const Candidate own = candidates[best];
-            const Ring ring =
-                ring_of(search->method, own, view_of(search->map, own.x, own.y, own.r));
-            const Shape shape = look_at_ring(search, &ring);
-            const float gain = added_gain(search, &ring, &shape);
-            if (gain <= min_gain)
-                continue;
-            if (gain_level(gain) < level) {
-                put_on_level(top, candidates, best, gain);
-                continue;
-            }
-            if (!ARRAY_PUSH(search->rings, ring, error))
-                return false;
-            add_light(search, &shape);
-        }
+    const Method *method = search->method;
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        if (!gather_near(search, &search->candidates.items[i].ring, error))
+            return false;
+        shine(search, &search->candidates.items[i].ring);
+    }
+    for (uint32_t wave = 0; wave < WAVES; wave++) {
+        const size_t before = search->rings.count;
+        place_bids(search);
+        if (!accept_winners(search, error))
+            return false;
+        for (size_t i = before; i < search->rings.count; i++)
+            add_light(search, &search->rings.items[i], 1);
     }
     return true;
 }

@@ -1,0 +1,136 @@
+#include "core/method/radii.h"
+
+#include "kernels/ring.h"
+
+/* The spectrum of a class's radii is a mixture. These shares lie evenly over its range and around
+ * its nominal radius, and the rest as measured. If nothing was measured, the shares grow. */
+#define EVEN_SHARE 0.03
+#define NOMINAL_SHARE 0.07
+#define EVEN_SHARE_UNMEASURED 0.15
+
+/* A fitted radius scatters by about so many spreads. */
+#define RADIUS_BLUR 0.7
+
+#define MOST_PRICE config->finder.t_cap
+
+/* The hits of a ring whose class does not state them. */
+#define ASSUMED_PHOTONS 16.0
+
+/* The first round's seeds favour the usual radii, and later ones the rare: they follow these powers
+ * of the spectrum. */
+static const double SEED_POWERS[] = {2, 0.5};
+
+/* The density at r of an even spread from `low` to `high`, blurred. */
+static double blurred_step(double r, double low, double high, double blur) {
+    const double margin = 1e-3 * blur;
+    const double scale = M_SQRT1_2 / blur;
+    return (erf((r - low + margin) * scale) - erf((r - high - margin) * scale)) /
+           (2 * (fabs(high - low) + 2 * margin));
+}
+
+static double spectrum_at(const RingClass *own, double r, double blur) {
+    const bool is_measured = own->radii[N_QUANTILES - 1] > own->radii[0];
+    const double even = is_measured ? EVEN_SHARE : EVEN_SHARE_UNMEASURED;
+    const double nominal = is_measured ? NOMINAL_SHARE : 1 - even;
+    const double width = hypot(own->radius_spread * own->nominal_radius, blur);
+    double density = even / (own->max_radius - own->min_radius) +
+                     nominal * exp(-0.5 * pow((r - own->nominal_radius) / width, 2)) / (sqrt(2 * M_PI) * width);
+    for (size_t i = 1; is_measured && i < N_QUANTILES; i++)
+        density += (1 - even - nominal) / (N_QUANTILES - 1) *
+                   blurred_step(r, fmin(own->radii[i - 1], own->radii[i]), fmax(own->radii[i - 1], own->radii[i]), blur);
+    return density;
+}
+
+static double distance_from(const RingClass *own, double r) {
+    return fmax(fmax(own->min_radius - r, r - own->max_radius), 0);
+}
+
+static double photons_of(const RingClass *own) {
+    return own->photons > 0 ? fmax(own->photons, 1) : ASSUMED_PHOTONS;
+}
+
+/* A row takes its photons and spread from the nearest class. Returns its spectrum. */
+static double fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes, double r,
+                       double step, double sigma) {
+    const RingClass *nearest = classes;
+    double density = 0;
+    for (const RingClass *own = classes; own < classes + n_classes; own++) {
+        nearest = distance_from(own, r) < distance_from(nearest, r) ? own : nearest;
+        if (distance_from(own, r) <= step / 2)
+            density += own->rings * spectrum_at(own, r, fmax(RADIUS_BLUR * own->spread * sigma, step / 2));
+    }
+    /* A range that was widened says nothing of the photons out there. */
+    const double photons = photons_of(nearest) * fmin(radius_factor(nearest, r), 2);
+    row->photons = (float)photons;
+    row->spread = (float)nearest->spread;
+    row->peak = (float)(PEAK_LIGHT * photons * sigma / (r * nearest->spread));
+    return density;
+}
+
+static void fill_seed_radii(Model *model, const double *spectrum, double power, float *radii) {
+    const Method *method = &model->method;
+    double below[RADIUS_ROWS + 1] = {0};
+    for (size_t row = 0; row < RADIUS_ROWS; row++)
+        below[row + 1] = below[row] + pow(spectrum[row], power) / model->radii[row].spread;
+    for (size_t i = 0, row = 0; i < SEED_RADII; i++) {
+        const double wanted = below[RADIUS_ROWS] * ((double)i + 0.5) / SEED_RADII;
+        while (below[row + 1] < wanted)
+            row++;
+        const double place = (double)row + (wanted - below[row]) / (below[row + 1] - below[row]);
+        radii[i] = (float)fmin(fmax(place / method->rows_per_length, method->min_radius), method->max_radius);
+    }
+}
+
+/* Classes weigh by their rings an event, or equally if any does not state that. */
+static size_t take_classes(Model *model, const Config *config, RingClass *classes) {
+    const size_t count = GREATER(config->n_classes, 1);
+    const double sigma = config->finder.hit_sigma;
+    Method *method = &model->method;
+    bool has_rates = true;
+    for (size_t i = 0; i < count; i++) {
+        classes[i] = config_class(config, i);
+        has_rates &= classes[i].rings > 1e-6;
+    }
+    double rings = 0;
+    double photons = 0;
+    method->min_radius = FLT_MAX;
+    method->max_radius = 0;
+    for (size_t i = 0; i < count; i++) {
+        RingClass *own = &classes[i];
+        own->rings = has_rates ? own->rings : 1;
+        rings += own->rings;
+        photons += own->rings * photons_of(own);
+        model->classes[i] = (ClassLimits){(float)(own->min_radius / sigma), (float)(own->max_radius / sigma),
+                                          (float)own->spread, (float)(own->radius_spread * own->nominal_radius / sigma)};
+        method->min_radius = fminf(method->min_radius, model->classes[i].min_radius);
+        method->max_radius = fmaxf(method->max_radius, model->classes[i].max_radius);
+    }
+    method->nominal_radius = (float)(classes->nominal_radius / sigma);
+    method->usual_photons = (float)(photons / rings);
+    return count;
+}
+
+void radii_fill(Model *model, const Config *config) {
+    RingClass classes[MOST_CLASSES];
+    const size_t n_classes = take_classes(model, config, classes);
+    const double sigma = config->finder.hit_sigma;
+    Method *method = &model->method;
+    method->rows_per_length = fminf(4, 0.9F * RADIUS_ROWS / method->max_radius);
+    const double step = sigma / method->rows_per_length;
+
+    double spectrum[RADIUS_ROWS];
+    double highest = 0;
+    for (size_t row = 0; row < RADIUS_ROWS; row++) {
+        spectrum[row] = fill_row(&model->radii[row], classes, n_classes, ((double)row + 0.5) * step, step, sigma);
+        highest = fmax(highest, spectrum[row]);
+    }
+    double span = 0;
+    for (size_t row = 0; row < RADIUS_ROWS; row++) {
+        spectrum[row] /= highest;
+        span += spectrum[row] / method->rows_per_length;
+        model->radii[row].price = (float)fmin(-config->finder.price_slope * log(fmax(spectrum[row], 1e-9)), MOST_PRICE);
+    }
+    method->radius_span = (float)span;
+    for (size_t i = 0; i < LENGTH_OF(SEED_POWERS); i++)
+        fill_seed_radii(model, spectrum, i ? config->finder.t_gamma : SEED_POWERS[i], model->seed_radii[i]);
+}
