@@ -32,7 +32,7 @@
     X(t_cell1, NUMBER, 0, 100) X(t_cell2, NUMBER, 0, 100) X(t_tol0, NUMBER, 0, 100) X(t_tol1, NUMBER, 0, 100) \
     X(t_pull, NUMBER, 0, 100) X(t_sbg, NUMBER, 0, 100) X(t_band, NUMBER, 0, 100) X(t_drift, NUMBER, 0, 100) \
     X(t_wfree, NUMBER, 0, 100) X(t_bid, NUMBER, 0, 100) X(t_open, NUMBER, 0, 100) X(t_dark, NUMBER, 0, 100) \
-    X(t_waves, NUMBER, 0, 100) X(t_floor, NUMBER, 0, 100) X(t_least, NUMBER, 0, 100) X(t_damp, NUMBER, 0, 100) X(t_nchance, NUMBER, 0, 100)
+    X(t_waves, NUMBER, 0, 100) X(t_floor, NUMBER, 0, 100) X(t_least, NUMBER, 0, 100) X(t_damp, NUMBER, 0, 100) X(t_nmin, NUMBER, 0, 100) X(t_nchance, NUMBER, 0, 100)
 
 /* Only the host reads these. */
 #define HOST_KEYS(X) \

@@ -48,7 +48,7 @@ INLINE float8 not_negative(float8 value) {
 }
 
 INLINE float8 saturated_fma(float8 a, float8 b, float8 c) {
-    return as_float8(LESSER(as_int8(not_negative(fma(a, b, c))), as_int(1.0F)));
+    return as_float8(min(as_int8(not_negative(fma(a, b, c))), (int8)as_int(1.0F)));
 }
 
 #define vote_at(distance) not_negative(FMA(-(distance), distance, 1.0F))

@@ -15,87 +15,62 @@ INLINE void write_outcome(const Event *event) {
         *event->outcome = (Outcome){header->status, header->n_kept, header->n_members, header->start};
 }
 
-/* Arguments need no registers on a GPU, so the Method comes as those. */
-#define METHOD_PARAMETERS uint16 words_0, uint16 words_1, uint16 words_2, uint16 words_3
-#define TAKE_METHOD \
-    const union { \
-        uint16 words[4]; \
-        Method method; \
-    } constants = {{words_0, words_1, words_2, words_3}}; \
-    const Method *method = &constants.method
-
-#if CPU_SHAPE || TEAMS_A_GROUP > 1
+#if CPU_SHAPE
 
 /* The driver cannot time the steps of one kernel, so they count ticks. Intel's CPU driver hides the
  * processor, and is known by its extension. Without a clock, the steps' times are NaN. */
-INLINE uint clock_ticks(void) {
-    uint ticks = 0;
-#ifdef IS_NVIDIA
-    __asm__ volatile("mov.u32 %0, %%clock;" : "=r"(ticks));
-#elif defined(__x86_64__) || defined(cl_intel_vec_len_hint)
-    ticks = __builtin_readcyclecounter() >> 4;
+#if defined(__x86_64__) || defined(cl_intel_vec_len_hint)
+#define clock_ticks() ((uint)(__builtin_readcyclecounter() >> 4))
+#else
+#define clock_ticks() 0U
 #endif
-    return ticks;
-}
 
-/* The teams of a warp start each step together, and so share its instructions. */
 #define RUN_STEP(name, threads, columns, condition) \
     if (condition) { \
-        warp_sync(~0U); \
         const uint start = is_timed ? clock_ticks() : 0; \
         TAKE_STEP(name); \
         if (is_timed) \
             ticks[STEP_##name] += clock_ticks() - start; \
     }
 
-INLINE void search_event(const Method *method, KERNEL_PARAMETERS, uint index, SHARED uint *shared) {
-    const Event event = open_event(input, arena, output, (__global Header *)arena, index);
-    const bool is_timed = REQUEST->is_timed && IS_LEADER;
-    __global uint *ticks = output + REQUEST->n_events * WORDS_OF(Outcome) + index * STEP_COUNT;
-    SHARED uint *room = 0;
-    for (uint step = 0; is_timed && step < STEP_COUNT; step++)
-        ticks[step] = 0;
-    for (uint round = 0; round < (uint)method->rounds; round++) {
-        STEPS(RUN_STEP)
-    }
-    write_outcome(&event);
-}
-
-#endif
-
-#if CPU_SHAPE
-
 /* One launch, since each wakes the driver's threads and ends with all waiting for the slowest. A
  * team takes event after event, so its arena stays in the nearest cache. */
 __kernel void search_events(KERNEL_PARAMETERS) {
-    const Method method = REQUEST->model.method;
-    const uint n_events = REQUEST->n_events;
-    uint shared[FEWEST_THREADS];
+    const Method constants = REQUEST->model.method, *method = &constants;
+    const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;
+    uint shared[FEWEST_THREADS], *room = 0;
     arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->room);
-    for (uint turn; (turn = atomic_inc(&REQUEST->next_event)) < n_events;)
-        search_event(&method, input, arena, output, EVENT_ORDER[turn], shared);
-}
-
-#elif TEAMS_A_GROUP > 1
-
-/* One launch, since starting a small event's team costs about as much as a step. */
-__kernel void search_events(KERNEL_PARAMETERS, uint first_round, __local uint4 *shared, METHOD_PARAMETERS) {
-    if (TEAM_NUMBER >= REQUEST->n_events)
-        return;
-    TAKE_METHOD;
-    const uint index = EVENT_ORDER[TEAM_NUMBER];
-    arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room);
-    search_event(method, input, arena, output, index, (__local uint *)shared + TEAM_IN_GROUP * TEAM_SIZE);
+    for (uint turn; (turn = atomic_inc(&REQUEST->next_event)) < n_events;) {
+        const uint index = EVENT_ORDER[turn];
+        const Event event = open_event(input, arena, output, (__global Header *)arena, index);
+        __global uint *ticks = output + n_events * WORDS_OF(Outcome) + index * STEP_COUNT;
+        for (uint step = 0; is_timed && step < STEP_COUNT; step++)
+            ticks[step] = 0;
+        for (uint round = 0; round < (uint)method->rounds; round++) {
+            STEPS(RUN_STEP)
+        }
+        write_outcome(&event);
+    }
 }
 
 #else
 
+/* Arguments need no registers on a GPU, so the Method comes as those. */
+#define METHOD_PARAMETERS uint16 words_0, uint16 words_1, uint16 words_2, uint16 words_3
+typedef union {
+    uint16 words[4];
+    Method method;
+} MethodWords;
+
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, columns, condition) \
     __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory, METHOD_PARAMETERS) { \
-        TAKE_METHOD; \
+        if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events) \
+            return; \
+        const MethodWords constants = {{words_0, words_1, words_2, words_3}}; \
+        const Method *method = &constants.method; \
         const uint index = EVENT_ORDER[TEAM_NUMBER]; \
-        __local uint *shared = (__local uint *)memory, *room = shared + TEAM_SIZE; \
+        __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * TEAM_SIZE, *room = shared + TEAM_SIZE; \
         arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room); \
         FAST uint *header = FAST_COLUMN(room, uint, arena, WORDS_OF(Header)); \
         const Event event = open_event(input, arena, output, (FAST Header *)header, index); \

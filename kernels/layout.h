@@ -1,9 +1,8 @@
 /* The buffers of a device. All are flat arrays of 32-bit words.
  *
  * - input:  a Request, the events' order of work, n_events + 1 offsets, every x, and every y.
- * - output: an Outcome for each event; if one kernel runs all steps and is timed, each event's
- *           ticks by step; and then, for each event in any order, its RingRows, their hit lists,
- *           and their Features if wanted.
+ * - output: an Outcome for each event; from a timed CPU each event's ticks by step; and then, for
+ *           each event in any order, its RingRows, their hit lists, and their Features if wanted.
  * - arena:  for each team a Header and the columns below. It never leaves the device. */
 #ifndef ENNRING_LAYOUT_H
 #define ENNRING_LAYOUT_H

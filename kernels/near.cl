@@ -179,7 +179,8 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
     for (uint number = remembered + CREW_RANK; fits && number < end; number += CREW_SIZE)
         if (is_near(scene, &annulus, &tiles, number))
             ENTRIES(event)[at++] = entry_of(slot_in(&tiles, number), 1.0F);
-    warp_sync(crews);
+    if (CREW_SIZE > 1)
+        warp_sync(crews);
 }
 
 #endif

@@ -222,7 +222,7 @@ INLINE void tighten(const Method *method, Seed *seed, const Net *net, const floa
 INLINE float net_merit(const Method *method, GLOBAL const Model *model, const Seed *seed) {
     const RadiusRow usual = radius_row(method, model, seed->r);
     const float merit = fmaf(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, seed->r * usual.spread,
-                             fmaf(-0.4F, usual.price, seed->weight));
+                             fmaf(-0.4F, usual.price, seed->weight - method->t_nmin));
     return seed->r >= method->min_radius && seed->r <= method->max_radius ? merit : 0.0F;
 }
 

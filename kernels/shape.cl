@@ -155,6 +155,10 @@ INLINE uint crew_swap(uint crews, uint value, uint distance) {
 
 #define CREW_RANK (TEAM_RANK % CREW_SIZE)
 
+#if CREW_SIZE == 1 && defined(NO_JOIN)
+#define members_where(c) (c)
+#define warp_sync2
+#endif
 #define DEAL(index, count, size) \
     for (uint index = TEAM_RANK / (size), crews; (crews = members_where(index < (count))); \
          index = (index ^ (TEAM_SIZE / (size) - 1)) + TEAM_SIZE / (size)) \

@@ -24,12 +24,12 @@ static const struct {
   {KEY(t_cell1), .3,0,.5,8},{KEY(t_cell2), .3,0,.5,8},{KEY(t_tol0), .15,0,1,6},{KEY(t_tol1), .15,0,1,6},
   {KEY(t_sbg), .5,0.01,0,1},{KEY(t_band), .08,0,3,6},{KEY(t_wfree), .5,0.003,0,1},{KEY(t_bid), .2,0,.3,3},
   {KEY(t_open), .25,0,.1,.99},{KEY(t_dark), .4,0,.02,.99},{KEY(t_floor), .5,0.002,0,1},{KEY(t_least), .12,0,.2,.6},
-  {KEY(t_damp), .6,0,.01,2},{KEY(t_nchance), .3,0.02,0,1},{KEY(t_gamma), .3,0,.1,2},{KEY(t_cap), .3,0,1,10}};
+  {KEY(t_damp), .6,0,.01,2},{KEY(t_nchance), .3,0.02,0,1},{KEY(t_gamma), .3,0,.1,2},{KEY(t_nmin), .4,1,0,8},{KEY(t_pull), .6,0,.05,8},{KEY(t_drift), .3,0,.3,3},{KEY(seeds), .25,0,2,60},{KEY(first_seeds), .25,0,1,20},{KEY(t_cap), .3,0,1,10}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
 static bool is_free(const Tuner *tuner, size_t key) {
-    return !is_fixed(tuner, SMOOTH[key].name) && (SMOOTH[key].name[1] != '_' || getenv("X_ALL"));
+    return !is_fixed(tuner, SMOOTH[key].name) && (key < 12 || getenv("X_ALL"));
 }
 
 static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
@@ -56,8 +56,10 @@ static bool take_step(Tuner *tuner, Config *trial, const Batch *events, double s
         for (int way = 0; way < 2; way++) {
             *trial = tuner->config;
             move_keys(tuner, trial, directions[i], way ? -step : step);
+            const double t0 = tuner->search_seconds;
             if (!judge_config(tuner, trial, events, &merits[way], error))
                 return false;
+            if (getenv("X_ALL")) merits[way].value -= atof(getenv("X_ALL")) * log2(tuner->search_seconds - t0);
         }
         slopes[i] = merits[0].value - merits[1].value;
         squares += slopes[i] * slopes[i];

@@ -39,7 +39,7 @@ void launcher_close(Launcher *launcher) {
     pthread_mutex_destroy(&launcher->turn);
 }
 
-/* The time of a kernel that runs all steps is divided among the steps by their ticks. */
+/* The time of a CPU's one kernel is divided among the steps by their ticks. */
 void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
     double *taken = launcher->queue.seconds;
     const double together = taken[KERNEL_ALL_STEPS];
@@ -47,7 +47,7 @@ void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
     for (size_t step = 0; step < STEP_COUNT; step++)
         all_ticks += (double)launcher->ticks[step];
     for (size_t step = 0;
-         has_one_kernel(launcher->queue.program) && together > 0 && step < STEP_COUNT; step++)
+         launcher->queue.program->has_cpu_shape && together > 0 && step < STEP_COUNT; step++)
         taken[step] = together * (double)launcher->ticks[step] / all_ticks;
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         seconds[stage] += taken[stage];
@@ -58,7 +58,7 @@ void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]) {
 
 /* The words of the output before its rings. */
 static size_t output_head(const Launcher *launcher, Launch launch) {
-    const bool has_ticks = launcher->queue.is_timed && has_one_kernel(launcher->queue.program);
+    const bool has_ticks = launcher->queue.is_timed && launcher->queue.program->has_cpu_shape;
     return launch.n_events * (WORDS_OF(Outcome) + (has_ticks ? STEP_COUNT : 0));
 }
 
@@ -164,7 +164,7 @@ static bool start(Launcher *launcher, const Method *method, size_t kernel, uint3
         return false;
 
 static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
-    if (has_one_kernel(launcher->queue.program))
+    if (launcher->queue.program->has_cpu_shape)
         return start(launcher, method, KERNEL_ALL_STEPS, 0, launch, error);
     for (uint32_t round = 0; round < (uint32_t)method->rounds; round++) {
         STEPS(START_STEP)

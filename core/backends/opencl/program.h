@@ -28,10 +28,6 @@ typedef struct {
     size_t most_teams; /* of a CPU's launch */
 } Program;
 
-static inline bool has_one_kernel(const Program *program) {
-    return program->has_cpu_shape || program->teams_a_group > 1;
-}
-
 /* The `model` only tells what events to expect. After a failure too, a zeroed program is ended by
  * program_close, once its queues are. */
 MUST_USE bool program_build(Program *program, const Device *device, OpenclPlan plan,

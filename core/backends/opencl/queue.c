@@ -25,10 +25,10 @@ static bool add_kernel(Queue *queue, size_t index, const char *name, Error *erro
 
 bool queue_use_build(Queue *queue, Build build, Error *error) {
     queue->build = build;
-    if (queue->largest_group[build][has_one_kernel(queue->program) ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
+    if (queue->largest_group[build][queue->program->has_cpu_shape ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
         return true;
     bool ok = program_compile(queue->program, build, error);
-    if (has_one_kernel(queue->program))
+    if (queue->program->has_cpu_shape)
         return ok && add_kernel(queue, KERNEL_ALL_STEPS, "search_events", error);
     for (size_t stage = 0; ok && stage < KERNEL_END; stage++) {
         char name[64];

@@ -4,7 +4,7 @@
 
 #include "core/backends/opencl/program.h"
 
-/* A kernel has its stage's number. Where there is only one, it runs all the steps. */
+/* A kernel has its stage's number. A CPU's first kernel runs all the steps. */
 enum { KERNEL_ALL_STEPS = 0, KERNEL_END = STEP_COUNT };
 
 typedef struct {
