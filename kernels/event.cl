@@ -19,7 +19,7 @@ typedef struct {
 
 /* What every step is given. `shared` has a word for each member, and `room` is for FAST_COLUMN. */
 #define STEP_PARAMETERS \
-    const Method *restrict method, const Event *restrict event, uint round, SHARED uint *shared, SHARED uint *room
+    const Method *method, const Event *restrict event, uint round, SHARED uint *shared, SHARED uint *room
 
 #define REQUEST ((__global Request *)input)
 #define EVENT_ORDER (input + WORDS_OF(Request))
@@ -76,9 +76,14 @@ INLINE Scene open_scene(const Event *event, SHARED uint **room) {
     scene.x = FAST_COLUMN(*room, float, event->x, event->n_hits);
     scene.y = FAST_COLUMN(*room, float, event->y, event->n_hits);
     scene.light = FAST_COLUMN(*room, int, event->light, event->n_hits);
-    FAST_COPY(scene.x, event->x, event->n_hits);
-    FAST_COPY(scene.y, event->y, event->n_hits);
-    FAST_COPY(scene.light, event->light, event->n_hits);
+    #if HAS_FAST_MEMORY
+    _Pragma("unroll 2")
+    TEAM_FOR (four, (event->n_hits + 3) / 4) {
+        ((FAST float4 *)scene.x)[four] = ((__global const float4 *)event->x)[four];
+        ((FAST float4 *)scene.y)[four] = ((__global const float4 *)event->y)[four];
+        ((FAST int4 *)scene.light)[four] = ((__global const int4 *)event->light)[four];
+    }
+#endif
     team_sync();
     return scene;
 }

@@ -32,9 +32,26 @@ INLINE uint list_winners(const Event *event, Contests contests) {
     return team_take(&event->header->n_listed);
 }
 
-INLINE uint list_seeds(const Method *method, const Event *event, OpenHits open, uint round) {
+/* Returns their number. */
+INLINE uint list_open_hits(const Method *method, const Event *event, OpenHits open, SHARED uint *shared) {
+    __global const float *x = event->x, *y = event->y;
+    __global const int *explained = event->explained;
+    __global int *open_explained = event->open_explained;
+    const uint n_hits = event->n_hits;
+    const int open_below = OPEN_BELOW;
+    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < open_below) & (x[slot] != PARKED), open.before, place,
+              (open.x[place] = x[slot], open.y[place] = y[slot], open_explained[place] = explained[slot]));
+    team_sync();
+    const uint n_open = open.before[n_hits];
+    if (LANES > 1)
+        for (uint lane = 0; lane < LANES; lane++)
+            open.x[n_open + lane] = open.y[n_open + lane] = PARKED;
+    return n_open;
+}
+
+INLINE uint list_seeds(const Method *method, const Event *event, OpenHits open, uint n_open, uint round) {
     const Spacing spacing = seed_spacing(method, round);
-    const uint n_open = event->header->n_open, count = seed_count(spacing, n_open);
+    const uint count = seed_count(spacing, n_open);
     TEAM_FOR (number, count) {
         const uint place = seed_place(spacing, number, n_open);
         event->seeds[number] = new_seed(method, event->model, round, number, open.x[place], open.y[place]);
@@ -43,17 +60,17 @@ INLINE uint list_seeds(const Method *method, const Event *event, OpenHits open, 
     return team_take(&event->header->n_listed);
 }
 
-INLINE Tiles net_tiles(const Event *event, const Grid *grid, const Net *net) {
-    return tiles_within(event, grid, net->x, net->y, net->extent, true);
+INLINE Tiles net_tiles(const Event *event, const Grid *grid, OpenHits open, const Net *net) {
+    return tiles_within(event, grid, net->x, net->y, net->extent, true, open.before);
 }
 
 INLINE void step_net(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed *seed, int step) {
     const Net net = net_of(method, event->model, seed, step);
-    const Tiles tiles = net_tiles(event, grid, &net);
+    const Tiles tiles = net_tiles(event, grid, open, &net);
     Uints sums[NET_SUMS] = {0};
     _Pragma(NET_UNROLLING)
     EACH_TILE (place, tiles)
-        add_to_net(sums, &net, OPEN_AT(open.x, place), OPEN_AT(open.y, place));
+        add_to_net(sums, &net, FAST_FLOATS(open.x, place), FAST_FLOATS(open.y, place));
     uint totals[NET_SUMS];
     float values[NET_SUMS];
     lane_totals(sums, totals);
@@ -63,14 +80,14 @@ INLINE void step_net(const Method *method, const Event *event, const Grid *grid,
     tighten(method, seed, &net, values, step);
 }
 
-INLINE uint vote_work(const Method *method, const Event *event, const Grid *grid, Seed seed) {
-    const Tiles tiles = seed_tiles(method, event, grid, &seed);
+INLINE uint vote_work(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed seed) {
+    const Tiles tiles = seed_tiles(method, event, grid, open, &seed);
     return work_class(tiles_end(&tiles) * fan_blocks(&seed));
 }
 
-INLINE uint net_work(const Method *method, const Event *event, const Grid *grid, Seed seed) {
+INLINE uint net_work(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed seed) {
     const Net net = net_of(method, event->model, &seed, NET_PINNED);
-    const Tiles tiles = net_tiles(event, grid, &net);
+    const Tiles tiles = net_tiles(event, grid, open, &net);
     return work_class(tiles_end(&tiles));
 }
 
@@ -93,19 +110,17 @@ INLINE void add_candidates(const Method *method, const Event *event, uint round,
 
 STEP void find_candidates(STEP_PARAMETERS) {
     const Grid grid = event->header->grid;
-    const uint n_open = event->header->n_open;
+    OpenHits open;
+    open.x = FAST_COLUMN(room, float, event->open_x, event->n_hits);
+    open.y = FAST_COLUMN(room, float, event->open_y, event->n_hits);
+    open.before = FAST_COLUMN(room, uint, event->open_before, event->n_hits + 1);
+    FAST Contest *entries = FAST_COLUMN(room, Contest, event->contests, event->most_seeds);
+    const uint n_open = list_open_hits(method, event, open, shared);
     if (n_open < FEWEST_NEIGHBOURS)
         return;
-    FAST float *x = FAST_COLUMN(room, float, event->open_x, n_open);
-    FAST float *y = FAST_COLUMN(room, float, event->open_y, n_open);
-    FAST Contest *entries = FAST_COLUMN(room, Contest, event->contests, event->most_seeds);
-    FAST_COPY(x, event->open_x, n_open);
-    FAST_COPY(y, event->open_y, n_open);
-    team_sync();
-    const OpenHits open = {x, y};
 
-    uint count = list_seeds(method, event, open, round);
-    SORT_BY_WORK(event->listed, count, number, vote_work(method, event, &grid, event->seeds[number]));
+    uint count = list_seeds(method, event, open, n_open, round);
+    SORT_BY_WORK(event->listed, count, number, vote_work(method, event, &grid, open, event->seeds[number]));
     Contests contests = start_contests(event, entries, count);
     TEAM_DEAL (i, count) {
         const uint number = event->listed[i];
@@ -117,7 +132,7 @@ STEP void find_candidates(STEP_PARAMETERS) {
     }
 
     count = list_winners(event, contests);
-    SORT_BY_WORK(event->listed, count, number, net_work(method, event, &grid, event->seeds[number]));
+    SORT_BY_WORK(event->listed, count, number, net_work(method, event, &grid, open, event->seeds[number]));
     contests = start_contests(event, entries, count);
     /* A seed stays with one member. On a CPU, its next step would have to wait for its last. */
     _Pragma("unroll 1")

@@ -34,6 +34,7 @@ typedef WIDE(int) Ints;
 
 /* LANES values of a column, from a multiple of LANES. */
 #define FLOATS_AT(column, slot) (*(__global Floats *)((column) + (slot)))
+#define FAST_FLOATS(column, slot) (*(FAST const Floats *)((column) + (slot)))
 #define UINTS_AT(column, slot) (*(__global Uints *)((column) + (slot)))
 
 #if CPU_SHAPE

@@ -74,9 +74,9 @@ typedef union {
         arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room); \
         FAST uint *header = FAST_COLUMN(room, uint, arena, WORDS_OF(Header)); \
         const Event event = open_event(input, arena, output, (FAST Header *)header, index); \
-        FAST_COPY(header, arena, STEP_##name == STEP_order_hits ? 0 : WORDS_OF(Header)); \
+        FETCH(header, arena, STEP_##name == STEP_order_hits ? 0 : WORDS_OF(Header)); \
         TAKE_STEP(name); \
-        FAST_COPY(arena, header, WORDS_OF(Header)); \
+        PUT_BACK(arena, header, WORDS_OF(Header)); \
         if (STEP_##name == STEP_list_hits) \
             write_outcome(&event); \
     }

@@ -53,7 +53,6 @@ typedef struct {
     Grid grid;
     uint32_t status, uses_map;
     uint32_t has_repeats;           /* of a hit */
-    uint32_t n_open;                /* hits, in this round */
     uint32_t n_rings, n_near;       /* the rows that are used up */
     uint32_t n_accepted, n_waiting; /* the lengths of those lists */
     uint32_t n_listed;              /* that of a list which lasts within a step */
@@ -85,26 +84,24 @@ typedef struct {
     X(x, float, BY_SLOT) \
     X(y, float, BY_SLOT) \
     X(light, int32_t, BY_SLOT)       /* of all accepted rings */ \
+    X(explained, int32_t, BY_SLOT) /* by those */ \
     X(slot_of, uint32_t, BY_SLOT)    /* by input position; repeats of a hit share its slot */ \
     X(cell_start, uint32_t, BY_CELL) /* its first slot */ \
     X(rings, Ring, BY_RING)          /* every candidate so far */ \
     X(accepted, uint32_t, BY_RING)   /* lists of those, in any order */ \
     X(waiting, uint32_t, BY_RING) \
     X(listed, uint32_t, BY_RING + BY_SEED) /* rings or seeds, for a while */ \
-    X(spare, uint32_t, BY_RING + BY_SEED) \
     X(near, uint32_t, room.near * room.near_words)
 
 /* Each of the next tables lasts through one phase, so they all share one space. */
 #define ORDERING_COLUMNS(X) \
     X(cell_of_hit, uint32_t, BY_SLOT) /* by input position */ \
-    X(arrival, uint32_t, BY_SLOT)     /* the hits that came to that cell before it */ \
     X(grouped_x, float, BY_SLOT)      /* cell by cell, in any order within one */ \
     X(grouped_y, float, BY_SLOT) \
     X(grouped_hit, uint32_t, BY_SLOT) \
     X(grouped_cell, uint32_t, BY_SLOT)
 
 #define SEEDING_COLUMNS(X) \
-    X(explained, int32_t, BY_SLOT) \
     X(open_before, uint32_t, BY_SLOT) /* the open hits in earlier slots */ \
     X(open_x, float, BY_SLOT)         /* those hits alone, in canonical order */ \
     X(open_y, float, BY_SLOT) \
@@ -128,8 +125,9 @@ typedef struct {
     X(scores, float, BY_RING) \
     X(ids, uint32_t, BY_RING) \
     X(ring_hits, uint32_t, BY_RING) \
-    X(list_end, uint32_t, BY_RING) \
-    X(ranks, uint32_t, BY_RING)
+    X(list_end, uint32_t, BY_RING) /* by rank */ \
+    X(ranks, uint32_t, BY_RING + 1) /* by `owner`; NO_INDEX if it is not kept */ \
+    X(hit_rank, uint32_t, BY_SLOT) /* by input position */
 
 #define PHASES(X) \
     X(ORDERING_COLUMNS) \

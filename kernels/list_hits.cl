@@ -1,7 +1,7 @@
 /* Write the event's kept rings, best first, each with its hits in input order. */
 
 /* A ring's rank, and the start of its list, come from counting the rings that go before it. */
-INLINE void rank_rings(const Event *event, uint n_accepted) {
+INLINE void rank_rings(const Event *event, FAST uint *list_end, uint n_accepted) {
     TEAM_FOR (i, n_accepted) {
         const float score = event->scores[i];
         const uint id = event->ids[i];
@@ -11,9 +11,12 @@ INLINE void rank_rings(const Event *event, uint n_accepted) {
             rank += ONE_IF(is_before);
             start += is_before ? UINTS_AT(event->ring_hits, other) : 0;
         }
-        event->ranks[i] = lane_total(rank);
-        event->list_end[i] = lane_total(start);
+        event->ranks[i + 1] = score != REJECTED ? lane_total(rank) : NO_INDEX;
+        if (score != REJECTED)
+            list_end[lane_total(rank)] = lane_total(start);
     }
+    if (IS_LEADER)
+        event->ranks[0] = NO_INDEX;
     team_sync();
 }
 
@@ -23,21 +26,30 @@ STEP void list_hits(STEP_PARAMETERS) {
         return;
     __global RingRow *rows = (__global RingRow *)(event->output + header.start);
     __global uint *lists = (__global uint *)(rows + header.n_kept);
-    rank_rings(event, header.n_accepted);
-    TEAM_FOR (hit, event->n_hits) {
-        const uint owner = event->owner[event->slot_of[hit]];
-        if (owner > 0 && event->scores[owner - 1] != REJECTED)
-            lists[counter_next(&event->list_end[owner - 1])] = hit;
+    FAST uint *hit_rank = FAST_COLUMN(room, uint, event->hit_rank, event->n_hits);
+    FAST uint *members = FAST_COLUMN(room, uint, lists, header.n_members);
+    FAST uint *list_end = FAST_COLUMN(room, uint, event->list_end, header.n_kept);
+    rank_rings(event, list_end, header.n_accepted);
+    TEAM_SWEEP (hit, event->n_hits)
+        hit_rank[hit] = event->ranks[event->owner[event->slot_of[hit]]];
+    TEAM_FOR (hit, event->n_hits)
+        if (hit_rank[hit] != NO_INDEX)
+            members[counter_next(list_end + hit_rank[hit])] = hit;
+    team_sync();
+    TEAM_FOR (rank, header.n_kept) {
+        const uint start = rank > 0 ? list_end[rank - 1] : 0;
+        sort_arrivals(members + start, list_end[rank] - start);
     }
     team_sync();
+    TEAM_FOR (i, HAS_FAST_MEMORY ? header.n_members : 0)
+        lists[i] = members[i];
+    team_sync();
     TEAM_FOR (i, header.n_accepted) {
-        if (event->scores[i] == REJECTED)
+        const uint length = event->ring_hits[i], rank = event->ranks[i + 1];
+        if (rank == NO_INDEX)
             continue;
-        const uint length = event->ring_hits[i], rank = event->ranks[i];
-        __global uint *list = lists + event->list_end[i] - length;
-        sort_arrivals(list, length);
         if (event->wants_features)
             ((__global Features *)(lists + header.n_members))[rank] = event->features[i];
-        rows[rank] = ring_row(method, event->rings[event->accepted[i]], event->ratings[i], event->input_x, event->input_y, list, length);
+        rows[rank] = ring_row(method, event->rings[event->accepted[i]], event->ratings[i], event->input_x, event->input_y, lists + list_end[rank] - length, length);
     }
 }

@@ -1,7 +1,8 @@
 /* Near lists: each ring's hits, with its light on them. They lie end to end in the column `near`.
  *
- *   gather_near(...)                   lists the hits around a ring anew, with any light
+ *   gather_near(...)                   lists the hits around a ring anew, with its light on them
  *   EACH_NEAR(hits, ring)              takes a crew through a list, as Near
+ *   EACH_NEAR_ALONE(hits, ring)        likewise one member
  *   near_terms(ring)                   the terms that this adds to a sum
  *   near_x, near_y(..., hits)          their places
  *   set_light(event, hits, light)      stores the ring's light on them
@@ -36,6 +37,10 @@ INLINE Near near_at(const Event *event, size_t at) {
     return hits;
 }
 
+#define EACH_NEAR(hits, ring) \
+    for (Near hits = near_at(event, (ring).first_near); hits.at < (ring).first_near + (ring).n_near; \
+         hits = near_at(event, hits.at + LANES))
+#define EACH_NEAR_ALONE EACH_NEAR
 #define near_terms(ring) (((ring).n_near + 7) & -8)
 #define near_x(event, scene, hits) FLOATS_AT(near_column(event, NEAR_X), (hits).at)
 #define near_y(event, scene, hits) FLOATS_AT(near_column(event, NEAR_Y), (hits).at)
@@ -63,9 +68,9 @@ INLINE int8 picked(__global const int *column, __global const uint *slots) {
     } while (0)
 
 INLINE void gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
-                        Ring *ring, uint crews) {
+                        Ring *ring) {
     const Annulus annulus = near_annulus(method, ring);
-    const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false);
+    const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
     const uint first = event->header->n_near;
     ring->first_near = first;
     ring->n_near = 0;
@@ -83,13 +88,13 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
         vstore8(as_float8(slot + kept.order), 0, slots + count);
         store_kept(near_x + count, kept, x);
         store_kept(near_y + count, kept, y);
-        vstore8((float8)1.0F, 0, light + count);
         count += kept.count;
     }
     vstore8(as_float8(event->n_hits + LANE_NUMBERS), 0, slots + count);
     vstore8((float8)ring->x, 0, near_x + count);
     vstore8((float8)ring->y, 0, near_y + count);
-    vstore8((float8)0.0F, 0, light + count);
+    for (uint at = 0; at < count; at += LANES)
+        FLOATS_AT(light, at) = at + LANE_NUMBERS < (uint)count ? light_on(ring, FLOATS_AT(near_x, at), FLOATS_AT(near_y, at)) : 0.0F;
     ring->n_near = count;
     event->header->n_near = first + near_terms(*ring);
 }
@@ -99,14 +104,16 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
 /* An entry is the light and the slot. They share a word while slots fit the light's spare bits. */
 #if HAS_FAST_MEMORY
 typedef uint Entry;
+typedef uint4 Entries;
 #define entry_of(slot, light) (as_uint(light) | (slot))
 #define slot_in_entry(entry) ((entry) & SPARE_LIGHT_BITS)
 #define light_in_entry(entry) as_float((entry) & ~SPARE_LIGHT_BITS)
 #else
-typedef uint2 Entry;
-#define entry_of(slot, light) ((uint2)(slot, as_uint(light)))
-#define slot_in_entry(entry) (entry).x
-#define light_in_entry(entry) as_float((entry).y)
+typedef ulong Entry;
+typedef ulong4 Entries;
+#define entry_of(slot, light) upsample(as_uint(light), slot)
+#define slot_in_entry(entry) (uint)(entry)
+#define light_in_entry(entry) as_float((uint)((entry) >> 32))
 #endif
 
 #define ENTRIES(event) ((__global Entry *)(event)->near)
@@ -114,16 +121,18 @@ typedef uint2 Entry;
 typedef struct {
     uint at, slot;
     float light;
-    Entry next; /* is loaded a turn ahead */
 } Near;
 
-INLINE Near near_from(const Event *event, uint at, Entry entry) {
-    const Near hit = {at, slot_in_entry(entry), light_in_entry(entry), ENTRIES(event)[at + CREW_SIZE]};
-    return hit;
-}
-
-#define near_at(event, at) near_from(event, at, ENTRIES(event)[at])
-#define near_after(event, hits) near_from(event, (hits).at + CREW_SIZE, (hits).next)
+/* A member takes four entries at a time, and loads them a turn ahead. */
+#define NEAR_LOOP(hits, ring, rank, size) \
+    for (uint at = (ring).first_near + 4 * (rank), end = (ring).first_near + (ring).n_near, once = 1; once; once = 0) \
+        for (Entries next = *(__global Entries *)(ENTRIES(event) + at), now; \
+             now = next, at < end && (next = *(__global Entries *)(ENTRIES(event) + at + 4 * (size)), true); at += 4 * (size)) \
+            UNROLLED \
+            for (uint k = 0; k < 4; k++, now = now.yzwx) \
+                for (Near hits = {at + k, slot_in_entry(now.x), light_in_entry(now.x)}; hits.at < end; hits.at = NO_INDEX)
+#define EACH_NEAR(hits, ring) NEAR_LOOP(hits, ring, CREW_RANK, CREW_SIZE)
+#define EACH_NEAR_ALONE(hits, ring) NEAR_LOOP(hits, ring, 0, 1)
 #define near_terms(ring) (ring).n_near
 #define near_x(event, scene, hits) (scene)->x[(hits).slot]
 #define near_y(event, scene, hits) (scene)->y[(hits).slot]
@@ -142,56 +151,35 @@ INLINE Near near_from(const Event *event, uint at, Entry entry) {
             statement; \
     } while (0)
 
-INLINE bool is_near(const Scene *scene, const Annulus *annulus, const Tiles *tiles, uint number) {
-    const uint slot = slot_in(tiles, number);
-    return is_within(annulus, scene->x[slot], scene->y[slot]);
-}
-
-/* Each member counts its hits, and then lists them. It remembers those of its first 64 turns. */
+/* It marks the near hits among 32 at a time, so that a warp then computes light on most turns. The
+ * list gets the room of the whole window. */
 INLINE void gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
-                        Ring *ring, uint crews) {
+                        Ring *ring) {
     const Annulus annulus = near_annulus(method, ring);
-    const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false);
-    const uint end = tiles_end(&tiles), remembered = min(end, 64U * CREW_SIZE);
-    ulong found = 0, bit = 1;
-    for (uint number = CREW_RANK; number < remembered; number += CREW_SIZE, bit += bit)
-        found |= is_near(scene, &annulus, &tiles, number) ? bit : 0;
-    uint count = popcount(found), at = 0;
-    for (uint number = remembered + CREW_RANK; number < end; number += CREW_SIZE)
-        count += is_near(scene, &annulus, &tiles, number);
-    UNROLLED
-    for (uint distance = 1; distance < CREW_SIZE; distance *= 2) {
-        const uint other = crew_swap(crews, count, distance);
-        at += CREW_RANK & distance ? other : 0;
-        count += other;
-    }
-    const uint room = (count + CREW_SIZE - 1) & -CREW_SIZE;
-    const uint first = crew_total(crews, CREW_RANK == 0 ? counter_add(&event->header->n_near, room) : 0);
-    const bool fits = (ulong)first + room + 2 * CREW_SIZE <= event->most_near;
-    ring->first_near = fits ? first : 0;
-    ring->n_near = fits ? count : 0;
+    const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
+    const uint room = (tiles_end(&tiles) + 7) & -8, first = counter_add(&event->header->n_near, room);
+    const bool fits = (ulong)first + room + 8 * CREW_SIZE <= event->most_near;
     if (!fits)
         event->header->status = EVENT_NEEDS_NEAR;
-    for (at += first; fits && found; found &= found - 1) {
-        const uint number = (63 - (uint)clz(found & -found)) * CREW_SIZE + CREW_RANK;
-        ENTRIES(event)[at++] = entry_of(slot_in(&tiles, number), 1.0F);
+    uint at = ring->first_near = fits ? first : 0;
+    for (uint base = 0; fits && base < tiles_end(&tiles); base += 32) {
+        const uint count = min(tiles_end(&tiles) - base, 32U);
+        uint found = 0;
+        _Pragma("unroll 2")
+        for (uint i = 0; i < count; i++) {
+            const uint slot = slot_in(&tiles, base + i);
+            found |= (uint)is_within(&annulus, scene->x[slot], scene->y[slot]) << i;
+        }
+        while (found) {
+            const uint i = 31 - clz(found), slot = slot_in(&tiles, base + i);
+            found -= 1U << i;
+            ENTRIES(event)[at++] = entry_of(slot, light_on(ring, scene->x[slot], scene->y[slot]));
+        }
     }
-    for (uint number = remembered + CREW_RANK; fits && number < end; number += CREW_SIZE)
-        if (is_near(scene, &annulus, &tiles, number))
-            ENTRIES(event)[at++] = entry_of(slot_in(&tiles, number), 1.0F);
-    if (CREW_SIZE > 1)
-        warp_sync(crews);
+    ring->n_near = at - ring->first_near;
 }
 
 #endif
-
-#if CPU_SHAPE
-#define near_after(event, hits) near_at(event, (hits).at + LANES)
-#endif
-
-#define EACH_NEAR(hits, ring) \
-    for (Near hits = near_at(event, (ring).first_near + CREW_RANK); \
-         hits.at < (ring).first_near + (ring).n_near; hits = near_after(event, hits))
 
 INLINE Bearing near_bearing(const Event *event, const Scene *scene, const Ring *ring, Near hits) {
     return bearing_of(ring, near_x(event, scene, hits), near_y(event, scene, hits));

@@ -20,7 +20,7 @@ INLINE uint worst_status(const Method *method, const Event *event, SHARED uint *
 INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *shared,
                         Bounds *bounds) {
     int min_x = INT_MAX, max_x = INT_MIN, min_y = INT_MAX, max_y = INT_MIN;
-    TEAM_FOR (hit, event->n_hits) {
+    TEAM_SWEEP (hit, event->n_hits) {
         const int x = sortable(as_int(event->input_x[hit]));
         const int y = sortable(as_int(event->input_y[hit]));
         min_x = LESSER(x, min_x);
@@ -42,45 +42,52 @@ INLINE uint find_bounds(const Method *method, const Event *event, SHARED uint *s
     return is_good ? EVENT_GOOD : worst_status(method, event, shared);
 }
 
-/* Fills the grouped_ columns. */
-INLINE void group_by_cell(const Method *method, const Event *event, const Grid *grid,
+/* The hits, cell by cell, in any order within one. */
+typedef struct {
+    FAST uint *cell_start, *cell;
+    FAST float *x, *y;
+} Groups;
+
+/* Each cell's count goes one place on, and then serves as the place of its next hit. */
+INLINE void group_by_cell(const Method *method, const Event *event, const Grid *grid, Groups groups,
                           SHARED uint *shared) {
-    __global uint *cell = event->cell_of_hit, *arrival = event->arrival;
     const uint n_cells = grid->x.size * grid->y.size;
-    TEAM_FOR (i, n_cells + 1)
-        event->cell_start[i] = 0;
-    TEAM_FOR (hit, event->n_hits)
-        cell[hit] = cell_of(grid, in_sigmas(method, event->input_x[hit]),
-                            in_sigmas(method, event->input_y[hit]));
+    __global uint *cell_of_hit = event->cell_of_hit;
+    TEAM_CLEAR(groups.cell_start, n_cells + 1);
+    TEAM_SWEEP (hit, event->n_hits)
+        cell_of_hit[hit] = cell_of(grid, in_sigmas(method, event->input_x[hit]), in_sigmas(method, event->input_y[hit]));
     team_sync();
-    TEAM_FOR (hit, event->n_hits)
-        arrival[hit] = counter_next(&event->cell_start[cell[hit]]);
-    team_prefix_sum(shared, event->cell_start, n_cells + 1);
-    TEAM_FOR (hit, event->n_hits) {
-        const uint place = event->cell_start[cell[hit]] + arrival[hit];
-        event->grouped_x[place] = in_sigmas(method, event->input_x[hit]);
-        event->grouped_y[place] = in_sigmas(method, event->input_y[hit]);
+    TEAM_SWEEP (hit, event->n_hits)
+        counter_next(groups.cell_start + cell_of_hit[hit] + 1);
+    team_prefix_sum(shared, groups.cell_start + 1, n_cells);
+    TEAM_SWEEP (hit, event->n_hits) {
+        const uint cell = cell_of_hit[hit];
+        const float x = event->input_x[hit], y = event->input_y[hit];
+        const uint place = counter_next(groups.cell_start + cell + 1);
+        groups.x[place] = in_sigmas(method, x);
+        groups.y[place] = in_sigmas(method, y);
+        groups.cell[place] = cell;
         event->grouped_hit[place] = hit;
-        event->grouped_cell[place] = cell[hit];
     }
     team_sync();
+    PUT_BACK(event->cell_start, groups.cell_start, n_cells + 1);
 }
 
-INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid,
+INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid, Groups groups,
                            SHARED uint *shared) {
     if (event->n_hits <= MAX_WINDOW_HITS)
         return false;
     uint crowded = 0;
     TEAM_FOR (place, event->n_hits) {
-        const uint cell = event->grouped_cell[place];
-        if (event->cell_start[cell + 1] - event->cell_start[cell] <= BUSY_CELL)
+        const uint cell = groups.cell[place];
+        if (groups.cell_start[cell + 1] - groups.cell_start[cell] <= BUSY_CELL)
             continue;
         const Window window =
-            window_around(grid, event->grouped_x[place], event->grouped_y[place], crowd_reach(method));
+            window_around(grid, groups.x[place], groups.y[place], crowd_reach(method));
         uint count = 0;
         for (uint row = window.rows.first; row <= window.rows.last; row++)
-            count += event->cell_start[end_cell(grid, &window, row)] -
-                     event->cell_start[first_cell(grid, &window, row)];
+            count += groups.cell_start[end_cell(grid, &window, row)] -
+                     groups.cell_start[first_cell(grid, &window, row)];
         crowded |= count > MAX_WINDOW_HITS;
     }
     return team_sum(shared, crowded) > 0;
@@ -88,18 +95,20 @@ INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid 
 
 /* A hit's slot is the number of hits that come before it, of which only those in the lanes' cells
  * need a look. Returns whether this member met a repeat. */
-INLINE bool rank_within_cells(const Event *event) {
+INLINE bool rank_within_cells(const Event *event, Groups groups) {
     bool has_repeats = false;
     for (uint first = TEAM_RANK * LANES; first < event->n_hits; first += TEAM_SIZE * LANES) {
         const uint count = min(event->n_hits - first, (uint)LANES);
-        const Uints cell = UINTS_AT(event->grouped_cell, first), place = first + LANE_NUMBERS;
-        const Floats x = FLOATS_AT(event->grouped_x, first), y = FLOATS_AT(event->grouped_y, first);
-        const uint begin = event->cell_start[event->grouped_cell[first]];
-        const uint end = event->cell_start[event->grouped_cell[first + count - 1] + 1];
+        const Uints cell = *(FAST Uints *)(groups.cell + first), place = first + LANE_NUMBERS;
+        const Floats x = FAST_FLOATS(groups.x, first), y = FAST_FLOATS(groups.y, first);
+        Uints hits = UINTS_AT(event->grouped_hit, first);
+        const uint begin = groups.cell_start[groups.cell[first]];
+        const uint end = groups.cell_start[groups.cell[first + count - 1] + 1];
         Uints slots = begin, repeats = 0;
+        _Pragma("unroll 1")
         for (uint other = begin; other < end; other++) {
-            const Uints other_cell = LANES > 1 ? event->grouped_cell[other] : cell;
-            const float other_x = event->grouped_x[other], other_y = event->grouped_y[other];
+            const Uints other_cell = LANES > 1 ? groups.cell[other] : cell;
+            const float other_x = groups.x[other], other_y = groups.y[other];
             const Ints is_left = (other_x < x) | ((other_x == x) & (other_y < y));
             slots += ((other_cell < cell) | ((other_cell == cell) & is_left)) ? 1U : (Uints)0;
             repeats += ((other_x == x) & (other_y == y) & (other < place)) ? 1U : (Uints)0;
@@ -107,7 +116,7 @@ INLINE bool rank_within_cells(const Event *event) {
         Uints spots = slots + repeats;
         Floats kept_x = repeats != 0 ? PARKED : x, kept_y = repeats != 0 ? PARKED : y;
         for (uint lane = 0; lane < count; lane++) {
-            event->slot_of[event->grouped_hit[first + lane]] = LANE(uint, slots, lane);
+            event->slot_of[LANE(uint, hits, lane)] = LANE(uint, slots, lane);
             event->x[LANE(uint, spots, lane)] = LANE(float, kept_x, lane);
             event->y[LANE(uint, spots, lane)] = LANE(float, kept_y, lane);
         }
@@ -123,22 +132,30 @@ STEP void order_hits(STEP_PARAMETERS) {
         bounds = (Bounds){0.0F, 0.0F, 0.0F, 0.0F};
     const Grid grid = make_grid(method, bounds, event->n_hits);
 
-    TEAM_FOR (slot, slot_count(event->n_hits)) {
-        event->x[slot] = event->y[slot] = event->grouped_x[slot] = event->grouped_y[slot] = PARKED;
-        event->light[slot] = 0;
-        event->grouped_cell[slot] = 0;
+    const uint n_slots = slot_count(event->n_hits);
+    Groups groups;
+    groups.cell_start = FAST_COLUMN(room, uint, event->cell_start, 2 * n_slots);
+    groups.cell = FAST_COLUMN(room, uint, event->grouped_cell, n_slots);
+    groups.x = FAST_COLUMN(room, float, event->grouped_x, n_slots);
+    groups.y = FAST_COLUMN(room, float, event->grouped_y, n_slots);
+    TEAM_FOR (slot, n_slots)
+        event->light[slot] = event->explained[slot] = 0;
+    TEAM_FOR (padding, n_slots - event->n_hits) {
+        const uint slot = event->n_hits + padding;
+        event->x[slot] = event->y[slot] = groups.x[slot] = groups.y[slot] = PARKED;
+        groups.cell[slot] = 0;
     }
     bool has_repeats = false;
     if (status == EVENT_GOOD) {
-        group_by_cell(method, event, &grid, shared);
-        if (is_too_crowded(method, event, &grid, shared))
+        group_by_cell(method, event, &grid, groups, shared);
+        if (is_too_crowded(method, event, &grid, groups, shared))
             status = EVENT_TOO_CROWDED;
         else
-            has_repeats = rank_within_cells(event);
+            has_repeats = rank_within_cells(event, groups);
     }
     uint n_dead = 0;
     if (event->model->map.columns > 0)
-        TEAM_FOR (hit, event->n_hits)
+        TEAM_SWEEP (hit, event->n_hits)
             n_dead += is_dead(&event->model->map, in_sigmas(method, event->input_x[hit]),
                               in_sigmas(method, event->input_y[hit]));
     const bool uses_map =

@@ -1,4 +1,4 @@
-/* Take back the rings that gain too little, and list the hits that the others leave open. */
+/* Take back the rings that gain too little, and note how far the others explain each hit. */
 
 INLINE void take_back_weak(const Method *method, const Event *event, FAST int *light, FAST int *explained) {
     FAST Header *header = event->header;
@@ -33,24 +33,14 @@ INLINE void take_back_weak(const Method *method, const Event *event, FAST int *l
 
 STEP void prune_rings(STEP_PARAMETERS) {
     const uint n_hits = event->n_hits;
+    if (event->header->n_accepted == 0)
+        return;
     FAST int *light = FAST_COLUMN(room, int, event->light, n_hits);
-    FAST int *explained = FAST_COLUMN(room, int, event->explained, n_hits + 1);
-    TEAM_CLEAR(explained, n_hits + LANES);
-    if (round > 0) {
-        FAST_COPY(light, event->light, n_hits);
-        team_sync();
-        take_back_weak(method, event, light, explained);
-        FAST_COPY(event->light, light, n_hits);
-    }
+    FAST int *explained = FAST_COLUMN(room, int, event->explained, n_hits);
+    FETCH(light, event->light, n_hits);
+    TEAM_CLEAR(explained, n_hits + 3);
     team_sync();
-    __global const float *x = event->x, *y = event->y;
-    const int open_below = OPEN_BELOW;
-    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < open_below) & (x[slot] != PARKED), event->open_before, place,
-              (event->open_x[place] = x[slot], event->open_y[place] = y[slot], event->open_explained[place] = explained[slot]));
-    team_sync();
-    const uint n_open = event->open_before[n_hits];
-    TEAM_FOR (i, LANES)
-        event->open_x[n_open + i] = event->open_y[n_open + i] = PARKED;
-    if (IS_LEADER)
-        event->header->n_open = n_open;
+    take_back_weak(method, event, light, explained);
+    PUT_BACK(event->light, light, n_hits);
+    PUT_BACK(event->explained, explained, n_hits);
 }

@@ -29,14 +29,12 @@ INLINE uint move_rings(const Method *method, const Event *event, uint n_accepted
 
 INLINE void renew_near_lists(const Method *method, const Event *event, const Scene *scene, uint n_drifted) {
     const Grid grid = event->header->grid;
-    CREW_DEAL (i, n_drifted) {
+    TEAM_DEAL (i, n_drifted) {
         const uint index = event->listed[i];
         Ring ring = event->rings[index];
-        gather_near(method, event, scene, &grid, &ring, crews);
-        if (CREW_RANK == 0) {
-            event->rings[index].first_near = ring.first_near;
-            event->rings[index].n_near = ring.n_near;
-        }
+        gather_near(method, event, scene, &grid, &ring);
+        event->rings[index].first_near = ring.first_near;
+        event->rings[index].n_near = ring.n_near;
     }
     team_sync();
 }
@@ -49,7 +47,7 @@ STEP void refit_rings(STEP_PARAMETERS) {
     SORT_BY_WORK(event->accepted, n_accepted, index, work_class(event->rings[index].n_near));
     for (uint left = refits_in(method, round); left > 0; left--) {
         sum_fits(event, &scene, n_accepted);
-        TEAM_CLEAR(scene.light, event->n_hits);
+        TEAM_CLEAR(scene.light, event->n_hits + 3);
         renew_near_lists(method, event, &scene, move_rings(method, event, n_accepted));
         CREW_DEAL (i, n_accepted) {
             const Ring ring = event->rings[event->accepted[i]];
@@ -58,5 +56,5 @@ STEP void refit_rings(STEP_PARAMETERS) {
         }
         team_sync();
     }
-    FAST_COPY(event->light, scene.light, event->n_hits);
+    PUT_BACK(event->light, scene.light, event->n_hits);
 }

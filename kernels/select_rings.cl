@@ -2,7 +2,7 @@
  * without the hits on which it is outbid. */
 
 INLINE uint gather_work(const Method *method, const Event *event, const Grid *grid, Ring ring) {
-    const Tiles tiles = tiles_within(event, grid, ring.x, ring.y, near_annulus(method, &ring).outer, false);
+    const Tiles tiles = tiles_within(event, grid, ring.x, ring.y, near_annulus(method, &ring).outer, false, 0);
     return work_class(tiles_end(&tiles));
 }
 
@@ -10,34 +10,31 @@ INLINE uint gather_work(const Method *method, const Event *event, const Grid *gr
 INLINE void place_bids(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
                        FAST uint *best_bid, uint n_waiting, bool is_first) {
     const uint bid_steps = BID_STEPS;
-    CREW_DEAL (i, n_waiting) {
+    TEAM_DEAL (i, n_waiting) {
         const uint index = event->waiting[i];
         Ring ring = event->rings[index];
         if (is_first)
-            gather_near(method, event, scene, grid, &ring, crews);
+            gather_near(method, event, scene, grid, &ring);
         Uints total = 0;
-        EACH_NEAR (hits, ring) {
-            const Floats light = is_first ? shine(event, scene, &ring, hits) : hits.light;
-            const Uints steps = gain_steps(light, other_light(&ring, at_hits(scene->light, hits), 0.0F));
+        EACH_NEAR_ALONE (hits, ring) {
+            const Uints steps = gain_steps(hits.light, other_light(&ring, at_hits(scene->light, hits), 0.0F));
             note_steps(event, hits, steps);
             total += steps;
         }
-        const float gain = ring_gain(&ring, crew_total(crews, lane_total(total)));
+        const float gain = ring_gain(&ring, lane_total(total));
         if (!(gain > method->min_gain)) {
             if (is_first)
                 forget_near(event, ring);
             continue;
         }
         const uint bid = bid_of(&ring, gain);
-        EACH_NEAR (hits, ring)
+        EACH_NEAR_ALONE (hits, ring)
             FOR_HITS(hits, slot, offer, noted_steps(event, scene, ring, hits) > bid_steps ? (Ints)bid : 0,
                      counter_raise(best_bid + slot, (uint)offer));
-        if (CREW_RANK == 0) {
-            event->rings[index].first_near = ring.first_near;
-            event->rings[index].n_near = ring.n_near;
-            event->bids[index] = bid;
-            LIST_IF(event, true, index);
-        }
+        event->rings[index].first_near = ring.first_near;
+        event->rings[index].n_near = ring.n_near;
+        event->bids[index] = bid;
+        LIST_IF(event, true, index);
     }
 }
 
@@ -45,15 +42,14 @@ INLINE void place_bids(const Method *method, const Event *event, const Scene *sc
 INLINE void accept_winners(const Method *method, const Event *event, const Scene *scene,
                            FAST const uint *best_bid, uint n_bidders) {
     FAST Header *header = event->header;
-    CREW_DEAL (i, n_bidders) {
+    TEAM_DEAL (i, n_bidders) {
         const uint index = event->listed[i], bid = event->bids[index];
         const Ring ring = event->rings[index];
         Uints lost = 0;
-        EACH_NEAR (hits, ring)
+        EACH_NEAR_ALONE (hits, ring)
             lost += at_hits(best_bid, hits) > (int)bid ? noted_steps(event, scene, ring, hits) : 0;
-        const bool has_won = wins(method, bid, crew_total(crews, lane_total(lost)));
-        if (CREW_RANK == 0)
-            (has_won ? event->accepted : event->waiting)[counter_next(has_won ? &header->n_accepted : &header->n_waiting)] = index;
+        const bool has_won = wins(method, bid, lane_total(lost));
+        (has_won ? event->accepted : event->waiting)[counter_next(has_won ? &header->n_accepted : &header->n_waiting)] = index;
     }
 }
 
@@ -70,10 +66,7 @@ STEP void select_rings(STEP_PARAMETERS) {
         const uint before = header->n_accepted;
         TEAM_CLEAR(best_bid, event->n_hits + LANES - 1);
         team_sync();
-        if (wave == 0)
-            place_bids(method, event, &scene, &grid, best_bid, n_waiting, true);
-        else
-            place_bids(method, event, &scene, &grid, best_bid, n_waiting, false);
+        place_bids(method, event, &scene, &grid, best_bid, n_waiting, wave == 0);
         accept_winners(method, event, &scene, best_bid, team_take(&header->n_listed));
         n_waiting = team_take(&header->n_waiting);
         const uint n_won = header->n_accepted - before;
@@ -84,5 +77,5 @@ STEP void select_rings(STEP_PARAMETERS) {
         }
     }
     team_sync();
-    FAST_COPY(event->light, scene.light, event->n_hits);
+    PUT_BACK(event->light, scene.light, event->n_hits);
 }

@@ -14,12 +14,35 @@
  *   TEAM_KEEP(index, count, is_kept, before, place, store)
  *       evaluates `store` for each index that is kept, with `place` the number kept before it.
  *       `before` gets that number for every index. `store` may also be evaluated for an index
- *       that is not kept, at the place of the next.
+ *       that is not kept, at the place of the next. The last must not be kept.
+ *   TEAM_SWEEP(index, count)     a TEAM_FOR whose loads should be under way together
  *   LIST_IF(event, condition, item)  appends it to the list `listed`
  *   sort_arrivals(list, length)  sorts what a TEAM_FOR has appended by counter_next
  *   column_address(address)      the same address
  *   FEW_HITS                     in an event of no more, a window holds all the hits
  *   STEP                         marks the function of a step */
+
+/* If a launch's events are small enough, a GPU keeps the columns that a step uses most in FAST
+ * memory, which it takes from `room`. Otherwise they stay where they are in the arena.
+ *
+ *   FAST_COLUMN(room, type, column, rows)   room for it, without its contents
+ *   FETCH, PUT_BACK(to, from, rows)         copy it there and back, in fours */
+#if HAS_FAST_MEMORY
+#define FAST __local
+#define FAST_COLUMN(room, type, column, rows) \
+    ((FAST type *)((room += ALIGNED_WORDS(type, rows)) - ALIGNED_WORDS(type, rows)))
+#define FETCH(to, from, rows) \
+    TEAM_FOR (four, ((rows) + 3) / 4) \
+        ((FAST uint4 *)(to))[four] = ((__global const uint4 *)(from))[four]
+#define PUT_BACK(to, from, rows) \
+    TEAM_FOR (four, ((rows) + 3) / 4) \
+        ((__global uint4 *)(to))[four] = ((FAST const uint4 *)(from))[four]
+#else
+#define FAST __global
+#define FAST_COLUMN(room, type, column, rows) (column)
+#define FETCH(to, from, rows)
+#define PUT_BACK(to, from, rows)
+#endif
 
 #if CPU_SHAPE
 
@@ -50,6 +73,7 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
 #define LIST_IF(event, condition, item) \
     ((event)->listed[(event)->header->n_listed] = (item), (event)->header->n_listed += (condition))
 
+#define TEAM_SWEEP TEAM_FOR
 #define NET_UNROLLING "unroll 1"
 #define sort_arrivals(list, length)
 #define column_address(address) (address)
@@ -84,15 +108,17 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
 #define claim_if_free(word, value) atomic_cmpxchg(word, 0, value)
 
 #define TEAM_KEEP(index, count, is_kept, before, place, store) \
-    TEAM_FOR (index, count) \
+    TEAM_SWEEP (index, count) \
         (before)[index] = (is_kept); \
     team_prefix_sum(shared, before, count); \
-    TEAM_FOR (index, count) { \
+    TEAM_SWEEP (index, (count) - 1) { \
         const uint place = (before)[index]; \
-        if (is_kept) { \
+        if ((before)[index + 1] > place) { \
             (void)(store); \
         } \
     }
+
+#define TEAM_SWEEP(index, count) _Pragma("unroll 4") TEAM_FOR (index, count)
 
 #define LIST_IF(event, condition, item) \
     ((condition) ? (void)((event)->listed[counter_next(&(event)->header->n_listed)] = (item)) : (void)0)
@@ -100,7 +126,7 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
 #define NET_UNROLLING "unroll 2"
 
 /* Shell sort. A team fills a list in nearly ascending order. */
-INLINE void sort_arrivals(__global uint *list, uint length) {
+INLINE void sort_arrivals(FAST uint *list, uint length) {
     for (uint gap = length / 8 + 1; gap > 0; gap = gap == 2 ? 1 : gap / 3) {
         for (uint next = gap; next < length; next++) {
             const uint hit = list[next];
@@ -155,10 +181,6 @@ INLINE uint crew_swap(uint crews, uint value, uint distance) {
 
 #define CREW_RANK (TEAM_RANK % CREW_SIZE)
 
-#if CREW_SIZE == 1 && defined(NO_JOIN)
-#define members_where(c) (c)
-#define warp_sync2
-#endif
 #define DEAL(index, count, size) \
     for (uint index = TEAM_RANK / (size), crews; (crews = members_where(index < (count))); \
          index = (index ^ (TEAM_SIZE / (size) - 1)) + TEAM_SIZE / (size)) \
@@ -166,50 +188,37 @@ INLINE uint crew_swap(uint crews, uint value, uint distance) {
 #define TEAM_DEAL(index, count) DEAL(index, count, 1)
 #define CREW_DEAL(index, count) DEAL(index, count, CREW_SIZE)
 
-/* Four classes to the octave, from 8 hits on. */
+/* Three classes or so to the octave, of hits. */
+enum { WORK_CLASSES = 16 };
+
 INLINE uint work_class(uint hits) {
-    return (as_uint((float)(hits + 8)) - as_uint(8.0F)) >> 21;
+    return min((as_uint((float)(hits + 12)) - as_uint(12.0F)) >> 21, WORK_CLASSES - 1U);
 }
 
-/* A counting sort into WORK_CLASSES, which borrows `spare`. Only speed depends on it. */
-#if CPU_SHAPE || TEAMS_A_GROUP > 1 || defined(NO_SORT)
+/* A counting sort, of as many items as the members' registers hold. Only speed depends on it. */
+#if CPU_SHAPE || TEAMS_A_GROUP > 1
 #define SORT_BY_WORK(list, count, item, work)
 #else
-enum { WORK_CLASSES = 32, ITEM_BITS = 27 };
+enum { SORTED_A_MEMBER = 4, CLASS_SHIFT = 28 };
 #define SORT_BY_WORK(list, count, item, work) \
-    if (TEAM_SIZE > WORK_CLASSES) { \
+    if (TEAM_SIZE >= WORK_CLASSES && (count) > WORK_CLASSES && (count) <= SORTED_A_MEMBER * TEAM_SIZE) { \
+        uint4 held = 0; \
         team_post(shared, 0); \
         TEAM_FOR (place, count) { \
-            const uint item = (list)[place], rank = WORK_CLASSES - 1 - min(work, WORK_CLASSES - 1U); \
-            event->spare[place] = item | rank << ITEM_BITS; \
-            counter_next(shared + rank); \
+            const uint item = (list)[place], class = WORK_CLASSES - 1 - (work); \
+            held = (uint4)(item | class << CLASS_SHIFT, held.xyz); \
+            counter_next(shared + class); \
         } \
         team_sync(); \
         uint before = 0; \
-        for (uint rank = 0; TEAM_RANK < WORK_CLASSES && rank < TEAM_RANK; rank++) \
-            before += shared[rank]; \
+        UNROLLED \
+        for (uint class = 0; class < WORK_CLASSES - 1; class++) \
+            before += class < TEAM_RANK ? shared[class] : 0; \
         team_post(shared, before); \
         TEAM_FOR (place, count) { \
-            const uint ranked = event->spare[place]; \
-            (list)[counter_next(shared + (ranked >> ITEM_BITS))] = ranked % (1U << ITEM_BITS); \
+            (list)[counter_next(shared + (held.x >> CLASS_SHIFT))] = held.x % (1U << CLASS_SHIFT); \
+            held = held.yzwx; \
         } \
         team_sync(); \
     }
-#endif
-
-/* If a launch's events are small enough, a GPU keeps the columns that a step uses most in FAST
- * memory, which it takes from `room`. Otherwise they stay where they are in the arena.
- *
- *   FAST_COLUMN(room, type, column, rows)   room for it, without its contents
- *   FAST_COPY(to, from, rows)               fetches it or puts it back */
-#if HAS_FAST_MEMORY
-#define FAST __local
-#define FAST_COLUMN(room, type, column, rows) \
-    ((FAST type *)((room += ALIGNED_WORDS(type, rows)) - ALIGNED_WORDS(type, rows)))
-#define FAST_COPY(to, from, rows) \
-    _Pragma("unroll 4") TEAM_FOR (row, rows) (to)[row] = (from)[row]
-#else
-#define FAST __global
-#define FAST_COLUMN(room, type, column, rows) (column)
-#define FAST_COPY(to, from, rows)
 #endif

@@ -64,8 +64,8 @@ INLINE uint team_sum_before(SHARED uint *shared, uint value) {
 }
 
 /* Replaces each value by the sum of those before it. */
-INLINE void team_prefix_sum(SHARED uint *shared, __global uint *values, uint count) {
-    const uint share = (count + TEAM_SIZE - 1) / TEAM_SIZE;
+INLINE void team_prefix_sum(SHARED uint *shared, FAST uint *values, uint count) {
+    const uint share = (count + TEAM_SIZE - 1) / TEAM_SIZE | 1; /* odd, for memory banks */
     const uint begin = min(TEAM_RANK * share, count);
     const uint end = min(begin + share, count);
     uint sum = 0;

@@ -13,9 +13,9 @@ INLINE Tiles one_run(uint end) {
     return tiles;
 }
 
-/* No tile comes twice. They are of the open hits' places if `of_open`, and otherwise of slots. */
-INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent, bool of_open) {
-    __global const uint *before = event->open_before;
+/* No tile comes twice. If `of_open`, they are of places among the open hits, of which `before` counts
+ * those before each slot. */
+INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent, bool of_open, FAST const uint *before) {
     if (FEW_HITS > 0 && event->n_hits <= FEW_HITS)
         return one_run(((of_open ? before[event->n_hits] : event->n_hits) + LANES - 1) & -LANES);
     const Window window = window_around(grid, x, y, extent);

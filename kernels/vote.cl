@@ -1,12 +1,11 @@
 /* The vote of a seed's neighbours among a fan of circles. Each circle's votes are added in the
  * order of the hits, by one member of the team. */
 
-/* The open hits. */
+/* The hits that are still searched, in canonical order. */
 typedef struct {
-    FAST const float *x, *y;
+    FAST float *x, *y;
+    FAST uint *before; /* by slot: those in earlier slots */
 } OpenHits;
-
-#define OPEN_AT(column, place) (*(FAST const Floats *)((column) + (place)))
 
 INLINE void add_votes(float8 *votes, float x, float y, float z) {
     const float8 cosines = (float8)(FAN_COSINES), sines = cosines.s76543210;
@@ -25,7 +24,7 @@ INLINE uint poll_neighbours(OpenHits open, const Tiles *tiles, const Seed *seed,
         size_t count = 0;
         for (const uint end = min(number + QUEUE, tiles_end(tiles)); number < end; number += LANES) {
             const uint place = slot_in(tiles, number);
-            const Floats dx = OPEN_AT(open.x, place) - seed->hit_x, dy = OPEN_AT(open.y, place) - seed->hit_y;
+            const Floats dx = FAST_FLOATS(open.x, place) - seed->hit_x, dy = FAST_FLOATS(open.y, place) - seed->hit_y;
             const Floats square = FMA(dx, dx, dy * dy);
             const Kept kept = kept_lanes(square < reach * reach);
             const Voter voter = voter_at(frame, dx, dy, square);
@@ -54,14 +53,14 @@ INLINE uint poll_neighbours(OpenHits open, const Tiles *tiles, const Seed *seed,
     return n_voters;
 }
 
-INLINE Tiles seed_tiles(const Method *method, const Event *event, const Grid *grid, const Seed *seed) {
-    return tiles_within(event, grid, seed->hit_x, seed->hit_y, seed_reach(method, seed), true);
+INLINE Tiles seed_tiles(const Method *method, const Event *event, const Grid *grid, OpenHits open, const Seed *seed) {
+    return tiles_within(event, grid, seed->hit_x, seed->hit_y, seed_reach(method, seed), true, open.before);
 }
 
 /* Gives the seed the circle with the most votes, and returns its merit. */
 INLINE float vote(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed *seed,
                   uint turn) {
-    const Tiles tiles = seed_tiles(method, event, grid, seed);
+    const Tiles tiles = seed_tiles(method, event, grid, open, seed);
     const uint n_blocks = fan_blocks(seed);
     uint best = 0, n_voters = 0;
     for (uint block = 0; block < n_blocks; block++) {

@@ -9,7 +9,7 @@ enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_METHOD };
 enum { METHOD_ARGUMENTS = 4 };
 
 /* Rows for every 8 slots. What a rare event needs beyond the second is not kept for the next. */
-static const Room FIRST_ROOM = {.rings = 4, .near = 128};
+static const Room FIRST_ROOM = {.rings = 4, .near = 192};
 static const Room MOST_KEPT_ROOM = {.rings = 32, .near = 2048};
 
 /* Some consecutive events of a batch. */

@@ -82,10 +82,19 @@ static size_t take_winners(Search *search) {
     return count;
 }
 
+static uint32_t list_open_hits(Search *search) {
+    const Method *method = search->method;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < search->hits.count; slot++)
+        if (search->hits.items[slot].explained < OPEN_BELOW && !search->hits.items[slot].is_repeat)
+            search->open.items[count++] = slot;
+    return count;
+}
+
 bool find_candidates(STEP_PARAMETERS) {
     const Method *method = search->method;
     const Spacing spacing = seed_spacing(method, round);
-    const uint32_t n_open = (uint32_t)search->open.count;
+    const uint32_t n_open = list_open_hits(search);
     const uint32_t n_seeds = seed_count(spacing, n_open);
     if (!ARRAY_RESERVE(search->entrants, n_seeds + 1, error))
         return false;

@@ -1,4 +1,4 @@
-/* Take back the rings that gain too little, and list the hits that the others leave open. */
+/* Take back the rings that gain too little, and note how far the others explain each hit. */
 #include "core/backends/reference/steps.h"
 
 static void explain_hits(const Search *search, const Ring *ring) {
@@ -14,7 +14,6 @@ bool prune_rings(STEP_PARAMETERS) {
         hits[slot].explained = 0;
 
     size_t n_staying = 0;
-    search->candidates.count = 0;
     for (size_t i = 0; i < search->rings.count; i++) {
         const Ring ring = search->rings.items[i];
         if (gain_of(search, &ring, true) > method->keep_gain * method->usual_photons) {
@@ -28,9 +27,5 @@ bool prune_rings(STEP_PARAMETERS) {
     for (size_t i = 0; i < search->candidates.count; i++)
         add_light(search, &search->candidates.items[i].ring, -1);
 
-    search->open.count = 0;
-    for (uint32_t slot = 0; slot < search->hits.count; slot++)
-        if (hits[slot].explained < OPEN_BELOW && !hits[slot].is_repeat)
-            search->open.items[search->open.count++] = slot;
     return true;
 }

@@ -57,5 +57,6 @@ bool select_rings(STEP_PARAMETERS) {
         for (size_t i = before; i < search->rings.count; i++)
             add_light(search, &search->rings.items[i], 1);
     }
+    search->candidates.count = 0;
     return true;
 }
