@@ -127,8 +127,9 @@ INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow us
     const float per_share = reciprocal(seen[SEEN_SHARE]);
     const float gain = fmaf(seen[SEEN_GAIN], LOG_STEP, -ring->photons);
     uint32_t gap = 0, n_sectors = 0;
-    for (uint32_t empty = ~tally->sectors; empty; gap++)
-        empty &= empty << 1U | empty >> 31U;
+    /* Two turns, so that a gap may pass the first sector. */
+    for (uint64_t empty = ~((uint64_t)tally->sectors * 0x100000001U); empty && gap < 32; gap++)
+        empty &= empty << 1U;
     for (uint32_t left = tally->sectors; left; left &= left - 1)
         n_sectors++;
     Features features;
