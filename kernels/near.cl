@@ -123,11 +123,15 @@ typedef struct {
     float light;
 } Near;
 
+INLINE Entries four_entries(const Event *event, uint at, uint end) {
+    return at < end ? *(__global Entries *)(ENTRIES(event) + at) : 0;
+}
+
 /* A member takes four entries at a time, and loads them a turn ahead. */
 #define NEAR_LOOP(hits, ring, rank, size) \
-    for (uint at = (ring).first_near + 4 * (rank), end = (ring).first_near + (ring).n_near, once = 1; once; once = 0) \
-        for (Entries next = *(__global Entries *)(ENTRIES(event) + at), now; \
-             now = next, at < end && (next = *(__global Entries *)(ENTRIES(event) + at + 4 * (size)), true); at += 4 * (size)) \
+    for (uint at = (ring).first_near + 4 * (rank), end = (ring).first_near + (ring).n_near; at < end;) \
+        for (Entries next = four_entries(event, at, end), now; \
+             now = next, next = four_entries(event, at + 4 * (size), end), at < end; at += 4 * (size)) \
             UNROLLED \
             for (uint k = 0; k < 4; k++, now = now.yzwx) \
                 for (Near hits = {at + k, slot_in_entry(now.x), light_in_entry(now.x)}; hits.at < end; hits.at = NO_INDEX)
@@ -158,7 +162,7 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
     const Annulus annulus = near_annulus(method, ring);
     const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
     const uint room = (tiles_end(&tiles) + 7) & -8, first = counter_add(&event->header->n_near, room);
-    const bool fits = (ulong)first + room + 8 * CREW_SIZE <= event->most_near;
+    const bool fits = (ulong)first + room <= event->most_near;
     if (!fits)
         event->header->status = EVENT_NEEDS_NEAR;
     uint at = ring->first_near = fits ? first : 0;
