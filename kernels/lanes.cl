@@ -43,13 +43,14 @@ typedef WIDE(int) Ints;
 #define reciprocal inverse
 #define WHERE_LIT(light, value) ((light) > 0.0F ? (value) : 0.0F)
 
-/* These compare as integers, for which a processor has more units. */
+/* It compares as integers, for which a processor has more units. */
 INLINE float8 not_negative(float8 value) {
     return as_float8(GREATER(as_int8(value), 0));
 }
 
 INLINE float8 saturated_fma(float8 a, float8 b, float8 c) {
-    return as_float8(min(as_int8(not_negative(fma(a, b, c))), (int8)as_int(1.0F)));
+    const float8 value = not_negative(fma(a, b, c));
+    return LESSER(value, 1.0F);
 }
 
 #define vote_at(distance) not_negative(FMA(-(distance), distance, 1.0F))

@@ -106,6 +106,7 @@ typedef struct {
     X(open_x, float, BY_SLOT)         /* those hits alone, in canonical order */ \
     X(open_y, float, BY_SLOT) \
     X(open_explained, int32_t, BY_SLOT) \
+    X(neighbours, float, 6 * BY_SLOT) /* of one seed, on a CPU */ \
     X(seeds, Seed, BY_SEED) \
     X(entrants, Entrant, BY_SEED) \
     X(contests, Contest, BY_SEED) /* a hash table */

@@ -11,8 +11,8 @@
 #define OPEN_BELOW ((int32_t)(method->t_open * EXPLAINED_STEPS))
 #define SEED_BELOW ((int32_t)(method->t_dark * EXPLAINED_STEPS))
 
-/* The fewest open hits within a seed's reach, itself included. */
-#define FEWEST_NEIGHBOURS 4
+/* Fewer open hits cannot give a circle enough votes. */
+#define FEWEST_OPEN_HITS 4
 
 /* Every so many open hits is a seed. Both numbers are in 65536ths of a hit. */
 typedef struct {
@@ -31,7 +31,7 @@ INLINE Spacing seed_spacing(const Method *method, uint32_t round) {
 
 INLINE uint32_t seed_count(Spacing spacing, uint32_t n_open) {
     const float count = (65536.0F * (float)n_open - (float)spacing.start) / (float)spacing.stride;
-    return n_open < FEWEST_NEIGHBOURS ? 0 : (uint32_t)(int32_t)(count + 0.999F);
+    return n_open < FEWEST_OPEN_HITS ? 0 : (uint32_t)(int32_t)(count + 0.999F);
 }
 
 INLINE uint32_t seed_place(Spacing spacing, uint32_t number, uint32_t n_open) {
@@ -39,7 +39,7 @@ INLINE uint32_t seed_place(Spacing spacing, uint32_t number, uint32_t n_open) {
     return LESSER(place, n_open - 1);
 }
 
-/* A seed and the circle that it has come to. */
+/* A seed and the circle that it has come to, whose centre is counted from the seed's hit. */
 typedef struct __attribute__((aligned(16))) {
     float hit_x, hit_y;
     float tolerance; /* of the vote */
@@ -59,7 +59,7 @@ INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t r
                      uint32_t number, float x, float y) {
     const float r = model->seed_radii[round > 0][seed_turn(round, number) * GOLDEN_BITS >> 24U];
     const float tolerance = VOTE_SPREADS * radius_row(method, model, r).spread;
-    const Seed seed = {x, y, GREATER(tolerance, 0.1F * method->radius_span), 0.0F, x, y, r, 0.0F};
+    const Seed seed = {x, y, GREATER(tolerance, 0.1F * method->radius_span), 0.0F, 0.0F, 0.0F, r, 0.0F};
     return seed;
 }
 
@@ -107,14 +107,14 @@ INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy, Floats square
 
 /* Adds its votes for the circles toward (c, s) and the three quarter turns of that. A vote is
  * 1 - distance^2, or 0. */
-#define ADD_VOTES(Type, votes, x, y, z, c, s) \
+#define ADD_VOTES(Type, votes, x, y, z, twice_z, c, s) \
     do { \
         const Type ahead = fmaf((Type)(x), -(c), fmaf((Type)(y), -(s), (Type)(z))); \
         const Type aside = fmaf((Type)(y), -(c), fmaf((Type)(x), s, (Type)(z))); \
         (votes)[0] += vote_at(ahead); \
         (votes)[1] += vote_at(aside); \
-        (votes)[2] += vote_at(((z) + (z)) - ahead); \
-        (votes)[3] += vote_at(((z) + (z)) - aside); \
+        (votes)[2] += vote_at((twice_z) - ahead); \
+        (votes)[3] += vote_at((twice_z) - aside); \
     } while (0)
 
 /* Votes, with the circle's number in place of their last bits, so that the greatest is the best. */
@@ -126,8 +126,8 @@ INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy, Floats square
 #define CHANCE_WEIGHT (8.17F * method->t_nchance)
 #define LEAST_VOTES method->t_vmin
 
-/* Gives the seed the circle of the best ballot, and returns its merit. */
-INLINE float take_circle(const Method *method, Seed *seed, uint32_t turn, uint32_t ballot,
+/* Gives the seed the circle of the best ballot, and returns whether its votes are enough. */
+INLINE bool take_circle(const Method *method, Seed *seed, uint32_t turn, uint32_t ballot,
                          uint32_t n_neighbours) {
     const float cosines[FAN_QUARTER] = {FAN_COSINES};
     const uint32_t circle = ballot % 512, k = circle % FAN_QUARTER, quarter = circle / FAN_QUARTER % 4;
@@ -136,11 +136,11 @@ INLINE float take_circle(const Method *method, Seed *seed, uint32_t turn, uint32
     const float c = quarter % 2 ? -cosines[FAN_QUARTER - 1 - k] : cosines[k];
     const float s = quarter % 2 ? cosines[k] : cosines[FAN_QUARTER - 1 - k];
     const float reach = seed_reach(method, seed);
-    seed->x = fmaf(length, fmaf(c, frame.cos, -(s * frame.sin)), seed->hit_x);
-    seed->y = fmaf(length, fmaf(s, frame.cos, c * frame.sin), seed->hit_y);
+    seed->x = length * fmaf(c, frame.cos, -(s * frame.sin));
+    seed->y = length * fmaf(s, frame.cos, c * frame.sin);
     seed->density = (float)(int32_t)n_neighbours * reciprocal(PI * reach * reach);
     return fmaf(-CHANCE_VOTES * seed->density, seed->r * seed->tolerance,
-                bits_as_float(ballot) - LEAST_VOTES);
+                bits_as_float(ballot)) > LEAST_VOTES;
 }
 
 /* The net's steps tighten from the first tolerance to the last. One comes between them if the
@@ -148,23 +148,24 @@ INLINE float take_circle(const Method *method, Seed *seed, uint32_t turn, uint32
 #define FIRST_TOLERANCE method->t_tol0
 #define LAST_SPREADS method->t_tol1
 
-INLINE bool has_middle_step(const Method *method, const Seed *seed) {
-    return seed->tolerance == 0.1F * method->radius_span;
-}
-
 enum { NET_PINNED, NET_MIDDLE, NET_LAST, NET_STEPS };
 
-/* What a step needs to weigh a hit. No weight lies farther from the centre than `extent`. */
+INLINE int next_net_step(const Method *method, const Seed *seed, int step) {
+    const bool was_widened = seed->tolerance == 0.1F * method->radius_span;
+    return step == NET_PINNED && !was_widened ? NET_LAST : step + 1;
+}
+
+/* What a step needs to weigh a neighbour. Its centre is in radii. */
 typedef struct {
-    float x, y, per_r, scale, tolerance, extent;
+    float x, y, per_r, scale, tolerance;
 } Net;
 
 INLINE Net net_of(const Method *method, GLOBAL const Model *model, const Seed *seed, int step) {
     const float first = FIRST_TOLERANCE * seed->tolerance;
     const float last = LAST_SPREADS * radius_row(method, model, seed->r).spread;
     const float tolerance = step == NET_PINNED ? first : step == NET_LAST ? last : sqrtf(first * last);
-    const Net net = {seed->x, seed->y, reciprocal(seed->r), 0.5F * seed->r * reciprocal(tolerance),
-                     tolerance, sqrtf(seed->r * fmaf(2.0F, tolerance, seed->r))};
+    const float per_r = reciprocal(seed->r);
+    const Net net = {seed->x * per_r, seed->y * per_r, per_r, 0.5F * seed->r * reciprocal(tolerance), tolerance};
     return net;
 }
 
@@ -173,8 +174,8 @@ INLINE Net net_of(const Method *method, GLOBAL const Model *model, const Seed *s
 enum { NET_1, NET_A, NET_B, NET_A_A, NET_A_B, NET_D, NET_A_D, NET_B_D, NET_SUMS };
 
 /* The weight is a trapezoid: 1 up to 0.3 tolerances from the circle, and 0 from one on. */
-INLINE void add_to_net(Uints *sums, const Net *net, Floats x, Floats y) {
-    const Floats a = (x - net->x) * net->per_r, b = (y - net->y) * net->per_r;
+INLINE void add_to_net(Uints *sums, const Net *net, Floats dx, Floats dy) {
+    const Floats a = FMA(dx, net->per_r, -net->x), b = FMA(dy, net->per_r, -net->y);
     const Floats d = FMA(FMA(a, a, b * b), net->scale, -net->scale);
     const Floats weight = saturated_fma(fabsf(d), -1.0F / 0.7F, 1.0F / 0.7F);
     const Floats weighted_a = weight * a, weighted_b = weight * b;
@@ -195,7 +196,7 @@ INLINE void add_to_net(Uints *sums, const Net *net, Floats x, Floats y) {
 /* Moves the circle to the least weighted squares of the distances. */
 INLINE void tighten(const Method *method, Seed *seed, const Net *net, const float *sum, int step) {
     const float pin = step == NET_PINNED ? PIN_WEIGHT : 0.0F;
-    const float a = (seed->hit_x - seed->x) * net->per_r, b = (seed->hit_y - seed->y) * net->per_r;
+    const float a = -net->x, b = -net->y;
     const float sum_a = fmaf(pin, a, sum[NET_A]), sum_b = fmaf(pin, b, sum[NET_B]);
     const float sum_d = sum[NET_D] * net->tolerance;
     const float per_weight = reciprocal(sum[NET_1] + (pin + method->t_pull));
@@ -226,16 +227,15 @@ INLINE float net_merit(const Method *method, GLOBAL const Model *model, const Se
     return seed->r >= method->min_radius && seed->r <= method->max_radius ? merit : 0.0F;
 }
 
-/* After the vote and again after the net, only the best circle of each cell goes on. A cell is so
- * wide in the centre, and half an octave in the radius. */
-#define VOTE_CELL method->t_cell1
-#define NET_CELL method->t_cell2
+/* Only the best circle of each cell goes on. A cell is so wide in the centre, and half an octave in
+ * the radius. */
+#define CELL_WIDTH method->t_cell2
 
 /* A cell's name, which is never 0. Cells whose names are equal count as one. */
-INLINE uint32_t circle_cell(const Method *method, const Seed *seed, float width) {
-    const float per_width = 1.0F / width;
-    const uint32_t column = float_bits(fmaf(seed->x, per_width, 0x1.8p23F));
-    const uint32_t row = float_bits(fmaf(seed->y, per_width, 0x1.8p23F));
+INLINE uint32_t circle_cell(const Method *method, const Seed *seed) {
+    const float per_width = reciprocal(CELL_WIDTH);
+    const uint32_t column = float_bits(fmaf(seed->hit_x + seed->x, per_width, 0x1.8p23F));
+    const uint32_t row = float_bits(fmaf(seed->hit_y + seed->y, per_width, 0x1.8p23F));
     const uint32_t size = float_bits(seed->r * (1.2F / method->nominal_radius)) >> 22U;
     return (column * GOLDEN_BITS + row * 0x85EBCA77U + size * 0xC2B2AE3DU) | 1U;
 }
@@ -252,7 +252,7 @@ INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
                           GLOBAL const CameraMap *map, const Seed *seed, uint32_t round,
                           uint32_t number) {
     const RadiusRow usual = radius_row(method, model, seed->r);
-    Ring ring = {.x = seed->x, .y = seed->y, .r = seed->r, .photons = seed->weight};
+    Ring ring = {.x = seed->hit_x + seed->x, .y = seed->hit_y + seed->y, .r = seed->r, .photons = seed->weight};
     ring.id = (round << 28U) + number + 1361 * round;
     ring.width = expected_width(method, ring.photons);
     anchor(map, &ring, usual);

@@ -74,7 +74,6 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
     ((event)->listed[(event)->header->n_listed] = (item), (event)->header->n_listed += (condition))
 
 #define TEAM_SWEEP TEAM_FOR
-#define NET_UNROLLING "unroll 1"
 #define sort_arrivals(list, length)
 #define column_address(address) (address)
 #define FEW_HITS 40
@@ -122,8 +121,6 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
 
 #define LIST_IF(event, condition, item) \
     ((condition) ? (void)((event)->listed[counter_next(&(event)->header->n_listed)] = (item)) : (void)0)
-
-#define NET_UNROLLING "unroll 2"
 
 /* Shell sort. A team fills a list in nearly ascending order. */
 INLINE void sort_arrivals(FAST uint *list, uint length) {

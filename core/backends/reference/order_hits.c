@@ -104,7 +104,7 @@ bool order_hits(STEP_PARAMETERS) {
     return true;
 }
 
-void look_around(Search *search, float x, float y, float extent, int32_t limit) {
+void look_around(Search *search, float x, float y, float extent) {
     const Grid *grid = &search->grid;
     const uint32_t *start = search->cell_start.items;
     const Window window = window_around(grid, x, y, extent);
@@ -112,7 +112,7 @@ void look_around(Search *search, float x, float y, float extent, int32_t limit) 
     for (uint32_t row = window.rows.first; row <= window.rows.last; row++) {
         const uint32_t end = start[end_cell(grid, &window, row)];
         for (uint32_t slot = start[first_cell(grid, &window, row)]; slot < end; slot++)
-            if (!search->hits.items[slot].is_repeat && search->hits.items[slot].explained < limit)
+            if (!search->hits.items[slot].is_repeat)
                 search->nearby.items[count++] = slot;
     }
     search->nearby.count = count;

@@ -23,7 +23,7 @@ static bool make_room(Search *search, Error *error) {
     return ARRAY_RESERVE(search->hits, slots, error) &&
            ARRAY_RESERVE(search->cell_start, 2 * slots, error) &&
            ARRAY_RESERVE(search->slot_of, slots, error) &&
-           ARRAY_RESERVE(search->open, slots, error) && ARRAY_RESERVE(search->nearby, slots, error);
+           ARRAY_RESERVE(search->open, slots, error) && ARRAY_RESERVE(search->neighbours, slots, error) && ARRAY_RESERVE(search->nearby, slots, error);
 }
 
 static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {
@@ -42,6 +42,7 @@ static bool find(Backend *backend, size_t queue, const Model *model, Batch *batc
     free(search.slot_of.items);
     free(search.open.items);
     free(search.near.items);
+    free(search.neighbours.items);
     free(search.nearby.items);
     free(search.candidates.items);
     free(search.entrants.items);

@@ -25,6 +25,11 @@ typedef struct {
     float light;
 } Near;
 
+/* An open hit within a seed's reach, counted from the seed. */
+typedef struct {
+    float dx, dy;
+} Neighbour;
+
 /* A seed that competes for a cell of circles. */
 typedef struct {
     Seed seed;
@@ -56,6 +61,7 @@ typedef struct {
     ARRAY(uint32_t) slot_of;    /* by input position; repeats of a hit share its slot */
     ARRAY(uint32_t) open;       /* the slots of the hits that are still searched */
     ARRAY(uint32_t) nearby;     /* the slots in the window last looked at */
+    ARRAY(Neighbour) neighbours; /* of the present seed */
     ARRAY(Near) near;           /* all near lists, end to end */
     ARRAY(Entrant) entrants;
     ARRAY(Candidate) candidates;
@@ -69,9 +75,8 @@ typedef struct {
 #define DECLARE_STEP(name, threads, columns, condition) MUST_USE bool name(STEP_PARAMETERS);
 STEPS(DECLARE_STEP)
 
-/* Fills `nearby` with the slots of the cells around a point, ascending, but for the hits of which
- * rings explain `limit` or more. */
-void look_around(Search *search, float x, float y, float extent, int32_t limit);
+/* Fills `nearby` with the slots of the cells around a point, ascending. */
+void look_around(Search *search, float x, float y, float extent);
 
 /* Takes `near` through a ring's near list. */
 #define EACH_NEAR(near_hit, search, ring) \
