@@ -19,8 +19,8 @@ INLINE Uints term(Floats value) {
     return bits_of(value + SUM_BASE);
 }
 
-INLINE float sum_of(uint32_t total, uint32_t n_terms) {
-    return (float)(int32_t)(total - n_terms * float_bits(SUM_BASE)) * SUM_STEP;
+INLINE Floats sum_of(Uints total, Uints n_terms) {
+    return to_floats(to_ints(total - n_terms * float_bits(SUM_BASE))) * SUM_STEP;
 }
 
 /* A float's bits, read as an integer, are a piecewise linear log2. Logarithms are kept as whole

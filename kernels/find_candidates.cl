@@ -1,58 +1,72 @@
 /* Seeds vote for circles, the elastic net tightens those, and the best become candidates. */
 
-/* Gives the seed the circle with the most votes, and returns whether those are enough. */
-INLINE bool vote(const Method *method, const Neighbours *neighbours, Seed *seed, uint turn) {
-    const uint n_blocks = fan_blocks(seed);
-    uint best = 0, n_voters = 0;
-    for (uint block = 0; block < n_blocks; block++) {
-        const FanFrame frame = fan_frame(seed, turn, block, n_blocks);
-        float8 votes[4] = {0.0F, 0.0F, 0.0F, 0.0F};
-        n_voters = poll(neighbours, &frame, votes);
-        uint8 eight = 0;
-        UNROLLED
-        for (uint quarter = 0; quarter < 4; quarter++)
-            eight = max(eight, BALLOT(as_uint8(votes[quarter]), (uint8)(0, 1, 2, 3, 4, 5, 6, 7) + quarter * FAN_QUARTER));
-        const uint4 four = max(eight.lo, eight.hi);
-        const uint2 two = max(four.lo, four.hi);
-        best = max(best, max(two.x, two.y) + block * FAN_CIRCLES);
+/* A member takes LANES seeds at once. It walks each one's neighbours in turn. */
+#define EACH_LANE(lane, mask) \
+    for (uint lanes = lane_bits(mask), lane; lane = LANES > 1 ? popcount(~lanes & (lanes - 1)) : 0, lanes; lanes &= lanes - 1)
+
+/* Gives each seed the circle with the most votes, and returns whether those are enough. */
+INLINE Ints vote(const Method *method, const Event *event, const Neighbours *neighbours, Seed *seed, Ints is_seed) {
+    const Ints n_blocks = is_seed ? fan_blocks(method, seed) : 0;
+    uint8 best[LANES] = {0};
+    Ints n_voters = 0;
+    for (int block = 0; any_lane(block < n_blocks); block++) {
+        const FanFrame frames = fan_frame(seed, block, max(n_blocks, 1));
+        const uint8 circles = (uint8)(0, 1, 2, 3, 4, 5, 6, 7) + block * FAN_CIRCLES;
+        EACH_LANE (lane, block < n_blocks) {
+            const FanFrame frame = {LANE(float, frames.cos, lane), LANE(float, frames.sin, lane), LANE(float, frames.per_square, lane)};
+            float8 votes[2] = {0.0F, 0.0F};
+            LANE(int, n_voters, lane) = poll(event, &neighbours[lane], &frame, votes);
+            best[lane] = max(best[lane], max(BALLOT(as_uint8(votes[0]), circles), BALLOT(as_uint8(votes[1]), circles + FAN_HALF)));
+        }
     }
-    return take_circle(method, seed, turn, best, n_voters);
+    return take_circle(method, event->model, seed, lane_maxima(best), n_voters);
 }
 
-/* Tightens the seed's circle on its neighbours, and returns its merit. */
-INLINE float elastic_net(const Method *method, const Event *event, const Grid *grid, const Neighbours *neighbours, Seed *seed) {
+/* Tightens the circles of the seeds that go on, and returns their merits. */
+INLINE Floats elastic_net(const Method *method, const Event *event, const Grid *grid, const Neighbours *neighbours, Seed *seed, Ints goes_on) {
     _Pragma("unroll 1")
-    for (int step = 0; step < NET_STEPS; step = next_net_step(method, seed, step)) {
-        const Net net = net_of(method, event->model, seed, step);
-        Uints sums[NET_SUMS] = {0};
-        const uint n_terms = weigh(event, grid, neighbours, seed, &net, sums);
-        uint totals[NET_SUMS];
-        float values[NET_SUMS];
-        lane_totals(sums, totals);
+    for (int step = 0; step < NET_STEPS; step++) {
+        const Ints moves = goes_on & takes_step(method, seed, step);
+        if (!any_lane(moves))
+            continue;
+        const Net nets = net_of(method, event->model, seed, step);
+        Uints by_lane[NET_SUMS][LANES], n_terms = 0;
+        EACH_LANE (lane, !moves)
+            for (int i = 0; i < NET_SUMS; i++)
+                by_lane[i][lane] = 0;
+        EACH_LANE (lane, moves) {
+            const Net net = {LANE(float, nets.x, lane), LANE(float, nets.y, lane), LANE(float, nets.per_r, lane),
+                             LANE(float, nets.scale, lane), LANE(float, nets.tolerance, lane)};
+            Uints sums[NET_SUMS] = {0};
+            LANE(uint, n_terms, lane) = weigh(event, grid, &neighbours[lane], seed, &net, sums);
+            UNROLLED
+            for (int i = 0; i < NET_SUMS; i++)
+                by_lane[i][lane] = sums[i];
+        }
+        Floats values[NET_SUMS];
         UNROLLED
         for (int i = 0; i < NET_SUMS; i++)
-            values[i] = sum_of(totals[i], n_terms);
-        tighten(method, seed, &net, values, step);
+            values[i] = sum_of(lane_totals(by_lane[i]), n_terms);
+        tighten(method, seed, &nets, values, step, moves);
     }
-    return net_merit(method, event->model, seed);
+    return goes_on ? net_merit(method, event->model, seed) : 0.0F;
 }
 
 /* `contests` is a hash table of cells, which has room for all seeds. */
-INLINE void compete(const Event *event, FAST Contest *contests, uint size, uint cell, uint claim, uint number) {
-    uint entry = mul_hi(cell, size);
-    for (uint old; (old = claim_if_free(&contests[entry].cell, cell)) && old != cell;)
+INLINE void compete(const Event *event, FAST Contest *contests, uint size, Proposal proposal) {
+    uint entry = mul_hi(proposal.cell, size);
+    for (uint old; (old = claim_if_free(&contests[entry].cell, proposal.cell)) && old != proposal.cell;)
         entry = entry + 1 < size ? entry + 1 : 0;
-    counter_raise(&contests[entry].claim, claim);
-    event->entrants[counter_next(&event->header->n_listed)] = (Entrant){number, entry, claim};
+    counter_raise(&contests[entry].claim, proposal.claim);
+    proposal.cell = entry;
+    event->proposals[counter_next(&event->header->n_listed)] = proposal;
 }
 
-/* Lists the seeds that have won, and returns how many. */
+/* Lists the proposals that have won, and returns how many. */
 INLINE uint list_winners(const Event *event, FAST const Contest *contests) {
-    const uint n_entrants = team_take(&event->header->n_listed);
-    TEAM_FOR (i, n_entrants) {
-        const Entrant entrant = event->entrants[i];
-        LIST_IF(event, contests[entrant.entry].claim == entrant.claim, entrant.number);
-    }
+    const uint count = team_take(&event->header->n_listed);
+    TEAM_FOR (i, count)
+        LIST_IF(event, contests[event->proposals[i].cell].claim == event->proposals[i].claim, i);
     return team_take(&event->header->n_listed);
 }
 
@@ -80,19 +94,31 @@ INLINE uint list_seeds(const Method *method, const Event *event, Spacing spacing
     return team_take(&event->header->n_listed);
 }
 
-INLINE uint seed_work(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed seed) {
-    const Tiles tiles = seed_tiles(method, event, grid, open, &seed);
-    return work_class(tiles_end(&tiles) * fan_blocks(&seed));
+INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, uint n_open, Spacing spacing, uint round, Uints numbers) {
+    Floats x, y;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint place = seed_place(spacing, LANE(uint, numbers, lane), n_open);
+        LANE(float, x, lane) = open.x[place];
+        LANE(float, y, lane) = open.y[place];
+    }
+    return new_seed(method, event->model, round, numbers, x, y);
 }
+
+#if !CPU_SHAPE
+INLINE uint seed_work(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed seed) {
+    const Tiles tiles = tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(method, &seed), true, open.before);
+    return work_class(tiles_end(&tiles) * fan_blocks(method, &seed));
+}
+#endif
 
 INLINE void add_candidates(const Method *method, const Event *event, uint round, uint count) {
     FAST Header *header = event->header;
     const uint first = header->n_rings, n_waiting = header->n_waiting;
     const bool fits = first + count <= event->most_rings;
     TEAM_FOR (i, fits ? count : 0) {
-        const uint number = event->listed[i];
-        const Seed seed = event->seeds[number];
-        event->rings[first + i] = new_candidate(method, event->model, map_of(event), &seed, round, number);
+        const Proposal proposal = event->proposals[event->listed[i]];
+        event->rings[first + i] = new_candidate(method, event->model, map_of(event), &proposal, round);
         event->waiting[n_waiting + i] = first + i;
     }
     team_sync();
@@ -114,22 +140,29 @@ STEP void find_candidates(STEP_PARAMETERS) {
         return;
 
     const Spacing spacing = seed_spacing(method, round);
-#define SEED(number) \
-    new_seed(method, event->model, round, number, open.x[seed_place(spacing, number, n_open)], open.y[seed_place(spacing, number, n_open)])
-    const uint count = list_seeds(method, event, spacing, n_open), size = min(2 * count, event->most_seeds);
+const uint count = list_seeds(method, event, spacing, n_open), size = min(2 * count, event->most_seeds);
     TEAM_CLEAR(contests, WORDS_OF(Contest) * size);
-    SORT_BY_WORK(event->listed, count, number, seed_work(method, event, &grid, open, SEED(number)));
+    SORT_BY_WORK(event->listed, count, number, seed_work(method, event, &grid, open, seeds_of(method, event, open, n_open, spacing, round, number)));
     team_sync();
-    TEAM_DEAL (i, count) {
-        const uint number = event->listed[i];
-        Seed seed = SEED(number);
-        const Neighbours neighbours = find_neighbours(method, event, &grid, open, &seed);
-        if (!vote(method, &neighbours, &seed, seed_turn(round, number)))
-            continue;
-        const float merit = elastic_net(method, event, &grid, &neighbours, &seed);
-        event->seeds[number] = seed;
-        if (merit > 0.0F)
-            compete(event, contests, size, circle_cell(method, &seed), claim_of(merit, number), number);
+    TEAM_DEAL (i, (count + LANES - 1) / LANES) {
+        const Ints is_seed = i * LANES + LANE_NUMBERS < count;
+        const Uints numbers = is_seed ? UINTS_AT(event->listed, i * LANES) : 0;
+        Seed seed = seeds_of(method, event, open, n_open, spacing, round, numbers);
+        const Floats reach = seed_reach(method, &seed);
+        Neighbours neighbours[LANES];
+        size_t used = 0;
+        EACH_LANE (lane, is_seed)
+            neighbours[lane] = find_neighbours(event, &grid, open, LANE(float, seed.hit_x, lane), LANE(float, seed.hit_y, lane), LANE(float, reach, lane), &used);
+        const Ints goes_on = vote(method, event, neighbours, &seed, is_seed) & is_seed;
+        const Floats merit = elastic_net(method, event, &grid, neighbours, &seed, goes_on);
+        const Floats x = seed.hit_x + seed.x, y = seed.hit_y + seed.y;
+        const Uints cell = circle_cell(method, &seed);
+        EACH_LANE (lane, merit > 0.0F) {
+            const uint number = LANE(uint, numbers, lane);
+            compete(event, contests, size,
+                    (Proposal){LANE(float, x, lane), LANE(float, y, lane), LANE(float, seed.r, lane), LANE(float, seed.weight, lane),
+                               LANE(float, seed.density, lane), number, LANE(uint, cell, lane), claim_of(LANE(float, merit, lane), number)});
+        }
     }
     add_candidates(method, event, round, list_winners(event, contests));
 }

@@ -4,7 +4,10 @@
  *   inverse(value), reciprocal(value)  1 / value, of Floats and of one float
  *   WHERE_LIT(light, value)            the value, but 0 in a lane that only pads a near list
  *   vote_at(distances)                 of a float8, on a GPU too
- *   lane_total(lanes), lane_totals     their sum; those of 8 vectors, into an array
+ *   looked_up(table, index)            each lane's entry of a table of floats
+ *   lane_total(lanes)                  their sum
+ *   lane_totals, lane_maxima(vectors)  of LANES vectors, the sum or the greatest lane of each
+ *   lane_bits(mask), any_lane(mask)    a bit for each lane that is in the mask; whether one is
  *   kept_lanes(mask)                   the lanes that are in the mask, and their `count`
  *   store_kept(to, kept, value)        stores those in order, and anything in the rest of LANES */
 
@@ -25,6 +28,7 @@ typedef WIDE(int) Ints;
 #define bits_of WIDE(as_uint)
 #define with_bits WIDE(as_float)
 #define to_uints WIDE(as_uint)
+#define to_ints WIDE(as_int)
 #define to_floats WIDE(convert_float)
 #define whole_part WIDE(convert_int)
 #define FMA(a, b, c) fma((Floats)(a), (Floats)(b), (Floats)(c))
@@ -55,23 +59,27 @@ INLINE float8 saturated_fma(float8 a, float8 b, float8 c) {
 
 #define vote_at(distance) not_negative(FMA(-(distance), distance, 1.0F))
 
-/* PoCL's any() branches on each lane; this becomes one test of a mask register. */
-#define any_lane(mask) (as_ulong(__builtin_convertvector(mask, char8)) != 0)
-
 INLINE uint lane_total(uint8 lanes) {
     const uint4 four = lanes.lo + lanes.hi;
     const uint2 two = four.lo + four.hi;
     return two.x + two.y;
 }
 
-INLINE uint8 pair_sums(uint8 a, uint8 b) {
-    return (uint8)(a.s02, b.s02, a.s46, b.s46) + (uint8)(a.s13, b.s13, a.s57, b.s57);
-}
+#define PAIRS(join, a, b) join((uint8)((a).s02, (b).s02, (a).s46, (b).s46), (uint8)((a).s13, (b).s13, (a).s57, (b).s57))
+#define JOIN_LANES(name, join) \
+    INLINE uint8 name(const uint8 *of) { \
+        const uint8 a = PAIRS(join, of[0], of[1]), b = PAIRS(join, of[2], of[3]); \
+        const uint8 c = PAIRS(join, of[4], of[5]), d = PAIRS(join, of[6], of[7]); \
+        const uint8 low = PAIRS(join, a, b), high = PAIRS(join, c, d); \
+        return join((uint8)(low.lo, high.lo), (uint8)(low.hi, high.hi)); \
+    }
+#define SUM(a, b) ((a) + (b))
+JOIN_LANES(lane_totals, SUM)
+JOIN_LANES(lane_maxima, max)
 
-INLINE void lane_totals(const uint8 *sums, uint *totals) {
-    const uint8 low = pair_sums(pair_sums(sums[0], sums[1]), pair_sums(sums[2], sums[3]));
-    const uint8 high = pair_sums(pair_sums(sums[4], sums[5]), pair_sums(sums[6], sums[7]));
-    vstore8((uint8)(low.lo, high.lo) + (uint8)(low.hi, high.hi), 0, totals);
+INLINE float8 looked_up(__global const float *table, int8 index) {
+    return (float8)(table[index.s0], table[index.s1], table[index.s2], table[index.s3],
+                    table[index.s4], table[index.s5], table[index.s6], table[index.s7]);
 }
 
 /* PoCL's shuffle moves one lane at a time. */
@@ -82,6 +90,9 @@ INLINE void lane_totals(const uint8 *sums, uint *totals) {
 #define lane_bits(mask) lane_total(as_uint8(mask) & (uint8)1 << LANE_NUMBERS)
 #define reordered shuffle
 #endif
+
+/* PoCL's any() branches on each lane. */
+#define any_lane(mask) (lane_bits(mask) != 0)
 
 typedef struct {
     uint count;
@@ -111,12 +122,16 @@ INLINE Kept kept_lanes(int8 mask) {
 
 #define WHERE_LIT(light, value) (value)
 #define any_lane(mask) (mask)
+#define lane_bits(mask) ((uint)(mask))
 #define lane_total(lanes) (lanes)
 
-INLINE void lane_totals(const uint *sums, uint *totals) {
-    UNROLLED
-    for (int i = 0; i < 8; i++)
-        totals[i] = sums[i];
+#define lane_totals(vectors) (vectors)[0]
+#define looked_up(table, index) (table)[index]
+
+INLINE uint lane_maxima(const uint8 *of) {
+    const uint4 four = max(of->lo, of->hi);
+    const uint2 two = max(four.lo, four.hi);
+    return max(two.x, two.y);
 }
 
 #ifdef IS_NVIDIA

@@ -69,11 +69,6 @@ typedef struct {
     uint32_t cell, claim;
 } Contest;
 
-/* A seed that competes for an entry of a table of those. */
-typedef struct {
-    uint32_t number, entry, claim;
-} Entrant;
-
 #define BY_SLOT 8
 #define BY_CELL 16
 #define BY_SEED room.seeds
@@ -106,9 +101,8 @@ typedef struct {
     X(open_x, float, BY_SLOT)         /* those hits alone, in canonical order */ \
     X(open_y, float, BY_SLOT) \
     X(open_explained, int32_t, BY_SLOT) \
-    X(neighbours, float, 6 * BY_SLOT) /* of one seed, on a CPU */ \
-    X(seeds, Seed, BY_SEED) \
-    X(entrants, Entrant, BY_SEED) \
+    X(neighbours, float, 20 * BY_SLOT) /* of eight seeds, on a CPU */ \
+    X(proposals, Proposal, BY_SEED) \
     X(contests, Contest, BY_SEED) /* a hash table */
 
 #define SELECTING_COLUMNS(X) \

@@ -120,6 +120,7 @@ typedef struct {
     FEATURE(X, overlap) \
     FEATURE(X, hits) \
     FEATURE(X, slack) \
+    FEATURE(X, margin) \
     FEATURE(X, share) \
     FEATURE(X, spread) \
     FEATURE(X, second) \
@@ -146,13 +147,14 @@ typedef struct __attribute__((aligned(16))) {
     float output[SECOND_UNITS], output_bias;
 } Network;
 
-enum { RADIUS_ROWS = 512, SEED_RADII = 256 };
+enum { RADIUS_ROWS = 512, SEED_RADII = 256, FAN_CIRCLES = 16 };
 
 typedef struct {
     Method method;
     ClassLimits classes[MOST_CLASSES]; /* those not in use have no range */
     RadiusRow radii[RADIUS_ROWS];
     float seed_radii[2][SEED_RADII]; /* quantiles, for the first round and for the later ones */
+    float fan_cosines[FAN_CIRCLES];  /* see seed.h */
     Network network;
     CameraMap map;
 } Model;
@@ -160,6 +162,14 @@ typedef struct {
 INLINE RadiusRow radius_row(const Method *method, GLOBAL const Model *model, float r) {
     const float row = r * method->rows_per_length;
     return model->radii[(int)CLAMPED(row, 0.0F, RADIUS_ROWS - 1.0F)];
+}
+
+/* One field of the rows of several radii. */
+#define RADIUS_FIELD(method, model, field, r) looked_up(&(model)->radii->field, radius_rows(method, r))
+
+INLINE Ints radius_rows(const Method *method, Floats r) {
+    const Floats row = r * method->rows_per_length;
+    return whole_part(LESSER(row, RADIUS_ROWS - 1.0F)) * (int32_t)(sizeof(RadiusRow) / sizeof(float));
 }
 
 /* The first class whose range holds a radius, or MOST_CLASSES. */

@@ -1,6 +1,6 @@
 /* A seed's neighbours: the open hits within its reach. One member of the team has them all.
  *
- *   find_neighbours(...)   prepares the walks below
+ *   find_neighbours(...)   prepares the walks below, for the seed of one lane
  *   poll(...)              adds their votes for one block of circles, in the hits' order, and
  *                          returns their number
  *   weigh(...)             adds them to the net's sums, and returns the number of terms */
@@ -12,30 +12,25 @@ typedef struct {
 } OpenHits;
 
 INLINE void add_votes(float8 *votes, float x, float y, float z, float twice_z) {
-    const float8 cosines = (float8)(FAN_COSINES), sines = cosines.s76543210;
-    ADD_VOTES(float8, votes, x, y, z, twice_z, cosines, sines);
-}
-
-INLINE Tiles seed_tiles(const Method *method, const Event *event, const Grid *grid, OpenHits open, const Seed *seed) {
-    return tiles_within(event, grid, seed->hit_x, seed->hit_y, seed_reach(method, seed), true, open.before);
+    ADD_VOTES(float8, votes, x, y, z, twice_z, (float8)(FAN_COSINES), (float8)(FAN_SINES));
 }
 
 #if CPU_SHAPE
 
 /* They are listed once. Each block of circles then gets them as Voters. */
 typedef struct {
-    __global float *dx, *dy, *voters;
+    __global float *dx, *dy;
     uint count;
 } Neighbours;
 
-INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid, OpenHits open, const Seed *seed) {
-    const Tiles tiles = seed_tiles(method, event, grid, open, seed);
-    const float reach = seed_reach(method, seed);
+/* The lists of a vector's seeds follow one another, after the room for the Voters. */
+INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x, float y, float reach, size_t *used) {
+    const Tiles tiles = tiles_within(event, grid, x, y, reach, true, open.before);
     const size_t n_slots = slot_count(event->n_hits);
-    __global float *near_dx = event->neighbours, *near_dy = near_dx + n_slots;
+    __global float *near_dx = event->neighbours + 4 * n_slots + *used, *near_dy = near_dx + LANES * n_slots;
     size_t count = 0;
     EACH_TILE (place, tiles) {
-        const Floats dx = FAST_FLOATS(open.x, place) - seed->hit_x, dy = FAST_FLOATS(open.y, place) - seed->hit_y;
+        const Floats dx = FAST_FLOATS(open.x, place) - x, dy = FAST_FLOATS(open.y, place) - y;
         const Kept kept = kept_lanes(FMA(dx, dx, dy * dy) < reach * reach);
         store_kept(near_dx + count, kept, dx);
         store_kept(near_dy + count, kept, dy);
@@ -43,24 +38,26 @@ INLINE Neighbours find_neighbours(const Method *method, const Event *event, cons
     }
     vstore8((Floats)PARKED, 0, near_dx + count);
     vstore8((Floats)0.0F, 0, near_dy + count);
-    const Neighbours neighbours = {near_dx, near_dy, near_dy + n_slots, count};
+    *used += (count + LANES - 1) & -LANES;
+    const Neighbours neighbours = {near_dx, near_dy, count};
     return neighbours;
 }
 
 /* Each eight Voters are four vectors. */
-INLINE uint poll(const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
-    __global Floats *to = (__global Floats *)neighbours->voters;
+INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
+    __global Floats *to = (__global Floats *)event->neighbours;
+    _Pragma("unroll 1")
     for (size_t first = 0; first < neighbours->count; first += LANES, to += 4) {
-        const Floats dx = FLOATS_AT(neighbours->dx, first), dy = FLOATS_AT(neighbours->dy, first);
-        const Voter voter = voter_at(frame, dx, dy, FMA(dx, dx, dy * dy));
+        const Voter voter = voter_at(frame, FLOATS_AT(neighbours->dx, first), FLOATS_AT(neighbours->dy, first));
         to[0] = voter.x, to[1] = voter.y, to[2] = voter.z, to[3] = voter.z + voter.z;
     }
-    /* An odd count is filled up with a parked hit, which has no vote. */
+    /* The count is filled up with parked hits, which have no vote. */
     _Pragma("unroll 1")
-    for (size_t i = 0; i < neighbours->count; i += 2) {
-        __global const float *from = neighbours->voters + i + 3 * (i & -LANES);
-        add_votes(votes, from[0], from[8], from[16], from[24]);
-        add_votes(votes, from[1], from[9], from[17], from[25]);
+    for (size_t i = 0; i < neighbours->count; i += 4) {
+        __global const float *from = event->neighbours + i + 3 * (i & -LANES);
+        UNROLLED
+        for (int k = 0; k < 4; k++)
+            add_votes(votes, from[k], from[k + 8], from[k + 16], from[k + 24]);
     }
     return neighbours->count;
 }
@@ -81,23 +78,21 @@ typedef struct {
     float x, y, reach2;
 } Neighbours;
 
-INLINE Neighbours find_neighbours(const Method *method, const Event *event, const Grid *grid, OpenHits open, const Seed *seed) {
-    const float reach = seed_reach(method, seed);
-    const Neighbours neighbours = {open, seed_tiles(method, event, grid, open, seed), seed->hit_x, seed->hit_y, reach * reach};
+INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x, float y, float reach, size_t *used) {
+    const Neighbours neighbours = {open, tiles_within(event, grid, x, y, reach, true, open.before), x, y, reach * reach};
     return neighbours;
 }
 
-INLINE uint poll(const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
+INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
     uint count = 0;
-    _Pragma("unroll 1")
+    _Pragma("unroll 2")
     EACH_TILE (place, neighbours->tiles) {
         const float dx = neighbours->open.x[place] - neighbours->x, dy = neighbours->open.y[place] - neighbours->y;
-        const float square = fma(dx, dx, dy * dy);
-        const Voter voter = voter_at(frame, dx, dy, square);
-        if (square < neighbours->reach2) {
-            add_votes(votes, voter.x, voter.y, voter.z, voter.z + voter.z);
-            count++;
-        }
+        const bool is_near = fma(dx, dx, dy * dy) < neighbours->reach2;
+        const Voter voter = voter_at(frame, dx, dy);
+        const float z = is_near ? voter.z : PARKED;
+        add_votes(votes, voter.x, voter.y, z, z + z);
+        count += is_near;
     }
     return count;
 }

@@ -54,6 +54,8 @@ INLINE float bits_as_float(uint32_t bits) {
 #define to_floats(ints) ((float)(ints))
 #define whole_part(floats) ((int32_t)(floats))
 #define to_uints(ints) ((uint32_t)(ints))
+#define to_ints(uints) ((int32_t)(uints))
+#define looked_up(table, index) (table)[index]
 #define inverse(value) (1.0F / (value))
 #define reciprocal inverse
 #define WHERE_LIT(light, value) (value)

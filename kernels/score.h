@@ -82,8 +82,8 @@ INLINE float list_threshold(const Method *method, const float *seen) {
     return threshold_at(method, step);
 }
 
-/* Sums over the listed hits. All but the last are terms: of the claim, of the squared distance,
- * and of the claim times the cosine and sine of two and three times the angle. */
+/* Sums over the listed hits. They are terms: of the claim, of the squared distance, of the claim times the
+ * cosine and sine of two and three times the angle, of the claim's variance, and of 1. */
 enum { LISTED_CLAIM, LISTED_SQUARES, LISTED_COS2, LISTED_SIN2, LISTED_COS3, LISTED_SIN3, LISTED_DOUBT, LISTED_HITS, LISTED_SUMS };
 
 /* `claim` is 0 for a hit that is not listed. Returns the bit of its sector, of 32. The sectors are
@@ -97,14 +97,14 @@ INLINE Uints add_to_listed(Uints *sums, Bearing at, Floats claim) {
     sums[LISTED_COS3] += product_term(claim, FMA(at.cos2, at.cos, -(at.sin2 * at.sin)));
     sums[LISTED_SIN3] += product_term(claim, FMA(at.sin2, at.cos, at.cos2 * at.sin));
     sums[LISTED_DOUBT] += product_term(claim, 1.0F - claim);
-    sums[LISTED_HITS] += ONE_IF(is_listed);
+    sums[LISTED_HITS] += term(is_listed ? 1.0F : (Floats)0.0F);
     const Ints step = whole_part(7.999F * fabsf(at.sin) * inverse(fabsf(at.cos) + fabsf(at.sin) + 1e-6F));
     const Ints upper = at.cos < 0.0F ? 15 - step : step;
     return ONE_IF(is_listed) << to_uints(at.sin < 0.0F ? 31 - upper : upper);
 }
 
 /* The values of all those sums. */
-typedef struct __attribute__((aligned(16))) {
+typedef struct __attribute__((aligned(32))) {
     float seen[SEEN_SUMS], listed[LISTED_SUMS];
     uint32_t sectors;
 } Tally;
@@ -148,6 +148,7 @@ INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow us
     features.feature_hits = sqrtf(hits);
     /* What rounding leaves of the foreign hits that a real ring may hold, 3 in 10. */
     features.feature_slack = 0.1F * (float)(3 * (int32_t)hits % 10) * per_hit;
+    features.feature_margin = fmaf(-0.7F, hits, listed[LISTED_CLAIM]) * reciprocal(sqrtf(listed[LISTED_DOUBT] + 0.05F));
     features.feature_share = listed[LISTED_CLAIM] * per_hit;
     features.feature_spread = sqrtf(listed[LISTED_SQUARES] * per_hit);
     features.feature_second = length_of(listed[LISTED_COS2], listed[LISTED_SIN2]) * per_hit;

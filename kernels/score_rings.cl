@@ -16,7 +16,7 @@ INLINE void tally_rings(const Method *method, const Event *event, const Scene *s
             sectors |= add_to_listed(listed, near_bearing(event, scene, &ring, hits), claim > threshold ? claim : 0.0F);
             FOR_HITS(hits, slot, owner, claim > threshold ? (Ints)(i + 1) : 0, event->owner[slot] = LANES > 1 ? event->owner[slot] | owner : owner);
         }
-        crew_sums(crews, listed, LISTED_SUMS, LISTED_HITS, near_terms(ring), tally.listed);
+        crew_sums(crews, listed, LISTED_SUMS, LISTED_SUMS, near_terms(ring), tally.listed);
         tally.sectors = crew_bits(crews, sectors);
         if (CREW_RANK == 0)
             event->tallies[i] = tally;

@@ -1,4 +1,6 @@
-/* From a seed to a candidate: the vote among a fan of circles, and the elastic net. */
+/* From a seed to a candidate: the vote among a fan of circles, and the elastic net.
+ *
+ * Floats are of several seeds here, except where they are of a seed's neighbours. */
 #ifndef ENNRING_SEED_H
 #define ENNRING_SEED_H
 
@@ -40,56 +42,60 @@ INLINE uint32_t seed_place(Spacing spacing, uint32_t number, uint32_t n_open) {
 }
 
 /* A seed and the circle that it has come to, whose centre is counted from the seed's hit. */
-typedef struct __attribute__((aligned(16))) {
-    float hit_x, hit_y;
-    float tolerance; /* of the vote */
-    float density;   /* of the open hits within its reach */
-    float x, y, r;
-    float weight; /* of the hits that the circle holds */
+typedef struct {
+    Floats hit_x, hit_y;
+    Floats tolerance; /* of the vote */
+    Floats density;   /* of its neighbours, the open hits within its reach */
+    Floats x, y, r;
+    Floats weight; /* of the hits that the circle holds */
+    Uints turn;    /* from its round and number; it picks the radius and turns the fan */
 } Seed;
-
-INLINE uint32_t seed_turn(uint32_t round, uint32_t number) {
-    return number + 37 * round;
-}
 
 #define VOTE_SPREADS method->t_vote
 
 /* Where the radii span a wide range, a drawn radius is only a rough guess. */
-INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round,
-                     uint32_t number, float x, float y) {
-    const float r = model->seed_radii[round > 0][seed_turn(round, number) * GOLDEN_BITS >> 24U];
-    const float tolerance = VOTE_SPREADS * radius_row(method, model, r).spread;
-    const Seed seed = {x, y, GREATER(tolerance, 0.1F * method->radius_span), 0.0F, 0.0F, 0.0F, r, 0.0F};
+INLINE float wide_tolerance(const Method *method) {
+    return 0.1F * method->radius_span;
+}
+
+INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round, Uints number, Floats x, Floats y) {
+    Seed seed = {.hit_x = x, .hit_y = y, .turn = number + 37 * round};
+    seed.r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
+    const Floats tolerance = VOTE_SPREADS * RADIUS_FIELD(method, model, spread, seed.r);
+    seed.tolerance = GREATER(tolerance, wide_tolerance(method));
     return seed;
 }
 
-INLINE float seed_reach(const Method *method, const Seed *seed) {
-    return fmaf(method->t_reach, seed->tolerance, 2.0F * seed->r);
+INLINE Floats seed_reach(const Method *method, const Seed *seed) {
+    return FMA(method->t_reach, seed->tolerance, seed->r + seed->r);
 }
 
-/* A fan has circles of the seed's radius through the seed, in blocks of FAN_CIRCLES. Circle
- * FAN_QUARTER * q + k of a block has its centre at q quarter turns and the angle whose cosine is
- * FAN_COSINES[k]; the sines are the same, backwards. Each block is turned a little further. */
-enum { FAN_QUARTER = 8, FAN_CIRCLES = 4 * FAN_QUARTER, MOST_FAN_BLOCKS = 16 };
-#define FAN_COSINES 0.99518473F, 0.95694034F, 0.88192126F, 0.77301045F, 0.63439328F, 0.47139674F, 0.29028468F, 0.09801714F
+/* A fan has circles of the seed's radius through the seed, in blocks of FAN_CIRCLES. Their centres
+ * lie in these directions, and in the opposite ones. Each block is turned a little further. */
+enum { FAN_HALF = FAN_CIRCLES / 2, MOST_FAN_BLOCKS = 32 };
+#define FAN_COSINES 0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F, -0.19509032F, -0.55557023F, -0.83146961F, -0.98078528F
+#define FAN_SINES 0.19509032F, 0.55557023F, 0.83146961F, 0.98078528F, 0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F
 
-INLINE uint32_t fan_blocks(const Seed *seed) {
-    const float more = (3.0F / FAN_CIRCLES) * seed->r * reciprocal(seed->tolerance);
-    return 1 + (uint32_t)(int32_t)LESSER(more, MOST_FAN_BLOCKS - 1.0F);
+/* The circles of a fan, for each tolerance in its radius. */
+#define FAN_DENSITY method->t_fan
+
+INLINE Ints fan_blocks(const Method *method, const Seed *seed) {
+    const Floats more = (FAN_DENSITY / FAN_CIRCLES) * seed->r * inverse(seed->tolerance);
+    return 1 + whole_part(LESSER(more, MOST_FAN_BLOCKS - 1.0F));
 }
 
 /* A block's turn. Its `cos` and `sin` are over the tolerance. */
 typedef struct {
-    float cos, sin, per_square;
+    Floats cos, sin, per_square;
 } FanFrame;
 
-INLINE FanFrame fan_frame(const Seed *seed, uint32_t turn, uint32_t block, uint32_t n_blocks) {
-    const float steps = fmaf((float)(int32_t)(3 * turn % 8), 0.125F, (float)(int32_t)block);
-    const float angle = fmaf(steps, reciprocal((float)(int32_t)n_blocks), -0.5F) * (2.0F * PI / FAN_CIRCLES);
-    const float square = angle * angle, per_tolerance = reciprocal(seed->tolerance);
-    const FanFrame frame = {fmaf(square, -0.5F, 1.0F) * per_tolerance,
-                            fmaf(square, -1.0F / 6.0F, 1.0F) * angle * per_tolerance,
-                            0.5F * per_tolerance * reciprocal(seed->r)};
+INLINE FanFrame fan_frame(const Seed *seed, Ints block, Ints n_blocks) {
+    const Floats steps = FMA(to_floats(to_ints(3 * seed->turn % 8)), 0.125F, to_floats(block));
+    const Floats angle = FMA(steps, inverse(to_floats(n_blocks)), -0.5F) * (2.0F * PI / FAN_CIRCLES);
+    const Floats square = angle * angle, per_tolerance = inverse(seed->tolerance);
+    const FanFrame frame = {FMA(square, -0.5F, 1.0F) * per_tolerance,
+                            FMA(square, -1.0F / 6.0F, 1.0F) * angle * per_tolerance,
+                            0.5F * per_tolerance * inverse(seed->r)};
     return frame;
 }
 
@@ -99,22 +105,19 @@ typedef struct {
     Floats x, y, z;
 } Voter;
 
-INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy, Floats square) {
+INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy) {
     const Voter voter = {FMA(dx, frame->cos, dy * frame->sin), FMA(dy, frame->cos, -(dx * frame->sin)),
-                         square * frame->per_square};
+                         FMA(dx, dx, dy * dy) * frame->per_square};
     return voter;
 }
 
-/* Adds its votes for the circles toward (c, s) and the three quarter turns of that. A vote is
- * 1 - distance^2, or 0. */
+/* Adds its votes for the circle toward (c, s) and for the opposite one. A vote is 1 - distance^2, or
+ * 0. */
 #define ADD_VOTES(Type, votes, x, y, z, twice_z, c, s) \
     do { \
-        const Type ahead = fmaf((Type)(x), -(c), fmaf((Type)(y), -(s), (Type)(z))); \
-        const Type aside = fmaf((Type)(y), -(c), fmaf((Type)(x), s, (Type)(z))); \
-        (votes)[0] += vote_at(ahead); \
-        (votes)[1] += vote_at(aside); \
-        (votes)[2] += vote_at((twice_z) - ahead); \
-        (votes)[3] += vote_at((twice_z) - aside); \
+        const Type distance = fmaf((Type)(x), -(c), fmaf((Type)(y), -(s), (Type)(z))); \
+        (votes)[0] += vote_at(distance); \
+        (votes)[1] += vote_at((twice_z) - distance); \
     } while (0)
 
 /* Votes, with the circle's number in place of their last bits, so that the greatest is the best. */
@@ -127,45 +130,41 @@ INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy, Floats square
 #define LEAST_VOTES method->t_vmin
 
 /* Gives the seed the circle of the best ballot, and returns whether its votes are enough. */
-INLINE bool take_circle(const Method *method, Seed *seed, uint32_t turn, uint32_t ballot,
-                         uint32_t n_neighbours) {
-    const float cosines[FAN_QUARTER] = {FAN_COSINES};
-    const uint32_t circle = ballot % 512, k = circle % FAN_QUARTER, quarter = circle / FAN_QUARTER % 4;
-    const FanFrame frame = fan_frame(seed, turn, circle / FAN_CIRCLES, fan_blocks(seed));
-    const float length = (quarter < 2 ? seed->r : -seed->r) * seed->tolerance;
-    const float c = quarter % 2 ? -cosines[FAN_QUARTER - 1 - k] : cosines[k];
-    const float s = quarter % 2 ? cosines[k] : cosines[FAN_QUARTER - 1 - k];
-    const float reach = seed_reach(method, seed);
-    seed->x = length * fmaf(c, frame.cos, -(s * frame.sin));
-    seed->y = length * fmaf(s, frame.cos, c * frame.sin);
-    seed->density = (float)(int32_t)n_neighbours * reciprocal(PI * reach * reach);
-    return fmaf(-CHANCE_VOTES * seed->density, seed->r * seed->tolerance,
-                bits_as_float(ballot)) > LEAST_VOTES;
+INLINE Ints take_circle(const Method *method, GLOBAL const Model *model, Seed *seed, Uints ballot, Ints n_neighbours) {
+    const FanFrame frame = fan_frame(seed, to_ints(ballot % 512 / FAN_CIRCLES), fan_blocks(method, seed));
+    const Floats c = looked_up(model->fan_cosines, to_ints(ballot % FAN_CIRCLES));
+    const Floats s = looked_up(model->fan_cosines, to_ints((ballot + 3 * FAN_CIRCLES / 4) % FAN_CIRCLES));
+    const Floats length = seed->r * seed->tolerance, reach = seed_reach(method, seed);
+    seed->x = length * FMA(c, frame.cos, -(s * frame.sin));
+    seed->y = length * FMA(s, frame.cos, c * frame.sin);
+    seed->density = to_floats(n_neighbours) * inverse(PI * reach * reach);
+    return FMA(-CHANCE_VOTES * seed->density, length, with_bits(ballot)) > LEAST_VOTES;
 }
 
-/* The net's steps tighten from the first tolerance to the last. One comes between them if the
- * vote's tolerance was widened. */
+/* The net's steps tighten from so many times the vote's tolerance to so many spreads. One comes
+ * between them if the vote's tolerance was a wide one. */
 #define FIRST_TOLERANCE method->t_tol0
 #define LAST_SPREADS method->t_tol1
 
 enum { NET_PINNED, NET_MIDDLE, NET_LAST, NET_STEPS };
 
-INLINE int next_net_step(const Method *method, const Seed *seed, int step) {
-    const bool was_widened = seed->tolerance == 0.1F * method->radius_span;
-    return step == NET_PINNED && !was_widened ? NET_LAST : step + 1;
+INLINE Ints takes_step(const Method *method, const Seed *seed, int step) {
+    return seed->tolerance <= (step == NET_MIDDLE ? wide_tolerance(method) : FLT_MAX);
 }
 
 /* What a step needs to weigh a neighbour. Its centre is in radii. */
 typedef struct {
-    float x, y, per_r, scale, tolerance;
+    Floats x, y, per_r, scale, tolerance;
 } Net;
 
 INLINE Net net_of(const Method *method, GLOBAL const Model *model, const Seed *seed, int step) {
-    const float first = FIRST_TOLERANCE * seed->tolerance;
-    const float last = LAST_SPREADS * radius_row(method, model, seed->r).spread;
-    const float tolerance = step == NET_PINNED ? first : step == NET_LAST ? last : sqrtf(first * last);
-    const float per_r = reciprocal(seed->r);
-    const Net net = {seed->x * per_r, seed->y * per_r, per_r, 0.5F * seed->r * reciprocal(tolerance), tolerance};
+    Floats tolerance = FIRST_TOLERANCE * seed->tolerance;
+    if (step != NET_PINNED) {
+        const Floats last = LAST_SPREADS * RADIUS_FIELD(method, model, spread, seed->r);
+        tolerance = step == NET_LAST ? last : sqrtf(tolerance * last);
+    }
+    const Floats per_r = inverse(seed->r);
+    const Net net = {seed->x * per_r, seed->y * per_r, per_r, 0.5F * seed->r * inverse(tolerance), tolerance};
     return net;
 }
 
@@ -189,54 +188,64 @@ INLINE void add_to_net(Uints *sums, const Net *net, Floats dx, Floats dy) {
     sums[NET_B_D] += product_term(weighted_b, d);
 }
 
-/* The first step pins the circle at its seed by this weight. */
+/* The first step pins the circle at its seed by this weight. The others hold back its radius and
+ * its centre. */
 #define PIN_WEIGHT 100.0F
-#define NET_DAMPING 0.05F
+#define RADIUS_DAMPING method->t_pull
+#define CENTRE_DAMPING 0.05F
 
-/* Moves the circle to the least weighted squares of the distances. */
-INLINE void tighten(const Method *method, Seed *seed, const Net *net, const float *sum, int step) {
+/* Moves the circle to the least weighted squares of the distances, if it `moves`. */
+INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floats *sum, int step, Ints moves) {
     const float pin = step == NET_PINNED ? PIN_WEIGHT : 0.0F;
-    const float a = -net->x, b = -net->y;
-    const float sum_a = fmaf(pin, a, sum[NET_A]), sum_b = fmaf(pin, b, sum[NET_B]);
-    const float sum_d = sum[NET_D] * net->tolerance;
-    const float per_weight = reciprocal(sum[NET_1] + (pin + method->t_pull));
-    const float mean_a = sum_a * per_weight, mean_b = sum_b * per_weight;
-    const float sum_b_b = fmaf(2.0F * net->per_r, sum_d, sum[NET_1] - sum[NET_A_A]);
-    const float aa = fmaf(-mean_a, sum_a, fmaf(pin * a, a, sum[NET_A_A] + NET_DAMPING));
-    const float ab = fmaf(-mean_a, sum_b, fmaf(pin * a, b, sum[NET_A_B]));
-    const float bb = fmaf(-mean_b, sum_b, fmaf(pin * b, b, sum_b_b + NET_DAMPING));
-    const float ad = fmaf(sum[NET_A_D], net->tolerance, -(mean_a * sum_d));
-    const float bd = fmaf(sum[NET_B_D], net->tolerance, -(mean_b * sum_d));
-    const float determinant = fmaf(aa, bb, -(ab * ab)), most = 0.6F * seed->r;
-    const float per_determinant = reciprocal(GREATER(determinant, 1e-6F));
-    const float free_dx = fmaf(ad, bb, -(bd * ab)) * per_determinant;
-    const float free_dy = fmaf(bd, aa, -(ad * ab)) * per_determinant;
-    const float dx = CLAMPED(free_dx, -most, most), dy = CLAMPED(free_dy, -most, most);
-    const float dr = fmaf(-dy, mean_b, fmaf(-dx, mean_a, sum_d * per_weight));
-    const float square = fmaf(seed->r, fmaf(2.0F, dr, seed->r), fmaf(dx, dx, dy * dy));
-    seed->x += dx;
-    seed->y += dy;
-    seed->r = sqrtf(CLAMPED(square, 1.0F, 4.0F * method->max_radius * method->max_radius));
+    const Floats pin_a = -pin * net->x, pin_b = -pin * net->y;
+    const Floats sum_a = sum[NET_A] + pin_a, sum_b = sum[NET_B] + pin_b;
+    const Floats sum_d = sum[NET_D] * net->tolerance;
+    const Floats per_weight = inverse(sum[NET_1] + (pin + RADIUS_DAMPING));
+    const Floats mean_a = sum_a * per_weight, mean_b = sum_b * per_weight;
+    const Floats sum_b_b = FMA(net->per_r + net->per_r, sum_d, sum[NET_1] - sum[NET_A_A]);
+    const Floats aa = FMA(-mean_a, sum_a, FMA(-pin_a, net->x, sum[NET_A_A] + CENTRE_DAMPING));
+    const Floats ab = FMA(-mean_a, sum_b, FMA(-pin_a, net->y, sum[NET_A_B]));
+    const Floats bb = FMA(-mean_b, sum_b, FMA(-pin_b, net->y, sum_b_b + CENTRE_DAMPING));
+    const Floats ad = FMA(sum[NET_A_D], net->tolerance, -(mean_a * sum_d));
+    const Floats bd = FMA(sum[NET_B_D], net->tolerance, -(mean_b * sum_d));
+    const Floats determinant = FMA(aa, bb, -(ab * ab)), most = 0.6F * seed->r;
+    const Floats per_determinant = inverse(GREATER(determinant, 1e-6F));
+    const Floats free_dx = FMA(ad, bb, -(bd * ab)) * per_determinant;
+    const Floats free_dy = FMA(bd, aa, -(ad * ab)) * per_determinant;
+    const Floats dx = CLAMPED(free_dx, -most, most), dy = CLAMPED(free_dy, -most, most);
+    const Floats dr = FMA(-dy, mean_b, FMA(-dx, mean_a, sum_d * per_weight));
+    const Floats square = FMA(seed->r, FMA(2.0F, dr, seed->r), FMA(dx, dx, dy * dy));
+    const Floats largest = 4.0F * method->max_radius * method->max_radius;
+    seed->x = moves ? seed->x + dx : seed->x;
+    seed->y = moves ? seed->y + dy : seed->y;
+    seed->r = moves ? sqrtf(CLAMPED(square, 1.0F, largest)) : seed->r;
     seed->weight = sum[NET_1];
 }
 
-INLINE float net_merit(const Method *method, GLOBAL const Model *model, const Seed *seed) {
-    const RadiusRow usual = radius_row(method, model, seed->r);
-    const float merit = fmaf(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, seed->r * usual.spread,
-                             fmaf(-0.4F, usual.price, seed->weight - method->t_nmin));
-    return seed->r >= method->min_radius && seed->r <= method->max_radius ? merit : 0.0F;
+INLINE Floats net_merit(const Method *method, GLOBAL const Model *model, const Seed *seed) {
+    const Floats band = seed->r * RADIUS_FIELD(method, model, spread, seed->r);
+    const Floats merit = FMA(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, band,
+                             FMA(-0.4F, RADIUS_FIELD(method, model, price, seed->r), seed->weight - method->t_nmin));
+    return (seed->r >= method->min_radius) & (seed->r <= method->max_radius) ? merit : 0.0F;
 }
 
-/* Only the best circle of each cell goes on. A cell is so wide in the centre, and half an octave in
- * the radius. */
+/* What a seed has come to. Only the best proposal of each cell goes on. */
+typedef struct __attribute__((aligned(16))) {
+    float x, y, r, weight, density;
+    uint32_t number; /* of the seed */
+    uint32_t cell;   /* or a device's entry for it */
+    uint32_t claim;
+} Proposal;
+
+/* A cell is so wide in the centre, and half an octave in the radius. */
 #define CELL_WIDTH method->t_cell2
 
 /* A cell's name, which is never 0. Cells whose names are equal count as one. */
-INLINE uint32_t circle_cell(const Method *method, const Seed *seed) {
+INLINE Uints circle_cell(const Method *method, const Seed *seed) {
     const float per_width = reciprocal(CELL_WIDTH);
-    const uint32_t column = float_bits(fmaf(seed->hit_x + seed->x, per_width, 0x1.8p23F));
-    const uint32_t row = float_bits(fmaf(seed->hit_y + seed->y, per_width, 0x1.8p23F));
-    const uint32_t size = float_bits(seed->r * (1.2F / method->nominal_radius)) >> 22U;
+    const Uints column = bits_of(FMA(seed->hit_x + seed->x, per_width, 0x1.8p23F));
+    const Uints row = bits_of(FMA(seed->hit_y + seed->y, per_width, 0x1.8p23F));
+    const Uints size = bits_of(seed->r * (1.2F * reciprocal(method->nominal_radius))) >> 22U;
     return (column * GOLDEN_BITS + row * 0x85EBCA77U + size * 0xC2B2AE3DU) | 1U;
 }
 
@@ -249,14 +258,13 @@ INLINE uint32_t claim_of(float merit, uint32_t number) {
 #define SEED_BACKGROUND method->t_sbg
 
 INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
-                          GLOBAL const CameraMap *map, const Seed *seed, uint32_t round,
-                          uint32_t number) {
-    const RadiusRow usual = radius_row(method, model, seed->r);
-    Ring ring = {.x = seed->hit_x + seed->x, .y = seed->hit_y + seed->y, .r = seed->r, .photons = seed->weight};
-    ring.id = (round << 28U) + number + 1361 * round;
+                          GLOBAL const CameraMap *map, const Proposal *from, uint32_t round) {
+    const RadiusRow usual = radius_row(method, model, from->r);
+    Ring ring = {.x = from->x, .y = from->y, .r = from->r, .photons = from->weight};
+    ring.id = (round << 28U) + from->number + 1361 * round;
     ring.width = expected_width(method, ring.photons);
     anchor(map, &ring, usual);
-    ring.background = fmaf(SEED_BACKGROUND * LIGHT_SCALE, seed->density,
+    ring.background = fmaf(SEED_BACKGROUND * LIGHT_SCALE, from->density,
                            least_background(method, &ring, usual));
     shape_light(&ring, usual);
     return ring;

@@ -82,25 +82,25 @@ INLINE void team_prefix_sum(SHARED uint *shared, FAST uint *values, uint count) 
     team_sync();
 }
 
+#if CPU_SHAPE
+#define crew_total(crews, value) (value)
+#else
 INLINE uint crew_total(uint crews, uint value) {
     UNROLLED
     for (uint distance = 1; distance < CREW_SIZE; distance *= 2)
         value += crew_swap(crews, value, distance);
     return value;
 }
+#endif
 
-/* The values of some sums, a multiple of 8, of which the first `n_of_terms` have `n_terms` terms
- * and the rest are whole numbers. */
+/* The values of some sums, of which the first `n_of_terms` have `n_terms` terms and the rest are
+ * whole numbers. Both counts are multiples of 8, and `values` is aligned. */
 INLINE void crew_sums(uint crews, const Uints *sums, int count, int n_of_terms, uint n_terms, float *values) {
     UNROLLED
-    for (int first = 0; first < count; first += 8) {
-        uint totals[8];
-        lane_totals(sums + first, totals);
-        UNROLLED
-        for (int i = 0; i < 8; i++) {
-            const uint total = crew_total(crews, totals[i]);
-            values[first + i] = first + i < n_of_terms ? sum_of(total, n_terms) : (float)(int)total;
-        }
+    for (int first = 0; first < count; first += LANES) {
+        const Uints totals = crew_total(crews, lane_totals(sums + first));
+        const Floats of_terms = sum_of(totals, n_terms);
+        *(Floats *)(values + first) = first < n_of_terms ? of_terms : to_floats(to_ints(totals));
     }
 }
 

@@ -45,7 +45,7 @@ static bool find(Backend *backend, size_t queue, const Model *model, Batch *batc
     free(search.neighbours.items);
     free(search.nearby.items);
     free(search.candidates.items);
-    free(search.entrants.items);
+    free(search.proposals.items);
     free(search.rings.items);
     free(search.ranking.items);
     return ok;

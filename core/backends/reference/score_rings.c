@@ -24,7 +24,7 @@ HOT_LOOP static Rank score_ring(const Search *search, uint32_t index) {
         if (claim > threshold)
             hit->owner = index;
     }
-    values_of_sums(listed, LISTED_SUMS, LISTED_HITS, ring->n_near, tally.listed);
+    values_of_sums(listed, LISTED_SUMS, LISTED_SUMS, ring->n_near, tally.listed);
     Rank rank = {.ring = index, .id = ring->id};
     rank.rating = rate_ring(method, search->model, ring, &tally, &rank.features);
     return rank;

@@ -30,12 +30,6 @@ typedef struct {
     float dx, dy;
 } Neighbour;
 
-/* A seed that competes for a cell of circles. */
-typedef struct {
-    Seed seed;
-    uint32_t number, cell, claim;
-} Entrant;
-
 typedef struct {
     Ring ring;
     uint32_t bid;
@@ -63,7 +57,7 @@ typedef struct {
     ARRAY(uint32_t) nearby;     /* the slots in the window last looked at */
     ARRAY(Neighbour) neighbours; /* of the present seed */
     ARRAY(Near) near;           /* all near lists, end to end */
-    ARRAY(Entrant) entrants;
+    ARRAY(Proposal) proposals;
     ARRAY(Candidate) candidates;
     ARRAY(Ring) rings;   /* the accepted */
     ARRAY(Rank) ranking; /* the kept rings, best first */
