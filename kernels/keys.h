@@ -29,7 +29,7 @@
     X(min_score, NUMBER, -1e6, 1e6) \
     X(keep_pairs, COUNT, 0, 1) \
     X(t_vote, NUMBER, 0, 100) X(t_reach, NUMBER, 0, 100) X(t_vmin, NUMBER, 0, 100) X(t_chance, NUMBER, 0, 100) \
-    X(t_fan, NUMBER, 0, 100) X(t_cell1, NUMBER, 0, 100) X(t_cell2, NUMBER, 0, 100) X(t_tol0, NUMBER, 0, 100) X(t_tol1, NUMBER, 0, 100) \
+    X(t_fan, NUMBER, 0, 100) X(t_a, NUMBER, 0, 100) X(t_b, NUMBER, 0, 100)  X(t_cell2, NUMBER, 0, 100) X(t_tol0, NUMBER, 0, 100) X(t_tol1, NUMBER, 0, 100) \
     X(t_pull, NUMBER, 0, 100) X(t_sbg, NUMBER, 0, 100) X(t_band, NUMBER, 0, 100) X(t_drift, NUMBER, 0, 100) \
     X(t_wfree, NUMBER, 0, 100) X(t_bid, NUMBER, 0, 100) X(t_open, NUMBER, 0, 100) X(t_dark, NUMBER, 0, 100) \
     X(t_waves, NUMBER, 0, 100) X(t_floor, NUMBER, 0, 100) X(t_least, NUMBER, 0, 100) X(t_damp, NUMBER, 0, 100) X(t_nmin, NUMBER, 0, 100) X(t_nchance, NUMBER, 0, 100)

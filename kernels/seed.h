@@ -46,7 +46,7 @@ typedef struct {
     Floats hit_x, hit_y;
     Floats tolerance; /* of the vote */
     Floats density;   /* of its neighbours, the open hits within its reach */
-    Floats x, y, r;
+    Floats x, y, r, drawn_r;
     Floats weight; /* of the hits that the circle holds */
     Uints turn;    /* from its round and number; it picks the radius and turns the fan */
 } Seed;
@@ -60,7 +60,7 @@ INLINE float wide_tolerance(const Method *method) {
 
 INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round, Uints number, Floats x, Floats y) {
     Seed seed = {.hit_x = x, .hit_y = y, .turn = number + 37 * round};
-    seed.r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
+    seed.r = seed.drawn_r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
     const Floats tolerance = VOTE_SPREADS * RADIUS_FIELD(method, model, spread, seed.r);
     seed.tolerance = GREATER(tolerance, wide_tolerance(method));
     return seed;
@@ -188,10 +188,10 @@ INLINE void add_to_net(Uints *sums, const Net *net, Floats dx, Floats dy) {
     sums[NET_B_D] += product_term(weighted_b, d);
 }
 
-/* The first step pins the circle at its seed by this weight. The others hold back its radius and
- * its centre. */
+/* The first step pins the circle at its seed by this weight. The others draw it to the radius that
+ * it started with, and hold back its centre. */
 #define PIN_WEIGHT 100.0F
-#define RADIUS_DAMPING method->t_pull
+#define RADIUS_PULL method->t_pull
 #define CENTRE_DAMPING 0.05F
 
 /* Moves the circle to the least weighted squares of the distances, if it `moves`. */
@@ -200,20 +200,21 @@ INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floa
     const Floats pin_a = -pin * net->x, pin_b = -pin * net->y;
     const Floats sum_a = sum[NET_A] + pin_a, sum_b = sum[NET_B] + pin_b;
     const Floats sum_d = sum[NET_D] * net->tolerance;
-    const Floats per_weight = inverse(sum[NET_1] + (pin + RADIUS_DAMPING));
+    const Floats pulled_d = FMA(RADIUS_PULL, seed->drawn_r - seed->r, sum_d);
+    const Floats per_weight = inverse(sum[NET_1] + (pin + RADIUS_PULL));
     const Floats mean_a = sum_a * per_weight, mean_b = sum_b * per_weight;
     const Floats sum_b_b = FMA(net->per_r + net->per_r, sum_d, sum[NET_1] - sum[NET_A_A]);
     const Floats aa = FMA(-mean_a, sum_a, FMA(-pin_a, net->x, sum[NET_A_A] + CENTRE_DAMPING));
     const Floats ab = FMA(-mean_a, sum_b, FMA(-pin_a, net->y, sum[NET_A_B]));
     const Floats bb = FMA(-mean_b, sum_b, FMA(-pin_b, net->y, sum_b_b + CENTRE_DAMPING));
-    const Floats ad = FMA(sum[NET_A_D], net->tolerance, -(mean_a * sum_d));
-    const Floats bd = FMA(sum[NET_B_D], net->tolerance, -(mean_b * sum_d));
+    const Floats ad = FMA(sum[NET_A_D], net->tolerance, -(mean_a * pulled_d));
+    const Floats bd = FMA(sum[NET_B_D], net->tolerance, -(mean_b * pulled_d));
     const Floats determinant = FMA(aa, bb, -(ab * ab)), most = 0.6F * seed->r;
     const Floats per_determinant = inverse(GREATER(determinant, 1e-6F));
     const Floats free_dx = FMA(ad, bb, -(bd * ab)) * per_determinant;
     const Floats free_dy = FMA(bd, aa, -(ad * ab)) * per_determinant;
     const Floats dx = CLAMPED(free_dx, -most, most), dy = CLAMPED(free_dy, -most, most);
-    const Floats dr = FMA(-dy, mean_b, FMA(-dx, mean_a, sum_d * per_weight));
+    const Floats dr = FMA(-dy, mean_b, FMA(-dx, mean_a, pulled_d * per_weight));
     const Floats square = FMA(seed->r, FMA(2.0F, dr, seed->r), FMA(dx, dx, dy * dy));
     const Floats largest = 4.0F * method->max_radius * method->max_radius;
     seed->x = moves ? seed->x + dx : seed->x;

@@ -2,6 +2,8 @@
 
 #include "kernels/ring.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 /* The spectrum of a class's radii is a mixture. These shares lie evenly over its range and around
  * its nominal radius, and the rest as measured. If nothing was measured, the shares grow. */
 #define EVEN_SHARE 0.03
@@ -16,9 +18,12 @@
 /* The hits of a ring whose class does not state them. */
 #define ASSUMED_PHOTONS 16.0
 
-/* The first round's seeds favour the usual radii, and later ones the rare: they follow these powers
- * of the spectrum. */
-static const double SEED_POWERS[] = {2, 0.5};
+/* A seed finds rings of somewhat other radii too, so most are best spent at the peak of a class's
+ * spectrum: they follow this power of it. After the first round, a share of them looks for rare
+ * radii, most often those at this level of the peak. */
+#define PEAK_POWER config->finder.t_a
+#define RARE_LEVEL config->finder.t_gamma
+#define RARE_SHARE config->finder.t_b
 
 /* The density at r of an even spread from `low` to `high`, blurred. */
 static double blurred_step(double r, double low, double high, double blur) {
@@ -49,29 +54,52 @@ static double photons_of(const RingClass *own) {
     return own->photons > 0 ? fmax(own->photons, 1) : ASSUMED_PHOTONS;
 }
 
-/* A row takes its photons and spread from the nearest class. Returns its spectrum. */
-static double fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes, double r,
-                       double step, double sigma) {
+/* A row takes its photons and spread from the nearest class. */
+static void fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes, double r, double sigma) {
     const RingClass *nearest = classes;
-    double density = 0;
-    for (const RingClass *own = classes; own < classes + n_classes; own++) {
+    for (const RingClass *own = classes; own < classes + n_classes; own++)
         nearest = distance_from(own, r) < distance_from(nearest, r) ? own : nearest;
-        if (distance_from(own, r) <= step / 2)
-            density += own->rings * spectrum_at(own, r, fmax(RADIUS_BLUR * own->spread * sigma, step / 2));
-    }
     /* A range that was widened says nothing of the photons out there. */
     const double photons = photons_of(nearest) * fmin(radius_factor(nearest, r), 2);
     row->photons = (float)photons;
     row->spread = (float)nearest->spread;
     row->peak = (float)(PEAK_LIGHT * photons * sigma / (r * nearest->spread));
-    return density;
 }
 
-static void fill_seed_radii(Model *model, const double *spectrum, double power, float *radii) {
-    const Method *method = &model->method;
+/* Densities by row, of the rings and of the seeds. */
+typedef struct {
+    double rings[RADIUS_ROWS], peak_seeds[RADIUS_ROWS], rare_seeds[RADIUS_ROWS];
+} Spectra;
+
+/* Adds a power of `values`, scaled to a sum of `total`. */
+static void add_power(double *sums, const double *values, double power, double total) {
+    double powers[RADIUS_ROWS];
+    double sum = 0;
+    for (size_t row = 0; row < RADIUS_ROWS; row++)
+        sum += powers[row] = values[row] > 0 ? pow(values[row], power) : 0;
+    for (size_t row = 0; row < RADIUS_ROWS; row++)
+        sums[row] += total * powers[row] / sum;
+}
+
+static void add_class(Spectra *spectra, const Config *config, const RingClass *own, double step) {
+    const double blur = fmax(RADIUS_BLUR * own->spread * config->finder.hit_sigma, step / 2);
+    double density[RADIUS_ROWS];
+    for (size_t row = 0; row < RADIUS_ROWS; row++) {
+        const double r = ((double)row + 0.5) * step;
+        density[row] = distance_from(own, r) <= 0.51 * step ? step * spectrum_at(own, r, blur) : 0;
+    }
+    add_power(spectra->rings, density, 1, own->rings);
+    add_power(spectra->peak_seeds, density, PEAK_POWER, own->rings);
+    const double rare = RARE_LEVEL * gsl_stats_max(density, 1, RADIUS_ROWS);
+    for (size_t row = 0; row < RADIUS_ROWS; row++)
+        density[row] /= pow(density[row] + rare, 2);
+    add_power(spectra->rare_seeds, density, 1, own->rings);
+}
+
+static void fill_seed_radii(const Method *method, const Spectra *spectra, double rare_share, float *radii) {
     double below[RADIUS_ROWS + 1] = {0};
     for (size_t row = 0; row < RADIUS_ROWS; row++)
-        below[row + 1] = below[row] + pow(spectrum[row], power) / model->radii[row].spread;
+        below[row + 1] = below[row] + (1 - rare_share) * spectra->peak_seeds[row] + rare_share * spectra->rare_seeds[row];
     for (size_t i = 0, row = 0; i < SEED_RADII; i++) {
         const double wanted = below[RADIUS_ROWS] * ((double)i + 0.5) / SEED_RADII;
         while (below[row + 1] < wanted)
@@ -118,19 +146,18 @@ void radii_fill(Model *model, const Config *config) {
     method->rows_per_length = fminf(4, 0.9F * RADIUS_ROWS / method->max_radius);
     const double step = sigma / method->rows_per_length;
 
-    double spectrum[RADIUS_ROWS];
-    double highest = 0;
-    for (size_t row = 0; row < RADIUS_ROWS; row++) {
-        spectrum[row] = fill_row(&model->radii[row], classes, n_classes, ((double)row + 0.5) * step, step, sigma);
-        highest = fmax(highest, spectrum[row]);
-    }
+    Spectra spectra = {0};
+    for (size_t i = 0; i < n_classes; i++)
+        add_class(&spectra, config, &classes[i], step);
+    const double highest = gsl_stats_max(spectra.rings, 1, RADIUS_ROWS);
     double span = 0;
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
-        spectrum[row] /= highest;
-        span += spectrum[row] / method->rows_per_length;
-        model->radii[row].price = (float)fmin(-config->finder.price_slope * log(fmax(spectrum[row], 1e-9)), MOST_PRICE);
+        const double rarity = -log(fmax(spectra.rings[row] / highest, 1e-9));
+        fill_row(&model->radii[row], classes, n_classes, ((double)row + 0.5) * step, sigma);
+        model->radii[row].price = (float)(config->finder.price_slope * fmin(rarity, MOST_PRICE));
+        span += spectra.rings[row] / highest / method->rows_per_length;
     }
     method->radius_span = (float)span;
-    for (size_t i = 0; i < LENGTH_OF(SEED_POWERS); i++)
-        fill_seed_radii(model, spectrum, i ? config->finder.t_gamma : SEED_POWERS[i], model->seed_radii[i]);
+    fill_seed_radii(method, &spectra, 0, model->seed_radii[0]);
+    fill_seed_radii(method, &spectra, RARE_SHARE, model->seed_radii[1]);
 }

@@ -21,7 +21,7 @@ static const struct {
   {KEY(photon_pull), 0.2, 0.2, 0, 0.8}, {KEY(list_floor), 0.35, 0.01, 0, 1},
   {KEY(sure_share), 0.05, 0, 0.5, 0.95}, {KEY(list_share), 0.1, 0, 0.2, 0.9},
   {KEY(t_vote), .15,0,1,6},{KEY(t_reach), .4,.1,0,1},{KEY(t_vmin), .12,0,1,6},{KEY(t_chance), .3,0.02,0,1},
-  {KEY(t_cell1), .3,0,.5,8},{KEY(t_cell2), .3,0,.5,8},{KEY(t_tol0), .15,0,1,6},{KEY(t_tol1), .15,0,1,6},
+  {KEY(t_cell2), .3,0,.5,8},{KEY(t_tol0), .15,0,1,6},{KEY(t_tol1), .15,0,1,6},
   {KEY(t_sbg), .5,0.01,0,1},{KEY(t_band), .08,0,3,6},{KEY(t_wfree), .5,0.003,0,1},{KEY(t_bid), .2,0,.3,3},
   {KEY(t_open), .25,0,.1,.99},{KEY(t_dark), .4,0,.02,.99},{KEY(t_floor), .5,0.002,0,1},{KEY(t_least), .12,0,.2,.6},
   {KEY(t_damp), .6,0,.01,2},{KEY(t_nchance), .3,0.02,0,1},{KEY(t_gamma), .3,0,.1,2},{KEY(t_nmin), .4,1,0,8},{KEY(t_pull), .6,0,.05,8},{KEY(t_drift), .3,0,.3,3},{KEY(seeds), .25,0,2,60},{KEY(first_seeds), .25,0,1,20},{KEY(t_cap), .3,0,1,10}};

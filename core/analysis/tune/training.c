@@ -152,7 +152,7 @@ bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *
     const double cut = tuner->config.finder.min_score;
     tuner->config.finder.min_score = -1e6;
     const bool ok = add_found(tuner, events, examples, error) &&
-                    (events->count[HITS] == 0 || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
+                    (events->count[HITS] == 0 || getenv("X_NOVARY") || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
     tuner->config.finder.min_score = cut;
     batch_free(&variation.made);
     return ok;
