@@ -1,6 +1,7 @@
 /* Near lists: each ring's hits, with its light on them. They lie end to end in the column `near`.
  *
- *   gather_near(...)                   lists the hits around a ring anew, with its light on them
+ *   gather_near(...)                   lists the hits around a candidate, with its light on them, and
+ *                                      returns their gain_steps
  *   EACH_NEAR(hits, ring)              takes a crew through a list, as Near
  *   EACH_NEAR_ALONE(hits, ring)        likewise one member
  *   near_terms(ring)                   the terms that this adds to a sum
@@ -67,7 +68,7 @@ INLINE int8 picked(__global const int *column, __global const uint *slots) {
         } \
     } while (0)
 
-INLINE void gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
+INLINE uint gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
                         Ring *ring) {
     const Annulus annulus = near_annulus(method, ring);
     const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
@@ -76,11 +77,10 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
     ring->n_near = 0;
     if (first + tiles_end(&tiles) + LANES > near_capacity(event)) {
         event->header->status = EVENT_NEEDS_NEAR;
-        return;
+        return 0;
     }
     __global float *slots = near_column(event, NEAR_SLOT) + first;
     __global float *near_x = near_column(event, NEAR_X) + first, *near_y = near_column(event, NEAR_Y) + first;
-    __global float *light = near_column(event, NEAR_LIGHT) + first;
     size_t count = 0;
     EACH_TILE (slot, tiles) {
         const float8 x = FLOATS_AT(scene->x, slot), y = FLOATS_AT(scene->y, slot);
@@ -93,10 +93,18 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
     vstore8(as_float8(event->n_hits + LANE_NUMBERS), 0, slots + count);
     vstore8((float8)ring->x, 0, near_x + count);
     vstore8((float8)ring->y, 0, near_y + count);
-    for (uint at = 0; at < count; at += LANES)
-        FLOATS_AT(light, at) = at + LANE_NUMBERS < (uint)count ? light_on(ring, FLOATS_AT(near_x, at), FLOATS_AT(near_y, at)) : 0.0F;
     ring->n_near = count;
     event->header->n_near = first + near_terms(*ring);
+    Uints total = 0;
+    for (uint at = 0; at < count; at += LANES) {
+        const Floats light = at + LANE_NUMBERS < (uint)count ? light_on(ring, FLOATS_AT(near_x, at), FLOATS_AT(near_y, at)) : 0.0F;
+        const Near hits = {first + at, (__global const uint *)slots + at, light};
+        const Uints steps = candidate_steps(ring, light, at_hits(scene->light, hits));
+        set_light(event, hits, light);
+        note_steps(event, hits, steps);
+        total += steps;
+    }
+    return lane_total(total);
 }
 
 #else
@@ -143,7 +151,7 @@ INLINE Entries four_entries(const Event *event, uint at, uint end) {
 #define set_light(event, hits, value) (ENTRIES(event)[(hits).at] = entry_of((hits).slot, value))
 #define note_steps(event, hits, steps)
 #define noted_steps(event, scene, ring, hits) \
-    gain_steps((hits).light, other_light(&(ring), at_hits((scene)->light, hits), 0.0F))
+    candidate_steps(&(ring), (hits).light, at_hits((scene)->light, hits))
 #define forget_near(event, ring)
 #define at_hits(column, hits) ((int)(column)[(hits).slot])
 
@@ -157,7 +165,7 @@ INLINE Entries four_entries(const Event *event, uint at, uint end) {
 
 /* It marks the near hits among 32 at a time, so that a warp then computes light on most turns. The
  * list gets the room of the whole window. */
-INLINE void gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
+INLINE uint gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
                         Ring *ring) {
     const Annulus annulus = near_annulus(method, ring);
     const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
@@ -165,7 +173,7 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
     const bool fits = (ulong)first + room <= event->most_near;
     if (!fits)
         event->header->status = EVENT_NEEDS_NEAR;
-    uint at = ring->first_near = fits ? first : 0;
+    uint at = ring->first_near = fits ? first : 0, total = 0;
     for (uint base = 0; fits && base < tiles_end(&tiles); base += 32) {
         const uint count = min(tiles_end(&tiles) - base, 32U);
         uint found = 0;
@@ -177,10 +185,13 @@ INLINE void gather_near(const Method *method, const Event *event, const Scene *s
         while (found) {
             const uint i = 31 - clz(found), slot = slot_in(&tiles, base + i);
             found -= 1U << i;
-            ENTRIES(event)[at++] = entry_of(slot, light_on(ring, scene->x[slot], scene->y[slot]));
+            const float light = light_on(ring, scene->x[slot], scene->y[slot]);
+            ENTRIES(event)[at++] = entry_of(slot, light);
+            total += candidate_steps(ring, light, scene->light[slot]);
         }
     }
     ring->n_near = at - ring->first_near;
+    return total;
 }
 
 #endif

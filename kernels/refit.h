@@ -103,15 +103,10 @@ INLINE void move_ring(const Method *method, Ring *ring, const float *sum) {
     ring->stretch_sin = CLAMPED(stretch_sin, -most, most);
 }
 
-/* A near list is gathered anew once the circle has moved by so many spreads. */
-#define MOST_DRIFT method->t_drift
-
 /* A ring's width follows its own hits, against 1 / WIDTH_FREEDOM hits of the expected width. */
 #define WIDTH_FREEDOM method->t_wfree
 
-/* Returns whether the ring needs a new near list. */
-INLINE bool refit(const Method *method, GLOBAL const Model *model, GLOBAL const CameraMap *map,
-                  Ring *ring, const float *sum) {
+INLINE void refit(const Method *method, GLOBAL const Model *model, Ring *ring, const float *sum) {
     const float n = sum[FIT_1], width = expected_width(method, n);
     const float near_area = 4.0F * PI * NEAR_SPREADS * ring->r * ring->view.visible;
     const float loose_density = sum[FIT_BACKGROUND] * ring->per_spread * reciprocal(near_area);
@@ -120,18 +115,12 @@ INLINE bool refit(const Method *method, GLOBAL const Model *model, GLOBAL const 
     move_ring(method, ring, sum);
 
     const RadiusRow usual = radius_row(method, model, ring->r);
-    const float dx = ring->x - ring->listed_x, dy = ring->y - ring->listed_y;
-    const float dr = ring->r - ring->listed_r, limit = MOST_DRIFT * usual.spread;
-    const bool has_drifted = fmaf(dx, dx, fmaf(dy, dy, 2.0F * dr * dr)) > limit * limit;
-    if (has_drifted)
-        anchor(map, ring, usual);
     /* More photons than the usual are partly a neighbour's. */
     const float excess = fmaf(-usual.photons, ring->view.visible, n);
     ring->photons = fmaf(-method->photon_pull, GREATER(excess, 0.0F), n);
     ring->background = fmaf(method->local_background * LIGHT_SCALE, loose_density,
                             least_background(method, ring, usual));
     shape_light(ring, usual);
-    return has_drifted;
 }
 
 #endif

@@ -14,27 +14,13 @@ INLINE void sum_fits(const Event *event, const Scene *scene, uint n_accepted) {
     team_sync();
 }
 
-/* Lists the rings that have drifted from their near lists, and returns how many. */
-INLINE uint move_rings(const Method *method, const Event *event, uint n_accepted) {
+INLINE void move_rings(const Method *method, const Event *event, uint n_accepted) {
     TEAM_FOR (i, n_accepted) {
         const uint index = event->accepted[i];
         const FitSums sums = event->fit_sums[i];
         Ring ring = event->rings[index];
-        const bool has_drifted = refit(method, event->model, map_of(event), &ring, sums.of);
+        refit(method, event->model, &ring, sums.of);
         event->rings[index] = ring;
-        LIST_IF(event, has_drifted, index);
-    }
-    return team_take(&event->header->n_listed);
-}
-
-INLINE void renew_near_lists(const Method *method, const Event *event, const Scene *scene, uint n_drifted) {
-    const Grid grid = event->header->grid;
-    TEAM_DEAL (i, n_drifted) {
-        const uint index = event->listed[i];
-        Ring ring = event->rings[index];
-        gather_near(method, event, scene, &grid, &ring);
-        event->rings[index].first_near = ring.first_near;
-        event->rings[index].n_near = ring.n_near;
     }
     team_sync();
 }
@@ -48,7 +34,7 @@ STEP void refit_rings(STEP_PARAMETERS) {
     for (uint left = refits_in(method, round); left > 0; left--) {
         sum_fits(event, &scene, n_accepted);
         TEAM_CLEAR(scene.light, event->n_hits + 3);
-        renew_near_lists(method, event, &scene, move_rings(method, event, n_accepted));
+        move_rings(method, event, n_accepted);
         CREW_DEAL (i, n_accepted) {
             const Ring ring = event->rings[event->accepted[i]];
             EACH_NEAR (hits, ring)

@@ -12,19 +12,21 @@
 #define LIGHT_SCALE 0x1p20F
 
 typedef struct __attribute__((aligned(16))) {
-    float x, y, r, per_spread;
+    float x, y;
+    float background; /* the hits of no ring, around it */
+    float cost;       /* its photons and its radius's price */
+    uint32_t first_near, n_near; /* its near list */
+    uint32_t id;                 /* from its round and seed; it parts ties */
+    float peak;                  /* of its light */
+    float xx, xy, yy, offset;    /* the shape of that: see light_on */
+    float r, per_spread;
     float stretch_cos, stretch_sin; /* the radius varies by these times cos 2phi and sin 2phi */
-    float peak, falloff;            /* of its light */
-    float background;               /* the hits of no ring, around it */
-    float cost;                     /* its photons and its radius's price */
-    uint32_t first_near, n_near;    /* its near list */
     float photons, width;           /* the hits that it promises, and how far from it, in spreads */
     View view;
-    float listed_x, listed_y, listed_r; /* the circle around which the near list was gathered */
-    uint32_t id;                        /* from its round and seed; it parts ties */
 } Ring;
 
-/* A near list holds the hits within so many spreads of a circle, which are all that it lights. */
+/* A near list holds the hits within so many spreads of a candidate's circle. The ring lights only
+ * those, and keeps them through its refits. */
 #define NEAR_SPREADS method->t_band
 
 typedef struct {
@@ -71,14 +73,16 @@ INLINE Bearing bearing_of(const Ring *ring, Floats x, Floats y) {
 /* The lowest bits of a light are zero, which lets a GPU keep the hit's slot there. */
 #define SPARE_LIGHT_BITS 0xFFFU
 
+/* `off` is the distance from the ring to first order, over sqrt(7) widths. */
 INLINE Floats light_on(const Ring *ring, Floats x, Floats y) {
-    const Floats distance = bearing_of(ring, x, y).distance;
-    const Floats root = inverse(FMA(distance * distance, ring->falloff, 1.0F)), fall = root * root;
+    const Floats dx = x - ring->x, dy = y - ring->y;
+    const Floats off = FMA(dx, FMA(ring->xx, dx, ring->xy * dy), FMA(ring->yy * dy, dy, -ring->offset));
+    const Floats root = inverse(FMA(off, off, 1.0F)), fall = root * root;
     return with_bits(bits_of(FMA(ring->peak * fall, fall, 1e-3F)) & ~SPARE_LIGHT_BITS);
 }
 
-/* What explains a hit without this ring: the background, and the light of `all` accepted rings less
- * its `own` part of that. */
+/* What explains a hit without an accepted ring: the background, and the light of `all` rings less
+ * its `own`. */
 INLINE Floats other_light(const Ring *ring, Ints all, Floats own) {
     const Floats others = to_floats(all) - own;
     return ring->background + GREATER(others, 0.0F);
@@ -87,6 +91,11 @@ INLINE Floats other_light(const Ring *ring, Ints all, Floats own) {
 /* The log-likelihood that a hit gains by a ring's light, in steps. */
 INLINE Uints gain_steps(Floats light, Floats other) {
     return log_steps(other + light, other);
+}
+
+/* The same for a candidate, whose light is not among that of all rings. */
+INLINE Uints candidate_steps(const Ring *ring, Floats light, Ints all) {
+    return gain_steps(light, ring->background + fabsf(to_floats(all)));
 }
 
 /* The log-likelihood that a ring adds: what its hits gain, less what it promises. */
@@ -105,22 +114,16 @@ INLINE float least_background(const Method *method, const Ring *ring, RadiusRow 
            LIGHT_SCALE;
 }
 
-/* Takes the ring's present circle as the one whose near list is gathered next. */
-INLINE void anchor(GLOBAL const CameraMap *map, Ring *ring, RadiusRow usual) {
-    ring->listed_x = ring->x;
-    ring->listed_y = ring->y;
-    ring->listed_r = ring->r;
-    ring->per_spread = reciprocal(usual.spread);
-    ring->view = view_of(map, ring->x, ring->y, ring->r);
-}
-
-/* Its light and cost, from its photons and width. */
+/* Its light and cost, from its other fields. */
 INLINE void shape_light(Ring *ring, RadiusRow usual) {
-    const float per_width = reciprocal(ring->width);
-    const float peak = PEAK_LIGHT * ring->photons * per_width * ring->per_spread *
-                       reciprocal(ring->r * ring->view.visible);
+    const float per_r = reciprocal(ring->r), per_width = reciprocal(ring->width) * ring->per_spread;
+    const float peak = PEAK_LIGHT * ring->photons * per_width * per_r * reciprocal(ring->view.visible);
+    const float scale = 0.37796447F * per_width * per_r, stretch = -scale * per_r;
     ring->peak = LESSER(peak, MOST_PEAK) * LIGHT_SCALE;
-    ring->falloff = (1.0F / 7.0F) * per_width * per_width;
+    ring->xx = fmaf(stretch, ring->stretch_cos, 0.5F * scale);
+    ring->yy = fmaf(-stretch, ring->stretch_cos, 0.5F * scale);
+    ring->xy = 2.0F * stretch * ring->stretch_sin;
+    ring->offset = 0.5F * scale * ring->r * ring->r;
     ring->cost = ring->photons + usual.price;
 }
 

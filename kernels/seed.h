@@ -264,7 +264,8 @@ INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
     Ring ring = {.x = from->x, .y = from->y, .r = from->r, .photons = from->weight};
     ring.id = (round << 28U) + from->number + 1361 * round;
     ring.width = expected_width(method, ring.photons);
-    anchor(map, &ring, usual);
+    ring.per_spread = reciprocal(usual.spread);
+    ring.view = view_of(map, ring.x, ring.y, ring.r);
     ring.background = fmaf(SEED_BACKGROUND * LIGHT_SCALE, from->density,
                            least_background(method, &ring, usual));
     shape_light(&ring, usual);

@@ -6,6 +6,16 @@ INLINE uint gather_work(const Method *method, const Event *event, const Grid *gr
     return work_class(tiles_end(&tiles));
 }
 
+INLINE uint weigh_again(const Event *event, const Scene *scene, const Ring *ring) {
+    Uints total = 0;
+    EACH_NEAR_ALONE (hits, *ring) {
+        const Uints steps = candidate_steps(ring, hits.light, at_hits(scene->light, hits));
+        note_steps(event, hits, steps);
+        total += steps;
+    }
+    return lane_total(total);
+}
+
 /* Lists the waiting candidates that gain enough. In the first wave they get their near lists. */
 INLINE void place_bids(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
                        FAST uint *best_bid, uint n_waiting, bool is_first) {
@@ -13,15 +23,7 @@ INLINE void place_bids(const Method *method, const Event *event, const Scene *sc
     TEAM_DEAL (i, n_waiting) {
         const uint index = event->waiting[i];
         Ring ring = event->rings[index];
-        if (is_first)
-            gather_near(method, event, scene, grid, &ring);
-        Uints total = 0;
-        EACH_NEAR_ALONE (hits, ring) {
-            const Uints steps = gain_steps(hits.light, other_light(&ring, at_hits(scene->light, hits), 0.0F));
-            note_steps(event, hits, steps);
-            total += steps;
-        }
-        const float gain = ring_gain(&ring, lane_total(total));
+        const float gain = ring_gain(&ring, is_first ? gather_near(method, event, scene, grid, &ring) : weigh_again(event, scene, &ring));
         if (!(gain > method->min_gain)) {
             if (is_first)
                 forget_near(event, ring);

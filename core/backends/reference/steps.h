@@ -86,7 +86,7 @@ void add_light(const Search *search, const Ring *ring, int sign);
 /* What a near hit gains by a ring, whose light is among the hits' if it `is_accepted`. */
 INLINE uint32_t steps_gained(const Search *search, const Ring *ring, const Near *near, bool is_accepted) {
     const int32_t all = (int32_t)search->hits.items[near->slot].light;
-    return gain_steps(near->light, other_light(ring, all, is_accepted ? near->light : 0.0F));
+    return is_accepted ? gain_steps(near->light, other_light(ring, all, near->light)) : candidate_steps(ring, near->light, all);
 }
 
 float gain_of(const Search *search, const Ring *ring, bool is_accepted);
