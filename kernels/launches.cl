@@ -64,13 +64,13 @@ typedef union {
 
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
 #define STEP_KERNEL(name, threads, columns, condition) \
-    __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory, METHOD_PARAMETERS) { \
+    __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory, uint team_words, METHOD_PARAMETERS) { \
         if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events) \
             return; \
         const MethodWords constants = {{words_0, words_1, words_2, words_3}}; \
         const Method *method = &constants.method; \
         const uint index = EVENT_ORDER[TEAM_NUMBER]; \
-        __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * TEAM_SIZE, *room = shared + TEAM_SIZE; \
+        __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * team_words, *room = shared + TEAM_SIZE; \
         arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room); \
         FAST uint *header = FAST_COLUMN(room, uint, arena, WORDS_OF(Header)); \
         const Event event = open_event(input, arena, output, (FAST Header *)header, index); \

@@ -5,7 +5,7 @@
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_METHOD };
+enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_TEAM_WORDS, ARG_METHOD };
 enum { METHOD_ARGUMENTS = 4 };
 
 /* Rows for every 8 slots. What a rare event needs beyond the second is not kept for the next. */
@@ -113,9 +113,11 @@ static size_t fast_words(size_t step, Launch launch, Room room) {
            (step == STEP_find_candidates ? ALIGNED_WORDS(Contest, slots / 8 * room.seeds) : 0);
 }
 
-static size_t threads_of(size_t step, Launch launch) {
+static size_t threads_of(const Program *program, size_t step, Launch launch) {
     enum { LARGE_EVENT = 256 };
     static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
+    if (program->teams_a_group > 1)
+        return program->small_team;
     if (getenv("X_THREADS")) return (size_t)WARP << (getenv("X_THREADS")[step] - '0');
     return launch.n_hits >= LARGE_EVENT * launch.n_events ? THREADS[step] : WARP;
 }
@@ -127,7 +129,7 @@ static bool prepare(Launcher *launcher, const Method *method, Launch launch, Err
     launcher->room.seeds = (8 << 16) / stride + 1;
     bool is_fast = program->fast_words > 0 && launch.most_hits <= SPARE_LIGHT_BITS;
     for (size_t step = 0; step < STEP_COUNT; step++)
-        is_fast &= threads_of(step, launch) + fast_words(step, launch, launcher->room) <= program->fast_words;
+        is_fast &= program->teams_a_group * (threads_of(program, step, launch) + fast_words(step, launch, launcher->room)) <= program->fast_words;
     launcher->room.near_words = program->has_cpu_shape ? CPU_NEAR_WORDS : is_fast ? 1 : 2;
     return queue_use_build(&launcher->queue, is_fast ? BUILD_FAST : BUILD_PLAIN, error);
 }
@@ -146,12 +148,13 @@ static bool start(Launcher *launcher, const Method *method, size_t kernel, uint3
                   Launch launch, Error *error) {
     Queue *queue = &launcher->queue;
     const uint32_t teams = queue->program->teams_a_group;
-    const size_t group = teams > 1 ? (size_t)teams * queue->program->small_team
-                                   : queue_group(queue, kernel, threads_of(kernel, launch));
-    const size_t shared = group + (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0);
+    const size_t group = queue_group(queue, kernel, teams * threads_of(queue->program, kernel, launch));
+    const uint32_t team_words = (uint32_t)(group / teams + (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0));
+    const size_t shared = (size_t)teams * team_words;
     return (queue->program->has_cpu_shape ||
             (queue_set_value(queue, kernel, ARG_ROUND, &round, sizeof round, error) &&
              queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
+             queue_set_value(queue, kernel, ARG_TEAM_WORDS, &team_words, sizeof team_words, error) &&
              set_method(queue, kernel, method, error))) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&

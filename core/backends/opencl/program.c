@@ -112,7 +112,7 @@ bool program_build(Program *program, const Device *device, OpenclPlan plan, cons
     program->has_warps = !program->has_cpu_shape && has_warps(device);
     program->small_team = TRY("X_TEAM", SMALL_TEAM);
     program->teams_a_group = program->has_warps && has_small_events(model) ? TRY("X_GROUP", SMALL_GROUP) / program->small_team : 1;
-    program->fast_words = program->has_cpu_shape || program->teams_a_group > 1 || TRY("X_PLAIN", 0) ? 0 : local_words(device);
+    program->fast_words = program->has_cpu_shape || TRY("X_PLAIN", 0) ? 0 : local_words(device);
     program->largest_buffer = device->facts.largest_buffer;
     program->most_teams =
         2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);
