@@ -5,7 +5,7 @@ target_link_options(ennring PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DI
 set_target_properties(ennring PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# With its insides showing, for the tests.
+# With its insides showing, for the tests and the tools.
 add_library(ennring_insides STATIC EXCLUDE_FROM_ALL ${library_objects})
 target_link_libraries(ennring_insides PUBLIC ${library_needs})
 

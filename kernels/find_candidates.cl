@@ -5,8 +5,8 @@
     for (uint lanes = lane_bits(mask), lane; lane = LANES > 1 ? popcount(~lanes & (lanes - 1)) : 0, lanes; lanes &= lanes - 1)
 
 /* Gives each seed the circle with the most votes, and returns whether those are enough. */
-INLINE Ints vote(const Method *method, const Event *event, const Neighbours *neighbours, Seed *seed, Ints is_seed) {
-    const Ints n_blocks = is_seed ? fan_blocks(method, seed) : 0;
+INLINE Ints vote(const Event *event, const Neighbours *neighbours, Seed *seed, Ints is_seed) {
+    const Ints n_blocks = is_seed ? fan_blocks(seed) : 0;
     uint8 best[LANES] = {0};
     Ints n_voters = 0;
     for (int block = 0; any_lane(block < n_blocks); block++) {
@@ -19,7 +19,7 @@ INLINE Ints vote(const Method *method, const Event *event, const Neighbours *nei
             best[lane] = max(best[lane], max(BALLOT(as_uint8(votes[0]), circles), BALLOT(as_uint8(votes[1]), circles + FAN_HALF)));
         }
     }
-    return take_circle(method, event->model, seed, lane_maxima(best), n_voters);
+    return take_circle(event->model, seed, lane_maxima(best), n_voters);
 }
 
 /* Tightens the circles of the seeds that go on, and returns their merits. */
@@ -71,13 +71,12 @@ INLINE uint list_winners(const Event *event, FAST const Contest *contests) {
 }
 
 /* Returns their number. */
-INLINE uint list_open_hits(const Method *method, const Event *event, OpenHits open, SHARED uint *shared) {
+INLINE uint list_open_hits(const Event *event, OpenHits open, SHARED uint *shared) {
     __global const float *x = event->x, *y = event->y;
     __global const int *explained = event->explained;
     __global int *open_explained = event->open_explained;
     const uint n_hits = event->n_hits;
-    const int open_below = OPEN_BELOW;
-    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < open_below) & (x[slot] != PARKED), open.before, place,
+    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < OPEN_BELOW) & (x[slot] != PARKED), open.before, place,
               (open.x[place] = x[slot], open.y[place] = y[slot], open_explained[place] = explained[slot]));
     team_sync();
     const uint n_open = open.before[n_hits];
@@ -87,7 +86,7 @@ INLINE uint list_open_hits(const Method *method, const Event *event, OpenHits op
     return n_open;
 }
 
-INLINE uint list_seeds(const Method *method, const Event *event, Spacing spacing, uint n_open) {
+INLINE uint list_seeds(const Event *event, Spacing spacing, uint n_open) {
     const uint count = seed_count(spacing, n_open);
     TEAM_FOR (number, count)
         LIST_IF(event, event->open_explained[seed_place(spacing, number, n_open)] < SEED_BELOW, number);
@@ -106,9 +105,9 @@ INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, ui
 }
 
 #if !CPU_SHAPE
-INLINE uint seed_work(const Method *method, const Event *event, const Grid *grid, OpenHits open, Seed seed) {
-    const Tiles tiles = tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(method, &seed), true, open.before);
-    return work_class(tiles_end(&tiles) * fan_blocks(method, &seed));
+INLINE uint seed_work(const Event *event, const Grid *grid, OpenHits open, Seed seed) {
+    const Tiles tiles = tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(&seed), true, open.before);
+    return work_class(tiles_end(&tiles) * fan_blocks(&seed));
 }
 #endif
 
@@ -135,25 +134,25 @@ STEP void find_candidates(STEP_PARAMETERS) {
     open.y = FAST_COLUMN(room, float, event->open_y, event->n_hits);
     open.before = FAST_COLUMN(room, uint, event->open_before, event->n_hits + 1);
     FAST Contest *contests = FAST_COLUMN(room, Contest, event->contests, event->most_seeds);
-    const uint n_open = list_open_hits(method, event, open, shared);
+    const uint n_open = list_open_hits(event, open, shared);
     if (n_open < FEWEST_OPEN_HITS)
         return;
 
     const Spacing spacing = seed_spacing(method, round);
-const uint count = list_seeds(method, event, spacing, n_open), size = min(2 * count, event->most_seeds);
+const uint count = list_seeds(event, spacing, n_open), size = min(2 * count, event->most_seeds);
     TEAM_CLEAR(contests, WORDS_OF(Contest) * size);
-    SORT_BY_WORK(event->listed, count, number, seed_work(method, event, &grid, open, seeds_of(method, event, open, n_open, spacing, round, number)));
+    SORT_BY_WORK(event->listed, count, number, seed_work(event, &grid, open, seeds_of(method, event, open, n_open, spacing, round, number)));
     team_sync();
     TEAM_DEAL (i, (count + LANES - 1) / LANES) {
         const Ints is_seed = i * LANES + LANE_NUMBERS < count;
         const Uints numbers = is_seed ? UINTS_AT(event->listed, i * LANES) : 0;
         Seed seed = seeds_of(method, event, open, n_open, spacing, round, numbers);
-        const Floats reach = seed_reach(method, &seed);
+        const Floats reach = seed_reach(&seed);
         Neighbours neighbours[LANES];
         size_t used = 0;
         EACH_LANE (lane, is_seed)
             neighbours[lane] = find_neighbours(event, &grid, open, LANE(float, seed.hit_x, lane), LANE(float, seed.hit_y, lane), LANE(float, reach, lane), &used);
-        const Ints goes_on = vote(method, event, neighbours, &seed, is_seed) & is_seed;
+        const Ints goes_on = vote(event, neighbours, &seed, is_seed) & is_seed;
         const Floats merit = elastic_net(method, event, &grid, neighbours, &seed, goes_on);
         const Floats x = seed.hit_x + seed.x, y = seed.hit_y + seed.y;
         const Uints cell = circle_cell(method, &seed);

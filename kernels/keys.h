@@ -14,6 +14,7 @@
     X(rounds, COUNT, 1, 16) \
     X(first_seeds, NUMBER, 0.5, 200) \
     X(seeds, NUMBER, 0.5, 200) \
+    X(vote_tolerance, NUMBER, 1, 20) \
     X(min_gain, NUMBER, 0, 1e6) \
     X(keep_gain, NUMBER, 0, 100) \
     X(refits, COUNT, 1, 32) \
@@ -23,16 +24,11 @@
     X(local_background, NUMBER, 0, 10) \
     X(photon_pull, NUMBER, 0, 0.9) \
     X(list_floor, NUMBER, 0, 10) \
-    X(sure_share, NUMBER, 0.35, 0.999) \
+    X(sure_share, NUMBER, 0.45, 0.999) \
     X(list_share, NUMBER, 0, 1) \
     X(learned_score, COUNT, 0, 1) \
     X(min_score, NUMBER, -1e6, 1e6) \
-    X(keep_pairs, COUNT, 0, 1) \
-    X(t_vote, NUMBER, 0, 100) X(t_reach, NUMBER, 0, 100) X(t_vmin, NUMBER, 0, 100) X(t_chance, NUMBER, 0, 100) \
-    X(t_fan, NUMBER, 0, 100) X(t_a, NUMBER, 0, 100) X(t_b, NUMBER, 0, 100)  X(t_cell2, NUMBER, 0, 100) X(t_tol0, NUMBER, 0, 100) X(t_tol1, NUMBER, 0, 100) \
-    X(t_pull, NUMBER, 0, 100) X(t_sbg, NUMBER, 0, 100) X(t_band, NUMBER, 0, 100) X(t_drift, NUMBER, 0, 100) \
-    X(t_wfree, NUMBER, 0, 100) X(t_bid, NUMBER, 0, 100) X(t_open, NUMBER, 0, 100) X(t_dark, NUMBER, 0, 100) \
-    X(t_waves, NUMBER, 0, 100) X(t_floor, NUMBER, 0, 100) X(t_least, NUMBER, 0, 100) X(t_damp, NUMBER, 0, 100) X(t_nmin, NUMBER, 0, 100) X(t_nchance, NUMBER, 0, 100)
+    X(keep_pairs, COUNT, 0, 1)
 
 /* Only the host reads these. */
 #define HOST_KEYS(X) \
@@ -44,7 +40,7 @@
     X(camera_map, COUNT, 0, 1) \
     X(mask_radius, LENGTH, 0, 1e9) \
     X(centre_error_scale, NUMBER, 0.1, 10) \
-    X(radius_error_scale, NUMBER, 0.1, 10) X(t_gamma, NUMBER, 0, 100) X(t_cap, NUMBER, 0, 100)
+    X(radius_error_scale, NUMBER, 0.1, 10)
 
 #define FINDER_KEYS(X) METHOD_KEYS(X) HOST_KEYS(X)
 

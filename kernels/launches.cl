@@ -56,9 +56,9 @@ __kernel void search_events(KERNEL_PARAMETERS) {
 #else
 
 /* Arguments need no registers on a GPU, so the Method comes as those. */
-#define METHOD_PARAMETERS uint16 words_0, uint16 words_1, uint16 words_2, uint16 words_3
+#define METHOD_PARAMETERS uint16 words_0, uint16 words_1, uint16 words_2
 typedef union {
-    uint16 words[4];
+    uint16 words[3];
     Method method;
 } MethodWords;
 
@@ -67,7 +67,7 @@ typedef union {
     __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory, uint team_words, METHOD_PARAMETERS) { \
         if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events) \
             return; \
-        const MethodWords constants = {{words_0, words_1, words_2, words_3}}; \
+        const MethodWords constants = {{words_0, words_1, words_2}}; \
         const Method *method = &constants.method; \
         const uint index = EVENT_ORDER[TEAM_NUMBER]; \
         __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * team_words, *room = shared + TEAM_SIZE; \

@@ -68,9 +68,9 @@ INLINE int8 picked(__global const int *column, __global const uint *slots) {
         } \
     } while (0)
 
-INLINE uint gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
+INLINE uint gather_near(const Event *event, const Scene *scene, const Grid *grid,
                         Ring *ring) {
-    const Annulus annulus = near_annulus(method, ring);
+    const Annulus annulus = near_annulus(ring);
     const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
     const uint first = event->header->n_near;
     ring->first_near = first;
@@ -135,11 +135,11 @@ INLINE Entries four_entries(const Event *event, uint at, uint end) {
     return at < end ? *(__global Entries *)(ENTRIES(event) + at) : 0;
 }
 
-/* A member takes four entries at a time, and loads them a turn ahead. */
+/* A member takes four entries at a time, and loads them two turns ahead. */
 #define NEAR_LOOP(hits, ring, rank, size) \
     for (uint at = (ring).first_near + 4 * (rank), end = (ring).first_near + (ring).n_near; at < end;) \
-        for (Entries next = four_entries(event, at, end), now; \
-             now = next, next = four_entries(event, at + 4 * (size), end), at < end; at += 4 * (size)) \
+        for (Entries now = four_entries(event, at, end), next = four_entries(event, at + 4 * (size), end), later; \
+             later = four_entries(event, at + 8 * (size), end), at < end; at += 4 * (size), now = next, next = later) \
             UNROLLED \
             for (uint k = 0; k < 4; k++, now = now.yzwx) \
                 for (Near hits = {at + k, slot_in_entry(now.x), light_in_entry(now.x)}; hits.at < end; hits.at = NO_INDEX)
@@ -164,16 +164,17 @@ INLINE Entries four_entries(const Event *event, uint at, uint end) {
     } while (0)
 
 /* It marks the near hits among 32 at a time, so that a warp then computes light on most turns. The
- * list gets the room of the whole window. */
-INLINE uint gather_near(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
+ * list gets the room of the whole window, and is stored in fours. */
+INLINE uint gather_near(const Event *event, const Scene *scene, const Grid *grid,
                         Ring *ring) {
-    const Annulus annulus = near_annulus(method, ring);
+    const Annulus annulus = near_annulus(ring);
     const Tiles tiles = tiles_within(event, grid, ring->x, ring->y, annulus.outer, false, 0);
     const uint room = (tiles_end(&tiles) + 7) & -8, first = counter_add(&event->header->n_near, room);
     const bool fits = (ulong)first + room <= event->most_near;
     if (!fits)
         event->header->status = EVENT_NEEDS_NEAR;
     uint at = ring->first_near = fits ? first : 0, total = 0;
+    Entry one = 0, two = 0, three = 0; /* those not yet stored, the newest first */
     for (uint base = 0; fits && base < tiles_end(&tiles); base += 32) {
         const uint count = min(tiles_end(&tiles) - base, 32U);
         uint found = 0;
@@ -186,10 +187,19 @@ INLINE uint gather_near(const Method *method, const Event *event, const Scene *s
             const uint i = 31 - clz(found), slot = slot_in(&tiles, base + i);
             found -= 1U << i;
             const float light = light_on(ring, scene->x[slot], scene->y[slot]);
-            ENTRIES(event)[at++] = entry_of(slot, light);
+            const Entry entry = entry_of(slot, light);
+            if (++at % 4 == 0)
+                *(__global Entries *)(ENTRIES(event) + at - 4) = (Entries)(three, two, one, entry);
+            three = two, two = one, one = entry;
             total += candidate_steps(ring, light, scene->light[slot]);
         }
     }
+    if (at % 4 > 0)
+        ENTRIES(event)[at - 1] = one;
+    if (at % 4 > 1)
+        ENTRIES(event)[at - 2] = two;
+    if (at % 4 > 2)
+        ENTRIES(event)[at - 3] = three;
     ring->n_near = at - ring->first_near;
     return total;
 }

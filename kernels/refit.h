@@ -40,7 +40,7 @@ INLINE void add_to_fit(Uints *sums, const Ring *ring, Bearing at, Floats light, 
 enum { FIT_PARAMETERS = 5 };
 
 /* Holds back the centre and the radius, as so many hits would. */
-#define FIT_DAMPING method->t_damp
+#define FIT_DAMPING 0.1F
 
 /* Solves the equations by elimination. `matrix` is a lower triangle; the solution replaces `step`.
  */
@@ -104,7 +104,7 @@ INLINE void move_ring(const Method *method, Ring *ring, const float *sum) {
 }
 
 /* A ring's width follows its own hits, against 1 / WIDTH_FREEDOM hits of the expected width. */
-#define WIDTH_FREEDOM method->t_wfree
+#define WIDTH_FREEDOM 0.01F
 
 INLINE void refit(const Method *method, GLOBAL const Model *model, Ring *ring, const float *sum) {
     const float n = sum[FIT_1], width = expected_width(method, n);

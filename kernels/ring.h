@@ -27,13 +27,13 @@ typedef struct __attribute__((aligned(16))) {
 
 /* A near list holds the hits within so many spreads of a candidate's circle. The ring lights only
  * those, and keeps them through its refits. */
-#define NEAR_SPREADS method->t_band
+#define NEAR_SPREADS 5.0F
 
 typedef struct {
     float x, y, outer, inner2, outer2;
 } Annulus;
 
-INLINE Annulus near_annulus(const Method *method, const Ring *ring) {
+INLINE Annulus near_annulus(const Ring *ring) {
     const float half_width = NEAR_SPREADS * reciprocal(ring->per_spread);
     const float outer = ring->r + half_width, inner = GREATER(ring->r - half_width, 0.5F);
     const Annulus annulus = {ring->x, ring->y, outer, inner * inner, outer * outer};
@@ -109,8 +109,11 @@ INLINE float expected_width(const Method *method, float photons) {
     return method->light_width * GREATER(narrowed, 0.5F);
 }
 
+/* Besides the noise, this share of a usual ring's peak is always assumed. */
+#define LEAST_BACKGROUND 0.01F
+
 INLINE float least_background(const Method *method, const Ring *ring, RadiusRow usual) {
-    return fmaf(method->noise_density, ring->view.background, method->t_floor * usual.peak) *
+    return fmaf(method->noise_density, ring->view.background, LEAST_BACKGROUND * usual.peak) *
            LIGHT_SCALE;
 }
 
@@ -128,8 +131,8 @@ INLINE void shape_light(Ring *ring, RadiusRow usual) {
 }
 
 /* A candidate bids on the hits that gain more than this by it. */
-#define BID_STEPS ((uint32_t)(method->t_bid / LOG_STEP))
-#define WAVES ((uint32_t)method->t_waves)
+#define BID_STEPS ((uint32_t)(1.0F / LOG_STEP))
+enum { WAVES = 3 };
 
 /* The gain, which is positive, with the ring's id in place of its last bits. */
 INLINE uint32_t bid_of(const Ring *ring, float gain) {

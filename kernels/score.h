@@ -9,7 +9,7 @@
 /* A ring lists a hit if its claim to it passes a threshold. It takes the strictest of these even
  * steps, from sure_share down to LEAST_CLAIM, that leaves it enough hits. */
 enum { THRESHOLDS = 5 };
-#define LEAST_CLAIM method->t_least
+#define LEAST_CLAIM 0.45F
 
 INLINE float threshold_at(const Method *method, int step) {
     return fmaf(LEAST_CLAIM - method->sure_share, (float)step / (THRESHOLDS - 1), method->sure_share);

@@ -10,8 +10,8 @@
 
 /* A hit is open to the search while the rings explain less of it than the first, and may be a seed
  * below the second. */
-#define OPEN_BELOW ((int32_t)(method->t_open * EXPLAINED_STEPS))
-#define SEED_BELOW ((int32_t)(method->t_dark * EXPLAINED_STEPS))
+#define OPEN_BELOW ((int32_t)(0.55F * EXPLAINED_STEPS))
+#define SEED_BELOW ((int32_t)(0.2F * EXPLAINED_STEPS))
 
 /* Fewer open hits cannot give a circle enough votes. */
 #define FEWEST_OPEN_HITS 4
@@ -46,12 +46,10 @@ typedef struct {
     Floats hit_x, hit_y;
     Floats tolerance; /* of the vote */
     Floats density;   /* of its neighbours, the open hits within its reach */
-    Floats x, y, r, drawn_r;
+    Floats x, y, r;
     Floats weight; /* of the hits that the circle holds */
     Uints turn;    /* from its round and number; it picks the radius and turns the fan */
 } Seed;
-
-#define VOTE_SPREADS method->t_vote
 
 /* Where the radii span a wide range, a drawn radius is only a rough guess. */
 INLINE float wide_tolerance(const Method *method) {
@@ -60,14 +58,15 @@ INLINE float wide_tolerance(const Method *method) {
 
 INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round, Uints number, Floats x, Floats y) {
     Seed seed = {.hit_x = x, .hit_y = y, .turn = number + 37 * round};
-    seed.r = seed.drawn_r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
-    const Floats tolerance = VOTE_SPREADS * RADIUS_FIELD(method, model, spread, seed.r);
+    seed.r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
+    const Floats tolerance = method->vote_tolerance * RADIUS_FIELD(method, model, spread, seed.r);
     seed.tolerance = GREATER(tolerance, wide_tolerance(method));
     return seed;
 }
 
-INLINE Floats seed_reach(const Method *method, const Seed *seed) {
-    return FMA(method->t_reach, seed->tolerance, seed->r + seed->r);
+/* No farther hit has a vote. */
+INLINE Floats seed_reach(const Seed *seed) {
+    return FMA(2.0F, seed->r, seed->tolerance);
 }
 
 /* A fan has circles of the seed's radius through the seed, in blocks of FAN_CIRCLES. Their centres
@@ -77,9 +76,9 @@ enum { FAN_HALF = FAN_CIRCLES / 2, MOST_FAN_BLOCKS = 32 };
 #define FAN_SINES 0.19509032F, 0.55557023F, 0.83146961F, 0.98078528F, 0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F
 
 /* The circles of a fan, for each tolerance in its radius. */
-#define FAN_DENSITY method->t_fan
+#define FAN_DENSITY 2.1F
 
-INLINE Ints fan_blocks(const Method *method, const Seed *seed) {
+INLINE Ints fan_blocks(const Seed *seed) {
     const Floats more = (FAN_DENSITY / FAN_CIRCLES) * seed->r * inverse(seed->tolerance);
     return 1 + whole_part(LESSER(more, MOST_FAN_BLOCKS - 1.0F));
 }
@@ -123,18 +122,18 @@ INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy) {
 /* Votes, with the circle's number in place of their last bits, so that the greatest is the best. */
 #define BALLOT(vote_bits, circle) (((vote_bits) & ~511U) | (circle))
 
-/* A band of half-width t around a circle holds about r t times this of evenly spread hits' votes or
- * weights, of which a part counts against the circle. */
-#define CHANCE_VOTES (8.38F * method->t_chance)
-#define CHANCE_WEIGHT (8.17F * method->t_nchance)
-#define LEAST_VOTES method->t_vmin
+/* Evenly spread hits give a circle about 8.3 r t times their density in votes or weights, at a
+ * tolerance t. A part of that counts against it. */
+#define CHANCE_VOTES 3.3F
+#define CHANCE_WEIGHT 4.9F
+#define LEAST_VOTES 3.3F
 
 /* Gives the seed the circle of the best ballot, and returns whether its votes are enough. */
-INLINE Ints take_circle(const Method *method, GLOBAL const Model *model, Seed *seed, Uints ballot, Ints n_neighbours) {
-    const FanFrame frame = fan_frame(seed, to_ints(ballot % 512 / FAN_CIRCLES), fan_blocks(method, seed));
+INLINE Ints take_circle(GLOBAL const Model *model, Seed *seed, Uints ballot, Ints n_neighbours) {
+    const FanFrame frame = fan_frame(seed, to_ints(ballot % 512 / FAN_CIRCLES), fan_blocks(seed));
     const Floats c = looked_up(model->fan_cosines, to_ints(ballot % FAN_CIRCLES));
     const Floats s = looked_up(model->fan_cosines, to_ints((ballot + 3 * FAN_CIRCLES / 4) % FAN_CIRCLES));
-    const Floats length = seed->r * seed->tolerance, reach = seed_reach(method, seed);
+    const Floats length = seed->r * seed->tolerance, reach = seed_reach(seed);
     seed->x = length * FMA(c, frame.cos, -(s * frame.sin));
     seed->y = length * FMA(s, frame.cos, c * frame.sin);
     seed->density = to_floats(n_neighbours) * inverse(PI * reach * reach);
@@ -143,8 +142,8 @@ INLINE Ints take_circle(const Method *method, GLOBAL const Model *model, Seed *s
 
 /* The net's steps tighten from so many times the vote's tolerance to so many spreads. One comes
  * between them if the vote's tolerance was a wide one. */
-#define FIRST_TOLERANCE method->t_tol0
-#define LAST_SPREADS method->t_tol1
+#define FIRST_TOLERANCE 2.5F
+#define LAST_SPREADS 3.1F
 
 enum { NET_PINNED, NET_MIDDLE, NET_LAST, NET_STEPS };
 
@@ -188,11 +187,9 @@ INLINE void add_to_net(Uints *sums, const Net *net, Floats dx, Floats dy) {
     sums[NET_B_D] += product_term(weighted_b, d);
 }
 
-/* The first step pins the circle at its seed by this weight. The others draw it to the radius that
- * it started with, and hold back its centre. */
+/* The first step pins the circle at its seed by this weight. The other holds back every step. */
 #define PIN_WEIGHT 100.0F
-#define RADIUS_PULL method->t_pull
-#define CENTRE_DAMPING 0.05F
+#define NET_DAMPING 0.05F
 
 /* Moves the circle to the least weighted squares of the distances, if it `moves`. */
 INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floats *sum, int step, Ints moves) {
@@ -200,21 +197,20 @@ INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floa
     const Floats pin_a = -pin * net->x, pin_b = -pin * net->y;
     const Floats sum_a = sum[NET_A] + pin_a, sum_b = sum[NET_B] + pin_b;
     const Floats sum_d = sum[NET_D] * net->tolerance;
-    const Floats pulled_d = FMA(RADIUS_PULL, seed->drawn_r - seed->r, sum_d);
-    const Floats per_weight = inverse(sum[NET_1] + (pin + RADIUS_PULL));
+    const Floats per_weight = inverse(sum[NET_1] + (pin + NET_DAMPING));
     const Floats mean_a = sum_a * per_weight, mean_b = sum_b * per_weight;
     const Floats sum_b_b = FMA(net->per_r + net->per_r, sum_d, sum[NET_1] - sum[NET_A_A]);
-    const Floats aa = FMA(-mean_a, sum_a, FMA(-pin_a, net->x, sum[NET_A_A] + CENTRE_DAMPING));
+    const Floats aa = FMA(-mean_a, sum_a, FMA(-pin_a, net->x, sum[NET_A_A] + NET_DAMPING));
     const Floats ab = FMA(-mean_a, sum_b, FMA(-pin_a, net->y, sum[NET_A_B]));
-    const Floats bb = FMA(-mean_b, sum_b, FMA(-pin_b, net->y, sum_b_b + CENTRE_DAMPING));
-    const Floats ad = FMA(sum[NET_A_D], net->tolerance, -(mean_a * pulled_d));
-    const Floats bd = FMA(sum[NET_B_D], net->tolerance, -(mean_b * pulled_d));
+    const Floats bb = FMA(-mean_b, sum_b, FMA(-pin_b, net->y, sum_b_b + NET_DAMPING));
+    const Floats ad = FMA(sum[NET_A_D], net->tolerance, -(mean_a * sum_d));
+    const Floats bd = FMA(sum[NET_B_D], net->tolerance, -(mean_b * sum_d));
     const Floats determinant = FMA(aa, bb, -(ab * ab)), most = 0.6F * seed->r;
     const Floats per_determinant = inverse(GREATER(determinant, 1e-6F));
     const Floats free_dx = FMA(ad, bb, -(bd * ab)) * per_determinant;
     const Floats free_dy = FMA(bd, aa, -(ad * ab)) * per_determinant;
     const Floats dx = CLAMPED(free_dx, -most, most), dy = CLAMPED(free_dy, -most, most);
-    const Floats dr = FMA(-dy, mean_b, FMA(-dx, mean_a, pulled_d * per_weight));
+    const Floats dr = FMA(-dy, mean_b, FMA(-dx, mean_a, sum_d * per_weight));
     const Floats square = FMA(seed->r, FMA(2.0F, dr, seed->r), FMA(dx, dx, dy * dy));
     const Floats largest = 4.0F * method->max_radius * method->max_radius;
     seed->x = moves ? seed->x + dx : seed->x;
@@ -226,7 +222,7 @@ INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floa
 INLINE Floats net_merit(const Method *method, GLOBAL const Model *model, const Seed *seed) {
     const Floats band = seed->r * RADIUS_FIELD(method, model, spread, seed->r);
     const Floats merit = FMA(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, band,
-                             FMA(-0.4F, RADIUS_FIELD(method, model, price, seed->r), seed->weight - method->t_nmin));
+                             FMA(-0.4F, RADIUS_FIELD(method, model, price, seed->r), seed->weight));
     return (seed->r >= method->min_radius) & (seed->r <= method->max_radius) ? merit : 0.0F;
 }
 
@@ -239,11 +235,11 @@ typedef struct __attribute__((aligned(16))) {
 } Proposal;
 
 /* A cell is so wide in the centre, and half an octave in the radius. */
-#define CELL_WIDTH method->t_cell2
+#define CELL_WIDTH 3.0F
 
 /* A cell's name, which is never 0. Cells whose names are equal count as one. */
 INLINE Uints circle_cell(const Method *method, const Seed *seed) {
-    const float per_width = reciprocal(CELL_WIDTH);
+    const float per_width = 1.0F / CELL_WIDTH;
     const Uints column = bits_of(FMA(seed->hit_x + seed->x, per_width, 0x1.8p23F));
     const Uints row = bits_of(FMA(seed->hit_y + seed->y, per_width, 0x1.8p23F));
     const Uints size = bits_of(seed->r * (1.2F * reciprocal(method->nominal_radius))) >> 22U;
@@ -256,7 +252,7 @@ INLINE uint32_t claim_of(float merit, uint32_t number) {
 }
 
 /* This share of the open hits around a candidate counts as its background. */
-#define SEED_BACKGROUND method->t_sbg
+#define SEED_BACKGROUND 0.02F
 
 INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
                           GLOBAL const CameraMap *map, const Proposal *from, uint32_t round) {

@@ -8,7 +8,6 @@
 
 /* All but the radiators and the mask starts anew. */
 static bool start_config(Tuner *tuner, Error *error) {
-
     Config *config = &tuner->config;
     const Config given = *config;
     if (!preset_from_text(config, "", 0, error))
@@ -20,7 +19,7 @@ static bool start_config(Tuner *tuner, Error *error) {
     config->n_masked = given.n_masked;
     config->finder.mask_radius = given.finder.mask_radius;
     clear_simulation(config);
-    start_search_keys(config, tuner->wish.fast);
+    config->finder.ellipticity = 0.01;
     return keep_settings(tuner, config, error);
 }
 

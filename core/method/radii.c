@@ -13,7 +13,8 @@
 /* A fitted radius scatters by about so many spreads. */
 #define RADIUS_BLUR 0.7
 
-#define MOST_PRICE config->finder.t_cap
+/* A radius costs no more for being rarer than e to the minus this. */
+#define MOST_RARITY 1.5
 
 /* The hits of a ring whose class does not state them. */
 #define ASSUMED_PHOTONS 16.0
@@ -21,9 +22,9 @@
 /* A seed finds rings of somewhat other radii too, so most are best spent at the peak of a class's
  * spectrum: they follow this power of it. After the first round, a share of them looks for rare
  * radii, most often those at this level of the peak. */
-#define PEAK_POWER config->finder.t_a
-#define RARE_LEVEL config->finder.t_gamma
-#define RARE_SHARE config->finder.t_b
+#define PEAK_POWER 16
+#define RARE_LEVEL 0.12
+#define RARE_SHARE 0.5
 
 /* The density at r of an even spread from `low` to `high`, blurred. */
 static double blurred_step(double r, double low, double high, double blur) {
@@ -81,8 +82,8 @@ static void add_power(double *sums, const double *values, double power, double t
         sums[row] += total * powers[row] / sum;
 }
 
-static void add_class(Spectra *spectra, const Config *config, const RingClass *own, double step) {
-    const double blur = fmax(RADIUS_BLUR * own->spread * config->finder.hit_sigma, step / 2);
+static void add_class(Spectra *spectra, const RingClass *own, double sigma, double step) {
+    const double blur = fmax(RADIUS_BLUR * own->spread * sigma, step / 2);
     double density[RADIUS_ROWS];
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
         const double r = ((double)row + 0.5) * step;
@@ -148,13 +149,13 @@ void radii_fill(Model *model, const Config *config) {
 
     Spectra spectra = {0};
     for (size_t i = 0; i < n_classes; i++)
-        add_class(&spectra, config, &classes[i], step);
+        add_class(&spectra, &classes[i], sigma, step);
     const double highest = gsl_stats_max(spectra.rings, 1, RADIUS_ROWS);
     double span = 0;
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
         const double rarity = -log(fmax(spectra.rings[row] / highest, 1e-9));
         fill_row(&model->radii[row], classes, n_classes, ((double)row + 0.5) * step, sigma);
-        model->radii[row].price = (float)(config->finder.price_slope * fmin(rarity, MOST_PRICE));
+        model->radii[row].price = (float)(config->finder.price_slope * fmin(rarity, MOST_RARITY));
         span += spectra.rings[row] / highest / method->rows_per_length;
     }
     method->radius_span = (float)span;

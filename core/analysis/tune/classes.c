@@ -12,15 +12,14 @@ enum { BINS = 256, FEWEST_RINGS = 30 };
 #define VALLEY 0.12
 #define LEAST_SHARE 0.04
 
+/* A large ring needs more seeds, since each tries a smaller part of the range of radii. */
 void start_search_keys(Config *config, bool is_fast) {
     FinderKeys *keys = &config->finder;
-    keys->ellipticity = 0.01;
-    if (is_fast) {
-        keys->rounds = 2;
-        keys->first_seeds = 3;
-        keys->seeds = 8;
-        keys->refits = keys->final_refits = 1;
-    }
+    const double size = keys->nominal_radius / keys->hit_sigma;
+    keys->rounds = is_fast ? 2 : 4;
+    keys->first_seeds = is_fast ? 3 : 4;
+    keys->seeds = is_fast ? 8 : round(fmin(fmax(0.6 * size, 14), 40));
+    keys->final_refits = is_fast ? 1 : 2;
 }
 
 size_t class_of_radius(const Config *config, double r) {

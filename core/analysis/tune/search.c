@@ -14,23 +14,15 @@ static const struct {
     const char *name;
     size_t offset;
     double step, shift, low, high;
-} SMOOTH[] = {{KEY(min_gain), 0.3, 1.5, 0, 20}, {KEY(keep_gain), 0.2, 0.1, 0, 2},
+} SMOOTH[] = {{KEY(min_gain), 0.3, 1.5, 0, 20}, {KEY(keep_gain), 0.2, 0.1, 0, 3},
   {KEY(noise_density), 0.35, 0, 1e-8, 1}, {KEY(light_width), 0.07, 0, 0.8, 4},
   {KEY(light_narrowing), 0.15, 0.1, 0, 0.8}, {KEY(local_background), 0.3, 0.05, 0, 1.5},
   {KEY(price_slope), 0.3, 0.2, 0, 4}, {KEY(ellipticity), 0.25, 0.002, 0, 0.15},
-  {KEY(photon_pull), 0.2, 0.2, 0, 0.8}, {KEY(list_floor), 0.35, 0.01, 0, 1},
-  {KEY(sure_share), 0.05, 0, 0.5, 0.95}, {KEY(list_share), 0.1, 0, 0.2, 0.9},
-  {KEY(t_vote), .15,0,1,6},{KEY(t_reach), .4,.1,0,1},{KEY(t_vmin), .12,0,1,6},{KEY(t_chance), .3,0.02,0,1},
-  {KEY(t_cell2), .3,0,.5,8},{KEY(t_tol0), .15,0,1,6},{KEY(t_tol1), .15,0,1,6},
-  {KEY(t_sbg), .5,0.01,0,1},{KEY(t_band), .08,0,3,6},{KEY(t_wfree), .5,0.003,0,1},{KEY(t_bid), .2,0,.3,3},
-  {KEY(t_open), .25,0,.1,.99},{KEY(t_dark), .4,0,.02,.99},{KEY(t_floor), .5,0.002,0,1},{KEY(t_least), .12,0,.2,.6},
-  {KEY(t_damp), .6,0,.01,2},{KEY(t_nchance), .3,0.02,0,1},{KEY(t_gamma), .3,0,.1,2},{KEY(t_nmin), .4,1,0,8},{KEY(t_pull), .6,0,.05,8},{KEY(t_drift), .3,0,.3,3},{KEY(seeds), .25,0,2,60},{KEY(first_seeds), .25,0,1,20},{KEY(t_cap), .3,0,1,10}};
+  {KEY(photon_pull), 0.2, 0.2, 0, 0.9}, {KEY(list_floor), 0.35, 0.01, 0, 1},
+  {KEY(sure_share), 0.05, 0, 0.55, 0.95}, {KEY(list_share), 0.1, 0, 0.2, 0.9},
+  {KEY(vote_tolerance), 0.15, 0, 2, 6}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
-
-static bool is_free(const Tuner *tuner, size_t key) {
-    return !is_fixed(tuner, SMOOTH[key].name) && (key < 12 || getenv("X_ALL"));
-}
 
 static void move_keys(const Tuner *tuner, Config *config, const double *direction, double length) {
     for (size_t key = 0; key < N_SMOOTH; key++) {
@@ -38,9 +30,22 @@ static void move_keys(const Tuner *tuner, Config *config, const double *directio
         const double moved =
             (*value + SMOOTH[key].shift) * exp(length * direction[key] * SMOOTH[key].step) -
             SMOOTH[key].shift;
-        if (is_free(tuner, key))
+        if (!is_fixed(tuner, SMOOTH[key].name))
             *value = CLAMPED(moved, SMOOTH[key].low, SMOOTH[key].high);
     }
+}
+
+/* The merit that twice the time must bring. */
+#define PRICE_OF_TIME 0.008
+#define PRICE_OF_TIME_IF_FAST 0.06
+
+static bool worth_of(Tuner *tuner, const Config *config, const Batch *events, double *worth,
+                     Error *error) {
+    Merit merit = {0};
+    const bool ok = judge_config(tuner, config, events, &merit, error);
+    *worth = merit.value - (tuner->wish.fast ? PRICE_OF_TIME_IF_FAST : PRICE_OF_TIME) *
+                               log2(estimated_cost(tuner, config));
+    return ok;
 }
 
 /* One generation of an evolution strategy: each random direction is tried both ways on the same
@@ -50,18 +55,16 @@ static bool take_step(Tuner *tuner, Config *trial, const Batch *events, double s
     double slopes[N_DIRECTIONS];
     double squares = 1e-18;
     for (size_t i = 0; i < N_DIRECTIONS; i++) {
-        Merit merits[2];
+        double worths[2];
         for (size_t key = 0; key < N_SMOOTH; key++)
             directions[i][key] = gsl_rng_uniform_int(tuner->random, 2) ? 1 : -1;
         for (int way = 0; way < 2; way++) {
             *trial = tuner->config;
             move_keys(tuner, trial, directions[i], way ? -step : step);
-            const double t0 = tuner->search_seconds;
-            if (!judge_config(tuner, trial, events, &merits[way], error))
+            if (!worth_of(tuner, trial, events, &worths[way], error))
                 return false;
-            if (getenv("X_ALL")) merits[way].value -= atof(getenv("X_ALL")) * log2(tuner->search_seconds - t0);
         }
-        slopes[i] = merits[0].value - merits[1].value;
+        slopes[i] = worths[0] - worths[1];
         squares += slopes[i] * slopes[i];
     }
     double sum[N_SMOOTH] = {0};
@@ -85,7 +88,7 @@ static void blend_keys(FinderKeys *mean, const FinderKeys *keys, double share) {
 bool improve_keys(Tuner *tuner, const Batch *events, double work, double step, Error *error) {
     size_t n_free = 0;
     for (size_t key = 0; key < N_SMOOTH; key++)
-        n_free += is_free(tuner, key);
+        n_free += !is_fixed(tuner, SMOOTH[key].name);
     if (n_free == 0)
         return true;
     const double most = fmin(0.35 * sqrt(tuner->effort),
@@ -117,24 +120,11 @@ static const struct {
 
 enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
 
-/* The merit that twice the time must bring. */
-#define PRICE_OF_TIME 0.008
-#define PRICE_OF_TIME_IF_FAST 0.12
-
 static double changed_effort(size_t key, double value, bool is_dearer) {
     const double factor = EFFORTS[key].factor;
     const double changed =
         is_dearer ? value * factor + EFFORTS[key].term : (value - EFFORTS[key].term) / factor;
     return CLAMPED(changed, EFFORTS[key].low, EFFORTS[key].high);
-}
-
-static bool worth_of(Tuner *tuner, const Config *config, const Batch *events, double *worth,
-                     Error *error) {
-    Merit merit = {0};
-    const bool ok = judge_config(tuner, config, events, &merit, error);
-    *worth = merit.value - (tuner->wish.fast ? PRICE_OF_TIME_IF_FAST : PRICE_OF_TIME) *
-                               log2(estimated_cost(tuner, config));
-    return ok;
 }
 
 bool choose_effort(Tuner *tuner, const Batch *events, double work, Error *error) {

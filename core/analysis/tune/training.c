@@ -56,7 +56,7 @@ static bool make_triple(Variation *variation, Error *error) {
     return make_double(variation, error) && lay_over(variation, any_event(variation), 0, 0, error);
 }
 
-/* Some rings are moved against the map, and the crowd stays, so that the map still applies. */
+/* Moved against the map, but mostly so little that the map still applies. */
 static bool make_shifted(Variation *variation, Error *error) {
     const SimulationKeys *camera = &variation->config->simulation;
     const double spread = 0.1 * fmin(camera->camera_max_x - camera->camera_min_x, camera->camera_max_y - camera->camera_min_y);
@@ -149,11 +149,12 @@ static bool add_found(Tuner *tuner, const Batch *events, Examples *examples, Err
 
 bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *error) {
     Variation variation = {&tuner->config, tuner->random, events, {0}};
-    const double cut = tuner->config.finder.min_score;
+    const FinderKeys kept = tuner->config.finder;
     tuner->config.finder.min_score = -1e6;
+    tuner->config.finder.learned_score = 0;
     const bool ok = add_found(tuner, events, examples, error) &&
-                    (events->count[HITS] == 0 || getenv("X_NOVARY") || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
-    tuner->config.finder.min_score = cut;
+                    (events->count[HITS] == 0 || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
+    tuner->config.finder = kept;
     batch_free(&variation.made);
     return ok;
 }

@@ -70,9 +70,11 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
         config->finder.photon_pull = 0;
     bool ok = tuner->has_truth ? classes_from_truth(tuner, events, error)
                                : survey_rings(tuner, events, error);
+    start_search_keys(config, tuner->wish.fast);
     config->finder.noise_density = CLAMPED(
         0.2 * tuner->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
         1e-8, 1);
+    ok = ok && keep_settings(tuner, config, error);
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
             (turn + 1 < TURNS ? 1 : 4) * tuner->effort / estimated_cost(tuner, config);

@@ -6,7 +6,7 @@
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
 enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_TEAM_WORDS, ARG_METHOD };
-enum { METHOD_ARGUMENTS = 4 };
+enum { METHOD_ARGUMENTS = 3 };
 
 /* Rows for every 8 slots. What a rare event needs beyond the second is not kept for the next. */
 static const Room FIRST_ROOM = {.rings = 4, .near = 192};

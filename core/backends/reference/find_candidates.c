@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 HOT_LOOP static void find_neighbours(Search *search, const Seed *seed) {
-    const Method *method = search->method;
-    const float reach = seed_reach(method, seed);
+    const float reach = seed_reach(seed);
     look_around(search, seed->hit_x, seed->hit_y, reach);
     search->neighbours.count = 0;
     for (size_t i = 0; i < search->nearby.count; i++) {
@@ -20,7 +19,7 @@ HOT_LOOP static void find_neighbours(Search *search, const Seed *seed) {
 HOT_LOOP static bool vote(const Search *search, Seed *seed) {
     static const float COSINES[FAN_HALF] = {FAN_COSINES};
     static const float SINES[FAN_HALF] = {FAN_SINES};
-    const int32_t n_blocks = fan_blocks(search->method, seed);
+    const int32_t n_blocks = fan_blocks(seed);
     uint32_t best = 0;
     for (int32_t block = 0; block < n_blocks; block++) {
         const FanFrame frame = fan_frame(seed, block, n_blocks);
@@ -35,7 +34,7 @@ HOT_LOOP static bool vote(const Search *search, Seed *seed) {
             best = GREATER(best, ballot);
         }
     }
-    return take_circle(search->method, search->model, seed, best, (int32_t)search->neighbours.count);
+    return take_circle(search->model, seed, best, (int32_t)search->neighbours.count);
 }
 
 /* Tightens the seed's circle on its neighbours, and returns its merit. */
@@ -75,7 +74,6 @@ static size_t take_winners(Search *search) {
 }
 
 static uint32_t list_open_hits(Search *search) {
-    const Method *method = search->method;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < search->hits.count; slot++)
         if (search->hits.items[slot].explained < OPEN_BELOW && !search->hits.items[slot].is_repeat)

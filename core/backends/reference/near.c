@@ -10,7 +10,7 @@ HOT_LOOP static void list_within(Search *search, const Annulus *annulus) {
 }
 
 bool gather_near(Search *search, Ring *ring, Error *error) {
-    const Annulus annulus = near_annulus(search->method, ring);
+    const Annulus annulus = near_annulus(ring);
     look_around(search, ring->x, ring->y, annulus.outer);
     if (search->near.count + search->nearby.count > UINT32_MAX)
         return FAIL_MEMORY(error);

@@ -43,7 +43,6 @@ static bool accept_winners(Search *search, Error *error) {
 }
 
 bool select_rings(STEP_PARAMETERS) {
-    const Method *method = search->method;
     for (size_t i = 0; i < search->candidates.count; i++) {
         if (!gather_near(search, &search->candidates.items[i].ring, error))
             return false;
