@@ -8,7 +8,9 @@
 enum { MOST_TURNS = 4, FEWEST_CLEAR_HITS = 7, FEWEST_RINGS = 10 };
 
 #define RUNG 1.4
-#define CLEAR_SCORE 12
+/* A clear ring has this score, and counts by what it gains beyond the second. */
+#define CLEAR_SCORE 10
+#define CLEAR_GAIN 12
 /* A later rung needs this share of the first's excess. */
 #define LEAST_EXCESS 0.07
 
@@ -46,7 +48,7 @@ static bool weigh(Survey *survey, const Batch *events, double *sum, double *coun
         return false;
     *sum = *count = 0;
     for (size_t ring = 0; ring < survey->results.count[RINGS]; ring++) {
-        *sum += is_clear(&survey->results, ring) ? survey->results.score[ring] - CLEAR_SCORE : 0;
+        *sum += is_clear(&survey->results, ring) ? fmax(pow(survey->results.feature_gain[ring], 2) - CLEAR_GAIN, 0) : 0;
         *count += is_clear(&survey->results, ring);
     }
     return true;
@@ -63,7 +65,7 @@ static bool try_rung(Survey *survey, Rung rung, Rung *best, Error *error) {
     if (!weigh(survey, &survey->mixed, &sum[1], &count[1], error))
         return false;
     rung.excess = sum[0] - 2 * sum[1];
-    if (count[0] > FEWEST_RINGS + 3 * count[1] && rung.excess > best->excess)
+    if (count[0] > FEWEST_RINGS + count[1] && sum[0] > 3 * sum[1] + 5 * FEWEST_RINGS && rung.excess > best->excess)
         *best = rung;
     return true;
 }
@@ -116,11 +118,13 @@ bool survey_rings(Tuner *tuner, const Batch *events, Error *error) {
         return false;
     *survey = (Survey){.tuner = tuner, .config = tuner->config};
     FinderKeys *keys = &survey->config.finder;
-    keys->rounds = keys->refits = 2;
-    keys->first_seeds = keys->seeds = 8;
-    keys->price_slope = keys->keep_gain = keys->learned_score = keys->final_refits = 0;
+    keys->rounds = keys->final_refits = 2;
+    keys->first_seeds = keys->seeds = 10;
+    keys->price_slope = keys->photon_pull = 0;
+    keys->learned_score = 1;
     keys->local_background = 0.6;
-    keys->min_gain = keys->min_score = 10;
+    keys->min_gain = 8;
+    keys->min_score = EVEN_SCORE;
     survey->config.n_masked = survey->config.n_classes = 0;
     Batch view = {0};
     bool ok =

@@ -56,18 +56,33 @@ static bool classes_from_truth(Tuner *tuner, const Batch *events, Error *error) 
     return ok;
 }
 
+/* Rings are measured as they are found, so this search favours no radius and hides no faint ring.
+ */
+static bool find_without_bias(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
+    Config *open = memory_new(1, sizeof *open, error);
+    if (!open)
+        return false;
+    *open = tuner->config;
+    start_search_keys(open, false);
+    open->finder.price_slope = open->finder.photon_pull = 0;
+    open->finder.list_floor = 0.02;
+    open->finder.min_score = EVEN_SCORE;
+    for (RingClass *own = open->classes; own < open->classes + open->n_classes; own++) {
+        own->radius_spread = 0.3;
+        for (size_t i = 0; i < N_QUANTILES; i++)
+            own->radii[i] = NAN;
+    }
+    const bool ok = find_with(tuner, open, events, results, error);
+    free(open);
+    return ok;
+}
+
 /* Each turn measures with the widths and the classes of the last. */
 static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     enum { TURNS = 3 };
     Config *config = &tuner->config;
     Batch *events = &samples->all;
     Batch view = {0};
-    /* Without truth the rings are measured as they are found, and these would hide the faint ones.
-     */
-    if (!tuner->has_truth && !is_fixed(tuner, "list_floor"))
-        config->finder.list_floor = 0.02;
-    if (!tuner->has_truth && !is_fixed(tuner, "photon_pull"))
-        config->finder.photon_pull = 0;
     bool ok = tuner->has_truth ? classes_from_truth(tuner, events, error)
                                : survey_rings(tuner, events, error);
     start_search_keys(config, tuner->wish.fast);
@@ -81,7 +96,7 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
         ok = (samples->has_labels || !tuner->has_truth || label_by_circles(tuner, events, error)) &&
              take_events(events, 0, count, &view, error) &&
              (tuner->has_truth ? rings_of_truth(&view, &samples->results, error)
-                               : find_with(tuner, config, &view, &samples->results, error)) &&
+                               : find_without_bias(tuner, &view, &samples->results, error)) &&
              adopt_measures(tuner, &view, &samples->results, error);
     }
     batch_free(&view);
