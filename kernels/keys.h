@@ -16,6 +16,7 @@
     X(seeds, NUMBER, 0.5, 200) \
     X(vote_tolerance, NUMBER, 1, 20) \
     X(min_gain, NUMBER, 0, 1e6) \
+    X(price_slope, NUMBER, 0, 10) \
     X(keep_gain, NUMBER, 0, 100) \
     X(refits, COUNT, 1, 32) \
     X(final_refits, COUNT, 0, 32) \
@@ -33,7 +34,6 @@
 /* Only the host reads these. */
 #define HOST_KEYS(X) \
     X(radius_spread, NUMBER, 1e-3, 1e3) \
-    X(price_slope, NUMBER, 0, 10) \
     X(time_window, NUMBER, 1e-6, 1e9) \
     X(crosstalk, NUMBER, 0, 2) \
     X(learned_event_hits, COUNT, 0, 1e9) \

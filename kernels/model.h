@@ -91,7 +91,7 @@ INLINE View view_of(GLOBAL const CameraMap *map, float x, float y, float r) {
 
 /* What the rings of one radius are like. */
 typedef struct __attribute__((aligned(16))) {
-    float price;   /* the gain that such a ring forfeits for being unusual */
+    float rarity;  /* the logarithm of how much rarer it is than its class's usual radius */
     float photons; /* its usual hits, if the camera sees all of it */
     float spread;  /* of those about it */
     float peak;    /* the usual density of hits on its crest */
@@ -111,7 +111,8 @@ typedef struct {
     FEATURE(X, brightness) \
     FEATURE(X, radius) \
     FEATURE(X, size) \
-    FEATURE(X, price) \
+    FEATURE(X, rarity) \
+    FEATURE(X, crowding) \
     FEATURE(X, visible) \
     FEATURE(X, width) \
     FEATURE(X, background) \
@@ -171,6 +172,9 @@ INLINE Ints radius_rows(const Method *method, Floats r) {
     const Floats row = r * method->rows_per_length;
     return whole_part(LESSER(row, RADIUS_ROWS - 1.0F)) * (int32_t)(sizeof(RadiusRow) / sizeof(float));
 }
+
+/* The gain that a ring forfeits for an unusual radius. It ranks rings, and never moves one. */
+#define PRICE_OF(method, rarity) ((method)->price_slope * LESSER(rarity, 1.5F))
 
 /* The first class whose range holds a radius, or MOST_CLASSES. */
 INLINE uint32_t class_at(GLOBAL const Model *model, float r) {

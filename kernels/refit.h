@@ -120,7 +120,7 @@ INLINE void refit(const Method *method, GLOBAL const Model *model, Ring *ring, c
     ring->photons = fmaf(-method->photon_pull, GREATER(excess, 0.0F), n);
     ring->background = fmaf(method->local_background * LIGHT_SCALE, loose_density,
                             least_background(method, ring, usual));
-    shape_light(ring, usual);
+    shape_light(method, ring, usual);
 }
 
 #endif

@@ -138,11 +138,13 @@ INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow us
     features.feature_brightness = sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
     features.feature_radius = rough_log(ring->r * reciprocal(method->nominal_radius));
     features.feature_size = rough_log(ring->r * ring->per_spread);
-    features.feature_price = usual.price;
+    features.feature_rarity = usual.rarity;
+    features.feature_crowding = sqrtf(ring->crowding * reciprocal(usual.peak));
     features.feature_visible = ring->view.visible;
     features.feature_width = ring->width;
     features.feature_background = rough_log(ring->background * reciprocal(LIGHT_SCALE * usual.peak));
-    features.feature_stretch = length_of(ring->stretch_cos, ring->stretch_sin) * ring->per_spread;
+    features.feature_stretch = length_of(ring->stretch_cos, ring->stretch_sin) *
+ reciprocal(fmaf(method->ellipticity, ring->r, 0.5F));
     features.feature_asymmetry = length_of(seen[SEEN_COS], seen[SEEN_SIN]) * per_share;
     features.feature_overlap = seen[SEEN_OVERLAP] * per_share;
     features.feature_hits = sqrtf(hits);

@@ -220,9 +220,10 @@ INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floa
 }
 
 INLINE Floats net_merit(const Method *method, GLOBAL const Model *model, const Seed *seed) {
+    const Floats rarity = RADIUS_FIELD(method, model, rarity, seed->r);
     const Floats band = seed->r * RADIUS_FIELD(method, model, spread, seed->r);
     const Floats merit = FMA(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, band,
-                             FMA(-0.4F, RADIUS_FIELD(method, model, price, seed->r), seed->weight));
+                             FMA(-0.4F, PRICE_OF(method, rarity), seed->weight));
     return (seed->r >= method->min_radius) & (seed->r <= method->max_radius) ? merit : 0.0F;
 }
 
@@ -257,14 +258,14 @@ INLINE uint32_t claim_of(float merit, uint32_t number) {
 INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
                           GLOBAL const CameraMap *map, const Proposal *from, uint32_t round) {
     const RadiusRow usual = radius_row(method, model, from->r);
-    Ring ring = {.x = from->x, .y = from->y, .r = from->r, .photons = from->weight};
+    Ring ring = {.x = from->x, .y = from->y, .r = from->r, .photons = from->weight, .crowding = from->density};
     ring.id = (round << 28U) + from->number + 1361 * round;
     ring.width = expected_width(method, ring.photons);
     ring.per_spread = reciprocal(usual.spread);
     ring.view = view_of(map, ring.x, ring.y, ring.r);
     ring.background = fmaf(SEED_BACKGROUND * LIGHT_SCALE, from->density,
                            least_background(method, &ring, usual));
-    shape_light(&ring, usual);
+    shape_light(method, &ring, usual);
     return ring;
 }
 

@@ -1,7 +1,7 @@
 /* common_score PRESET...: prints config/score.ini, the score of a configuration that has none.
  *
- * It learns from events of each preset's toy, found in three ways: with the configuration as
- * it is, with the default search, and as a person would describe the detector by hand. */
+ * It learns from many detectors, each drawn at random around a preset's toy: brighter or dimmer,
+ * with other noise, and described more or less well. */
 #include "core/analysis/tune/tuner.h"
 #include "core/method/preset.h"
 #include "core/method/tables.h"
@@ -9,47 +9,88 @@
 #include <ennring/ennring.h>
 #include <stdlib.h>
 
-enum { HITS_A_WAY = 1200000, STEPS = 30000000 };
+enum { DETECTORS_A_PRESET = 40, HITS_A_DETECTOR = 120000, STEPS = 25000000 };
 
-static void use_default_search(Config *config, const Config *defaults) {
-    const FinderKeys own = config->finder;
-    config->finder = defaults->finder;
-    config->finder.hit_sigma = own.hit_sigma;
-    config->finder.min_radius = own.min_radius;
-    config->finder.max_radius = own.max_radius;
-    config->finder.nominal_radius = own.nominal_radius;
-    config->finder.radius_spread = own.radius_spread;
-    config->finder.ellipticity = own.ellipticity;
-    config->finder.noise_density = own.noise_density;
-    config->finder.mask_radius = own.mask_radius;
+/* Evenly in its logarithm. */
+static double factor(gsl_rng *random, double low, double high) {
+    return low * pow(high / low, gsl_rng_uniform(random));
 }
 
-/* No map, no spectrum of radii, no photons, and a resolution that is a little too hopeful. */
-static void describe_by_hand(Config *config) {
-    config->finder.camera_map = 0;
-    config->finder.hit_sigma *= 0.85;
-    config->finder.radius_spread = fmax(config->finder.radius_spread, 0.07);
-    for (RingClass *own = config->classes; own < config->classes + config->n_classes; own++) {
-        own->photons = own->photon_slope = 0;
+/* Zero for half of the detectors. */
+static double perhaps(gsl_rng *random, double most) {
+    return fmax(gsl_ran_flat(random, -most, most), 0);
+}
+
+static void vary_light(Config *config, gsl_rng *random) {
+    SimulationKeys *toy = &config->simulation;
+    const double light = factor(random, 0.7, 2);
+    const double crowd = factor(random, 0.4, 1.5);
+    const double stretch = perhaps(random, 0.04);
+    toy->photons *= light;
+    toy->primary_rings *= crowd;
+    toy->secondary_rings *= crowd;
+    toy->tracks *= crowd;
+    toy->axis_ratio -= 2.6 * stretch * fmin(20 * config->finder.hit_sigma / config->finder.nominal_radius, 1);
+    config->finder.ellipticity = (1 - toy->axis_ratio) / 2.2;
+    for (size_t i = 0; i < config->n_radiators; i++)
+        config->radiators[i].photons *= light;
+    for (size_t i = 0; i < config->n_classes; i++)
+        config->classes[i].photons *= light * factor(random, 0.85, 1.1);
+}
+
+/* Detectors with few rings are those of aerogel, which scatters light. */
+static void vary_noise(Config *config, gsl_rng *random) {
+    SimulationKeys *toy = &config->simulation;
+    const double rings = toy->primary_rings + toy->secondary_rings + toy->tracks;
+    const double noise = toy->noise_hits * factor(random, 0.5, 2) + perhaps(random, 20);
+    config->finder.noise_density *= noise / toy->noise_hits * factor(random, 0.5, 2);
+    toy->noise_hits = noise;
+    toy->clusters = perhaps(random, 2 + 0.1 * rings);
+    toy->cluster_hits = gsl_ran_flat(random, 4, 10);
+    toy->scattered_hits = perhaps(random, rings < 10 ? 10 : 3);
+    toy->crossing_share = perhaps(random, rings < 10 ? 0.6 : 0.1);
+    toy->pixel_crosstalk = perhaps(random, 0.12);
+}
+
+/* The default search, and for a third of the detectors no more than a person would write down. */
+static void vary_description(Config *config, const FinderKeys *defaults, gsl_rng *random) {
+    FinderKeys *keys = &config->finder;
+    const FinderKeys own = *keys;
+    *keys = *defaults;
+    keys->hit_sigma = own.hit_sigma * factor(random, 0.8, 1.2);
+    keys->min_radius = own.min_radius * factor(random, 0.7, 1);
+    keys->max_radius = own.max_radius * factor(random, 1, 1.2);
+    keys->nominal_radius = own.nominal_radius;
+    keys->radius_spread = own.radius_spread;
+    keys->ellipticity = own.ellipticity;
+    keys->noise_density = own.noise_density;
+    keys->mask_radius = own.mask_radius;
+    keys->min_gain = gsl_ran_flat(random, 1, 7);
+    config_start_effort(config, false);
+    if (gsl_rng_uniform_int(random, 3) > 0)
+        return;
+    keys->camera_map = 0;
+    keys->radius_spread = fmax(keys->radius_spread, 0.07);
+    for (RingClass *each = config->classes; each < config->classes + config->n_classes; each++) {
+        each->photons = each->photon_slope = 0;
         for (size_t i = 0; i < N_QUANTILES; i++)
-            own->radii[i] = NAN;
+            each->radii[i] = NAN;
     }
 }
 
-static bool learn_from(Tuner *tuner, const char *name, const Config *defaults, Examples *examples, Error *error) {
+static bool learn_from(Tuner *tuner, const char *preset, const Config *defaults, Examples *examples, Error *error) {
     Config *config = &tuner->config;
     Batch events = {0};
-    bool ok = preset_load(config, name, NULL, 0, error) && simulate_events(tuner, config, 100, &events, error) &&
-              count_neighbours(tuner, &events, error);
-    for (int way = 0; ok && way < 3; way++) {
-        ok = batch_reset(&events, events.parts, error) &&
-             simulate_events(tuner, config, (size_t)(HITS_A_WAY / tuner->hits_an_event), &events, error);
-        if (way == 1)
-            use_default_search(config, defaults);
-        if (way == 2)
-            describe_by_hand(config);
-        ok = ok && add_examples(tuner, &events, examples, error);
+    bool ok = preset_load(config, preset, NULL, 0, error);
+    if (ok) {
+        vary_light(config, tuner->random);
+        vary_noise(config, tuner->random);
     }
+    ok = ok && simulate_events(tuner, config, 20, &events, error) && count_neighbours(tuner, &events, error) &&
+         simulate_events(tuner, config, (size_t)(HITS_A_DETECTOR / tuner->hits_an_event), &events, error);
+    if (ok)
+        vary_description(config, &defaults->finder, tuner->random);
+    ok = ok && add_examples(tuner, &events, examples, error);
     batch_free(&events);
     return ok;
 }
@@ -63,8 +104,8 @@ int main(int argc, char **argv) {
     Tuner *tuner = NULL;
     bool ok = ennring_finder_create(NULL, &finder, &error) == 0 && preset_from_text(&defaults, "", 0, &error) &&
               (tuner = tuner_open(finder, &no_source, (ennring_tuning){0}, &error));
-    for (int i = 1; ok && i < argc; i++)
-        ok = learn_from(tuner, argv[i], &defaults, &examples, &error);
+    for (int i = 0; ok && i < (argc - 1) * DETECTORS_A_PRESET; i++)
+        ok = learn_from(tuner, argv[1 + i / DETECTORS_A_PRESET], &defaults, &examples, &error);
     ok = ok && fit_network(&examples, STEPS, tuner->random, &defaults, &error);
     if (ok) {
         puts("; The score of a configuration that has none of its own. `scripts/presets score` makes it.\nformat_version = 2");

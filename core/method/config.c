@@ -192,6 +192,16 @@ double radius_factor(const RingClass *own, double r) {
     return fmax(1 + 0.5 * own->photon_slope * (pow(r / own->nominal_radius, 2) - 1), 0.1);
 }
 
+/* A large ring needs more seeds, since each tries a smaller part of the range of radii. */
+void config_start_effort(Config *config, bool is_fast) {
+    FinderKeys *keys = &config->finder;
+    const double size = keys->nominal_radius / keys->hit_sigma;
+    keys->rounds = is_fast ? 2 : 4;
+    keys->first_seeds = is_fast ? 3 : 4;
+    keys->seeds = is_fast ? 8 : round(fmin(fmax(0.6 * size, 14), 40));
+    keys->final_refits = is_fast ? 1 : 2;
+}
+
 #define IN_ORDER(low_owner, low, high_owner, high)                                                 \
     ((low_owner).low <= (high_owner).high ||                                                       \
      FAIL_CONFIG(error, #low " (%g) is above " #high " (%g)", (low_owner).low, (high_owner).high))

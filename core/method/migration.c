@@ -1,5 +1,7 @@
 #include "core/method/migration.h"
 
+#include "core/base/words.h"
+
 #include <strings.h>
 
 /* Each with the key that has its purpose now, if one has. */
@@ -18,7 +20,7 @@ static const struct {
     {"learned_min_radius", NULL}, {"learned_max_radius", NULL}, {"learned_max_hits", NULL}};
 
 /* These are still keys, but values that were tuned for the other search do not suit this one. */
-static const char *const RETUNED[] = {"sure_share", "photon_pull", "final_refits"};
+static const char *const RETUNED[] = {"sure_share", "photon_pull", "rounds", "final_refits"};
 
 static size_t retired_index(const char *key) {
     size_t index = 0;
@@ -41,7 +43,8 @@ bool refuse_retired(const char *key, Error *error) {
 }
 
 void migration_note(Migration *migration, const char *key, const char *value) {
-    (void)value;
+    if (strcasecmp(key, "last_gain") == 0 && !parse_double(value, &migration->last_gain))
+        migration->last_gain = 0;
     migration->has_retired_keys |= is_retired(key);
 }
 
@@ -53,5 +56,10 @@ bool migration_drops(const Migration *migration, const char *key) {
 }
 
 void migration_finish(const Migration *migration, Config *config) {
-    (void)migration, (void)config;
+    FinderKeys *keys = &config->finder;
+    if (!migration->has_retired_keys)
+        return;
+    config_start_effort(config, false);
+    if (migration->last_gain > 0)
+        keys->min_gain = fmin(0.7 * migration->last_gain, 1e6);
 }

@@ -7,6 +7,7 @@
 /* What a file says of the search that format 1 was made for. Zero it at first. */
 typedef struct {
     bool has_retired_keys;
+    double last_gain;
 } Migration;
 
 /* Whether only format 1 has that key. */

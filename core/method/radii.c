@@ -13,8 +13,7 @@
 /* A fitted radius scatters by about so many spreads. */
 #define RADIUS_BLUR 0.7
 
-/* A radius costs no more for being rarer than e to the minus this. */
-#define MOST_RARITY 1.5
+#define MOST_RARITY 6
 
 /* The hits of a ring whose class does not state them. */
 #define ASSUMED_PHOTONS 16.0
@@ -67,7 +66,7 @@ static void fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes,
     row->peak = (float)(PEAK_LIGHT * photons * sigma / (r * nearest->spread));
 }
 
-/* Densities by row, of the rings and of the seeds. */
+/* By row: the rings' density over its class's peak, and the densities of the seeds. */
 typedef struct {
     double rings[RADIUS_ROWS], peak_seeds[RADIUS_ROWS], rare_seeds[RADIUS_ROWS];
 } Spectra;
@@ -89,11 +88,12 @@ static void add_class(Spectra *spectra, const RingClass *own, double sigma, doub
         const double r = ((double)row + 0.5) * step;
         density[row] = distance_from(own, r) <= 0.51 * step ? step * spectrum_at(own, r, blur) : 0;
     }
-    add_power(spectra->rings, density, 1, own->rings);
+    const double peak = gsl_stats_max(density, 1, RADIUS_ROWS);
     add_power(spectra->peak_seeds, density, PEAK_POWER, own->rings);
-    const double rare = RARE_LEVEL * gsl_stats_max(density, 1, RADIUS_ROWS);
-    for (size_t row = 0; row < RADIUS_ROWS; row++)
-        density[row] /= pow(density[row] + rare, 2);
+    for (size_t row = 0; row < RADIUS_ROWS; row++) {
+        spectra->rings[row] = fmax(spectra->rings[row], density[row] / peak);
+        density[row] /= pow(density[row] + RARE_LEVEL * peak, 2);
+    }
     add_power(spectra->rare_seeds, density, 1, own->rings);
 }
 
@@ -150,13 +150,12 @@ void radii_fill(Model *model, const Config *config) {
     Spectra spectra = {0};
     for (size_t i = 0; i < n_classes; i++)
         add_class(&spectra, &classes[i], sigma, step);
-    const double highest = gsl_stats_max(spectra.rings, 1, RADIUS_ROWS);
     double span = 0;
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
-        const double rarity = -log(fmax(spectra.rings[row] / highest, 1e-9));
+        const double rarity = -log(fmax(spectra.rings[row], 1e-9));
         fill_row(&model->radii[row], classes, n_classes, ((double)row + 0.5) * step, sigma);
-        model->radii[row].price = (float)(config->finder.price_slope * fmin(rarity, MOST_RARITY));
-        span += spectra.rings[row] / highest / method->rows_per_length;
+        model->radii[row].rarity = (float)fmin(rarity, MOST_RARITY);
+        span += spectra.rings[row] / method->rows_per_length;
     }
     method->radius_span = (float)span;
     fill_seed_radii(method, &spectra, 0, model->seed_radii[0]);

@@ -12,16 +12,6 @@ enum { BINS = 256, FEWEST_RINGS = 30 };
 #define VALLEY 0.12
 #define LEAST_SHARE 0.04
 
-/* A large ring needs more seeds, since each tries a smaller part of the range of radii. */
-void start_search_keys(Config *config, bool is_fast) {
-    FinderKeys *keys = &config->finder;
-    const double size = keys->nominal_radius / keys->hit_sigma;
-    keys->rounds = is_fast ? 2 : 4;
-    keys->first_seeds = is_fast ? 3 : 4;
-    keys->seeds = is_fast ? 8 : round(fmin(fmax(0.6 * size, 14), 40));
-    keys->final_refits = is_fast ? 1 : 2;
-}
-
 size_t class_of_radius(const Config *config, double r) {
     for (size_t i = 0; i < config->n_classes; i++) {
         const RingClass *own = &config->classes[i];

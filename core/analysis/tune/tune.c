@@ -63,7 +63,7 @@ static bool find_without_bias(Tuner *tuner, const Batch *events, Batch *results,
     if (!open)
         return false;
     *open = tuner->config;
-    start_search_keys(open, false);
+    config_start_effort(open, false);
     open->finder.price_slope = open->finder.photon_pull = 0;
     open->finder.list_floor = 0.02;
     open->finder.min_score = EVEN_SCORE;
@@ -85,7 +85,7 @@ static bool measure_detector(Tuner *tuner, Samples *samples, Error *error) {
     Batch view = {0};
     bool ok = tuner->has_truth ? classes_from_truth(tuner, events, error)
                                : survey_rings(tuner, events, error);
-    start_search_keys(config, tuner->wish.fast);
+    config_start_effort(config, tuner->wish.fast);
     config->finder.noise_density = CLAMPED(
         0.2 * tuner->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
         1e-8, 1);

@@ -104,9 +104,6 @@ void set_radii(Config *config, size_t index, double low, double nominal, double 
 /* The class whose range holds a radius, or MOST_CLASSES. */
 size_t class_of_radius(const Config *config, double r);
 
-/* The effort that the search starts from, for the configuration's radii. */
-void start_search_keys(Config *config, bool is_fast);
-
 /* measure.c: what the rings of some events, found or true, and the hits that they leave, are like.
  */
 typedef struct {
