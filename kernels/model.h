@@ -98,7 +98,7 @@ typedef struct __attribute__((aligned(16))) {
 } RadiusRow;
 
 typedef struct {
-    float min_radius, max_radius, spread, radius_spread;
+    float min_radius, max_radius, nominal_radius, spread, radius_spread;
 } ClassLimits;
 
 /* The inputs of the learned score, as rows of the table of columns. score.h computes them. A change

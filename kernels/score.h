@@ -121,7 +121,7 @@ INLINE float fuller_flank(const Ring *ring, const float *seen) {
 }
 
 /* They are in units of the detector's own rings, so that one network can serve many detectors. */
-INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow usual, const Tally *tally) {
+INLINE Features features_of(const Method *method, const Ring *ring, float nominal_radius, RadiusRow usual, const Tally *tally) {
     const float *seen = tally->seen, *listed = tally->listed;
     const float hits = listed[LISTED_HITS], per_hit = reciprocal(hits);
     const float per_share = reciprocal(seen[SEEN_SHARE]);
@@ -136,7 +136,7 @@ INLINE Features features_of(const Method *method, const Ring *ring, RadiusRow us
     features.feature_gain = sqrtf(GREATER(gain, 0.0F));
     features.feature_photons = sqrtf(seen[SEEN_SHARE]);
     features.feature_brightness = sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
-    features.feature_radius = rough_log(ring->r * reciprocal(method->nominal_radius));
+    features.feature_radius = rough_log(ring->r * reciprocal(nominal_radius));
     features.feature_size = rough_log(ring->r * ring->per_spread);
     features.feature_rarity = usual.rarity;
     features.feature_crowding = sqrtf(ring->crowding * reciprocal(usual.peak));
@@ -242,7 +242,7 @@ INLINE Rating rate_ring(const Method *method, GLOBAL const Model *model, const R
     Rating rating = {REJECTED, 0.0F, (int32_t)class_at(model, ring->r), is_likely_pair(ring, usual, tally)};
     if (tally->listed[LISTED_HITS] < method->min_hits || rating.ring_class == MOST_CLASSES)
         return rating;
-    *features = features_of(method, ring, usual, tally);
+    *features = features_of(method, ring, model->classes[rating.ring_class].nominal_radius, usual, tally);
     float score = ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]);
     if (method->learned_score > 0.0F)
         score = fmaf(SCORE_PER_LOG_ODDS, log_odds_of(&model->network, features), EVEN_SCORE);

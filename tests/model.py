@@ -1,12 +1,14 @@
 """The method as docs/method.md states it, in float64. It shares no code with the program.
 
-Points are complex numbers, and lengths are in units of hit_sigma.
+Points are complex numbers, and lengths are in units of hit_sigma. It knows no folded grid, so an
+event must be compact.
 """
 
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
 
 import numpy as np
+
+from model_detector import GOLDEN, Detector
 
 
 @dataclass
@@ -14,181 +16,260 @@ class Ring:
     centre: complex
     r: float
     photons: float
-    background: float
+    number: int  # parts ties
+    crowding: float
+    spread: float = 1.0
+    visible: float = 1.0
+    noise: float = 0.0
+    width: float = 1.0
+    background: float = 0.0
     stretch: complex = 0j  # of cos 2 phi, and of sin 2 phi
-    asymmetry: float = 0.0
+    near: np.ndarray = None
 
 
-def log_ratio(larger, smaller):
-    """The logarithm that is linear within each octave, in whole steps of 1/1024 octave."""
-
-    def log2(value):
-        fraction, exponent = np.frexp(value)
-        return exponent + 2 * fraction
-
-    return np.floor(1024 * (log2(larger) - log2(smaller))) * np.log(2) / 1024
+def rough_log(value):
+    """The logarithm that is linear within each octave."""
+    fraction, exponent = np.frexp(value)
+    return (exponent + 2 * fraction - 2) * np.log(2)
 
 
-def trapezoid(e, width):
-    return np.clip(width - abs(e), 0, 0.7 * width) / (0.7 * width)
+def gain_terms(light, other):
+    step = np.log(2) / 1024
+    return np.floor((rough_log(other + light) - rough_log(other)) / step) * step
 
 
-def least_squares(columns, target, weight):
-    root = np.sqrt(weight)
-    return np.linalg.lstsq(np.transpose(columns) * root[:, None], target * root, rcond=None)[0]
+def leading_bits(value, bits):
+    fraction, exponent = np.frexp(value)
+    return np.ldexp(np.floor(np.ldexp(fraction, bits)), exponent - bits)
 
 
-class Model(SimpleNamespace):
-    """Its attributes are the keys of a configuration."""
+class Model(Detector):
+    def in_order(self, hits):
+        slots = len(hits) // 8 * 8 + 16
+        height = 1.5 * self.max_radius
+        rows = np.floor((hits.imag - hits.imag.min()) / height)
+        width = 1.1 * np.ptp(hits.real) * (rows.max() + 1) / (2 * slots - 1)
+        columns = np.floor((hits.real - hits.real.min()) / np.clip(width, height / 4, height))
+        assert (rows.max() + 1) * (columns.max() + 1) < 2 * slots
+        return np.lexsort((hits.imag, hits.real, columns, rows))
 
-    @classmethod
-    def of(cls, configuration):
-        pairs = (line.split(" = ") for line in configuration.splitlines() if " = " in line)
-        model = cls(**{key: float(value) for key, value in pairs if key != "length_unit"})
-        for key in ("min_radius", "max_radius", "nominal_radius"):
-            setattr(model, key, getattr(model, key) / model.hit_sigma)
-        return model
+    def expected_width(self, photons):
+        return self.light_width * max(1 - self.light_narrowing * photons / self.usual_photons, 0.5)
 
-    def width(self, ring):
-        tails = min(0.4 + 0.006 * ring.photons, 1.35)
-        return self.ring_width * max(1 - self.narrowing * ring.photons, tails)
+    def price(self, r):
+        return self.price_slope * min(self.row(r).rarity, 1.5)
 
-    def distance(self, ring, hits):
-        offset = hits - ring.centre
+    def light(self, ring):
+        """On all hits, though only the near ones get any."""
+        offset = self.hits - ring.centre
         stretched = 2 * (ring.stretch.conjugate() * offset**2).real / ring.r
-        return (abs(offset) ** 2 - stretched - ring.r**2) / (2 * ring.r)
+        distance = (abs(offset) ** 2 - stretched - ring.r**2) / (2 * ring.r)
+        width = ring.width * ring.spread
+        peak = min(0.0613 * ring.photons / (ring.r * width * ring.visible), 8)
+        return ring.near * leading_bits(peak * (1 + (distance / width) ** 2 / 7) ** -4.0, 12)
 
-    def light(self, ring, hits):
-        width = self.width(ring)
-        profile = np.maximum(1 - (self.distance(ring, hits) / width) ** 2, 0) ** 3
-        return ring.photons / (2 * np.pi * ring.r) * 35 / (32 * width) * profile
+    def all_light(self, rings):
+        return sum((self.light(ring) for ring in rings), np.zeros(len(self.hits)))
 
-    def counted(self, shares):
-        """A ring's photons, if its class's do not depend on the radius."""
-        usual = getattr(self, "class.0.photons", np.inf)
-        return shares - self.photon_pull * max(shares - usual, 0)
+    def terms(self, ring, others):
+        return gain_terms(self.light(ring), ring.background + np.maximum(others, 0))
 
-    def gain(self, ring, hits, others):
-        rest = ring.background + others
-        return self.gain_of(ring, self.light(ring, hits), rest)
+    def gain(self, ring, others):
+        return self.terms(ring, others).sum() - ring.photons - self.price(ring.r)
 
-    def gain_of(self, ring, light, rest):
-        unusual = (ring.r / self.nominal_radius - 1) / self.radius_spread
-        price = min(unusual**2 / 2, self.radius_penalty)
-        return log_ratio(rest + light, rest).sum() - ring.photons - price
+    def vote(self, near, r, tolerance, turn):
+        """The centre of the fan's best circle, and its votes."""
+        count = 16 * min(1 + int(2.1 * r / tolerance / 16), 32)
+        centres = r * np.exp(2j * np.pi * (np.arange(count) + 3 * turn % 8 / 8) / count)
+        distances = (abs(near - centres[:, None]) ** 2 - r**2) / (2 * r)
+        votes = np.maximum(1 - (distances / tolerance) ** 2, 0).sum(1)
+        return centres[votes.argmax()], votes.max()
 
-    def stiffness(self):
-        return max(self.ellipticity * self.nominal_radius, 1e-4) ** -2
+    def tighten(self, near, centre, r, tolerance, pin):
+        offset = np.append(near, 0) - centre
+        distance = (abs(offset) ** 2 - r**2) / (2 * r)
+        weight = np.clip((1 - abs(distance) / tolerance) / 0.7, 0, 1)
+        weight[-1] = pin
+        slopes = np.array([offset.real / r, offset.imag / r, np.ones(len(offset))])
+        normal = (slopes * weight) @ slopes.T + 0.05 * np.eye(3)
+        step = np.linalg.solve(normal, slopes @ (weight * distance))
+        shift = np.clip(step[:2], -0.6 * r, 0.6 * r)
+        dr = ((weight * distance).sum() - normal[2, :2] @ shift) / normal[2, 2]
+        square = np.clip(r * r + 2 * r * dr + shift @ shift, 1, 4 * self.max_radius**2)
+        return centre + complex(*shift), np.sqrt(square), weight[:-1].sum()
 
-    def newton_step(self, ring, slopes, share, residual):
-        held = np.diag([self.refit_damping] * 3 + [self.stiffness()] * 2)
-        prior = held @ [0, 0, 0, ring.stretch.real, ring.stretch.imag]
-        return np.linalg.solve(
-            (slopes * share) @ slopes.T + held, slopes @ (share * residual) - prior
-        )
+    def propose(self, seed, open_hits, round_, number):
+        """A candidate and its merit, or None."""
+        turn = number + 37 * round_
+        r = self.seed_radii[min(round_, 1)][turn * GOLDEN % 2**32 >> 24]
+        tolerance = max(self.vote_tolerance * self.row(r).spread, self.radius_span / 10)
+        reach = 2 * r + tolerance
+        near = (open_hits - seed)[abs(open_hits - seed) < reach]
+        density = len(near) / (np.pi * reach**2)
+        centre, votes = self.vote(near, r, tolerance, turn)
+        if votes <= 3.3 * (1 + density * r * tolerance):
+            return None
+        centre, r, weight = self.tighten(near, centre, r, 2.5 * tolerance, 100)
+        if tolerance == self.radius_span / 10:
+            middle = np.sqrt(2.5 * tolerance * 3.1 * self.row(r).spread)
+            centre, r, weight = self.tighten(near, centre, r, middle, 0)
+        centre, r, weight = self.tighten(near, centre, r, 3.1 * self.row(r).spread, 0)
+        merit = weight - 4.9 * density * r * 3.1 * self.row(r).spread - 0.4 * self.price(r)
+        if merit <= 0 or not self.min_radius <= r <= self.max_radius:
+            return None
+        ring = Ring(seed + centre, r, weight, number + 1361 * round_, density, self.row(r).spread)
+        ring.visible, level = self.view(ring.centre, r) if self.uses_map else (1, 1)
+        ring.noise = self.noise_density * level
+        ring.width = self.expected_width(weight)
+        ring.background = ring.noise + 0.01 * self.row(r).peak + 0.02 * density
+        return (leading_bits(merit, 10), number), ring
 
-    def candidate(self, seed, hits):
-        """What the first round makes of a seed, or None."""
-        reach = self.reach * self.max_radius
-        near = (hits - seed)[abs(hits - seed) < reach]
-        q, slopes = abs(near) ** 2, [2 * near.real, 2 * near.imag]
-        weight = trapezoid(q, reach**2)
-        density = weight.sum() / (0.65 * np.pi * reach**2)
-        count = int(self.net_iterations)
-        for iteration in range(count + 1):
-            if np.count_nonzero(weight) < 3:
-                return None
-            centre = complex(*least_squares(slopes, q, weight))
-            pull = self.radius_pull * (1 - iteration / count)
-            r = abs(centre) + pull * (self.nominal_radius - abs(centre))
-            r = np.clip(r, self.min_radius, self.max_radius)
-            centre *= r / abs(centre)
-            progress = iteration / (count - 1)
-            tolerance = self.start_tolerance * r * (1 - progress) + self.end_tolerance * progress
-            weight = trapezoid(abs(near - centre) ** 2 - r**2, 2 * r * tolerance)
-        for _ in range(int(self.free_fits)):
-            weight = trapezoid(abs(near - centre) ** 2 - r**2, 2 * r * self.free_tolerance)
-            x, y, excess = least_squares([*slopes, np.ones(len(q))], q, weight)
-            centre, r = complex(x, y), np.sqrt(max(excess + x * x + y * y, 0))
-            if not self.min_radius <= r <= self.max_radius:
-                return None
-        background = self.noise_density + self.search_background * density
-        return Ring(seed + centre, r, weight.sum(), background)
+    def candidates(self, rings, round_):
+        explained = np.zeros(len(self.hits))
+        for ring in rings:
+            explained += np.floor(1024 * np.minimum(self.light(ring) / self.row(ring.r).peak, 1))
+        is_open = explained < 563
+        open_hits, may_seed = self.hits[is_open], explained[is_open] < 204
+        stride = self.usual_photons / (self.seeds if round_ else self.first_seeds)
+        stride = int(65536 * np.clip(stride, 0.25, 64))
+        start = stride * (round_ * GOLDEN % 2**32) >> 32
+        best = {}
+        for number, place in enumerate(np.arange(start, len(open_hits) << 16, stride) >> 16):
+            if may_seed[place] and (made := self.propose(open_hits[place], open_hits, round_, number)):
+                centre, size = made[1].centre / 3, 1.2 * made[1].r / self.nominal_radius
+                cell = round(centre.real), round(centre.imag), leading_bits(size, 2)
+                best[cell] = max(made, best.get(cell, made), key=lambda one: one[0])
+        return [ring for _, ring in best.values()]
 
-    def refit(self, rings, hits):
-        light = sum(self.light(ring, hits) for ring in rings)
-        return [self.refit_one(ring, hits, light) for ring in rings]
+    def select(self, rings, waiting):
+        for ring in waiting:
+            distance = abs(self.hits - ring.centre)
+            ring.near = (abs(distance - ring.r) < 5 * ring.spread) & (distance > 0.5)
+        for _ in range(3):
+            light = self.all_light(rings)
+            waiting = [ring for ring in waiting if self.gain(ring, light) > self.min_gain]
+            waiting.sort(key=lambda one: (leading_bits(self.gain(one, light), 12), one.number % 4096))
+            outbid, losers = np.zeros(len(light), bool), []
+            for ring in reversed(waiting):
+                terms = self.terms(ring, light)
+                wins = self.gain(ring, light) - terms[outbid].sum() > self.min_gain
+                (rings if wins else losers).append(ring)
+                outbid |= terms > 1
+            waiting = losers
 
-    def refit_one(self, ring, hits, light):
-        width, d = self.width(ring), self.distance(ring, hits)
-        share = self.light(ring, hits) / (ring.background + light)
-        turn = (hits - ring.centre) * (1 - d / ring.r) / ring.r
-        slopes = np.array([turn.real, turn.imag, np.ones(len(d)), (turn**2).real, (turn**2).imag])
-        step = self.newton_step(ring, slopes, share, d * (1 - d / (2 * ring.r)))
-        unowned = (ring.background / (ring.background + light))[d < width].sum()
-        disc = np.pi * ring.r * (ring.r + 2 * width)
+    def bearings(self, ring):
+        offset = self.hits - ring.centre
+        turn = offset / abs(offset)
+        off = abs(offset) - ring.r - (ring.stretch.conjugate() * turn**2).real
+        return turn, off / ring.spread
+
+    def refit(self, ring, light):
+        turn, distance = self.bearings(ring)
+        share = self.light(ring) / (ring.background + light)
+        slopes = np.array([turn.real, turn.imag, abs(turn), (turn**2).real, (turn**2).imag])
+        stiffness = (self.ellipticity * ring.r / ring.spread + 1e-3) ** -2
+        held = np.diag([0.1] * 3 + [stiffness] * 2)
+        prior = held @ [0, 0, 0, ring.stretch.real, ring.stretch.imag] / ring.spread
+        step = np.linalg.solve((slopes * share) @ slopes.T + held, slopes @ (share * distance) - prior)
+        step = ring.spread * np.clip(step, -3, 3)
+        stretch = [ring.stretch.real, ring.stretch.imag] + step[3:]
+        r = np.clip(ring.r + step[2], 0.7 * self.min_radius, 1.2 * self.max_radius)
+        n, usual = share.sum(), self.row(r)
+        loose = (ring.near * ring.background / (ring.background + light)).sum()
+        loose /= 4 * np.pi * 5 * ring.spread * ring.r * ring.visible
+        squares = self.expected_width(n) ** 2 + 0.01 * share @ distance**2
         return replace(
             ring,
-            centre=ring.centre + complex(*np.clip(step[:2], -width, width)),
-            r=ring.r + step[2],
-            stretch=ring.stretch + complex(*step[3:]),
-            photons=self.counted(share.sum()),
-            background=self.noise_density + self.refit_background * unowned / disc,
-            asymmetry=abs((share * turn).sum()) / max(share.sum(), 1),
+            centre=ring.centre + complex(*step[:2]),
+            r=r,
+            stretch=complex(*np.clip(stretch, -0.15 * ring.r, 0.15 * ring.r)),
+            photons=n - self.photon_pull * max(n - usual.photons * ring.visible, 0),
+            width=np.sqrt(squares / (1 + 0.01 * max(n - 3, 0))),
+            background=ring.noise + 0.01 * usual.peak + self.local_background * loose,
         )
 
-    def swing(self, ring, hits):
-        """Of a ring that is alone."""
-        width = self.width(ring)
-        offset = (hits - ring.centre)[abs(self.distance(ring, hits)) < 2.25 * width]
-        turn = offset / abs(offset)
-        slopes = np.array([turn.real, turn.imag, abs(turn), (turn**2).real, (turn**2).imag])
+    def listed(self, own, light, floored):
+        claim = np.where(2 * own > light, own / floored, 0)
+        total = (own / floored).sum()
+        for threshold in np.linspace(self.sure_share, 0.45, 5):
+            if (claim > threshold).sum() >= max(self.list_share * total + total**0.5, self.min_hits):
+                break
+        return claim > threshold
 
-        def seen_by(one):
-            shift = one.centre - ring.centre
-            place = [shift.real, shift.imag, one.r, one.stretch.real, one.stretch.imag]
-            d = abs(offset) - place @ slopes
-            profile = 35 / (32 * width) * np.maximum(1 - (d / width) ** 2, 0) ** 3
-            light = one.photons / (2 * np.pi * one.r) * profile
-            return d, light, light / (ring.background + light)
-
-        def fitted(one):
-            for _ in range(3):
-                d, _, share = seen_by(one)
-                step = np.clip(self.newton_step(one, slopes, share, d), -width, width)
-                one = replace(
-                    one,
-                    centre=one.centre + complex(*step[:2]),
-                    r=one.r + step[2],
-                    stretch=one.stretch + complex(*step[3:]),
-                    photons=self.counted(share.sum()),
-                )
-            return one
-
-        def merit(one):
-            prior = self.stiffness() * abs(one.stretch) ** 2 / 2
-            return self.gain_of(one, seen_by(one)[1], ring.background) - prior
-
-        firm = np.exp(1j * np.angle(seen_by(ring)[2] @ turn))
-        starts = [
-            replace(ring, centre=ring.centre - change * firm * side, r=ring.r + change)
-            for side in (1, -1, 1j, -1j)
-            for change in (-width / 2, width / 2)
+    def rate(self, ring, light):
+        """The ring's score and the mask of its hits, or None."""
+        usual, own, kind = self.row(ring.r), self.light(ring), self.class_at(ring.r)
+        turn, distance = self.bearings(ring)
+        density = ring.background + light
+        floored = density + self.list_floor * usual.peak
+        listed = self.listed(own, light, floored)
+        m = listed.sum()
+        if m < self.min_hits or kind is None:
+            return None
+        share, claim, free = own / density, (own / floored)[listed], 1 - light / floored
+        inside, outside = ring.near & (distance < -2), ring.near & (distance > 2)
+        crest, n, size = ring.near & ~inside & ~outside, share.sum(), ring.r / ring.spread
+        flank = max(inside.sum() * size / max(size - 3, 0.5), outside.sum())
+        gain, at = self.gain(ring, light - own), turn[listed]
+        sectors = np.floor(7.999 * abs(at.imag) / (abs(at.real) + abs(at.imag)))
+        sectors = np.where(at.real < 0, 15 - sectors, sectors)
+        sectors = np.unique(np.where(at.imag < 0, 31 - sectors, sectors))
+        features = [
+            np.sqrt(max(gain + self.price(ring.r), 0)),
+            np.sqrt(n),
+            np.sqrt(n / (usual.photons * ring.visible)),
+            rough_log(ring.r / kind.nominal_radius),
+            rough_log(size),
+            usual.rarity,
+            np.sqrt(ring.crowding / usual.peak),
+            ring.visible,
+            ring.width,
+            rough_log(ring.background / usual.peak),
+            abs(ring.stretch) / (self.ellipticity * ring.r + 0.5),
+            abs(share @ turn) / n,
+            share @ ((light - own) / density) / n,
+            np.sqrt(m),
+            3 * m % 10 / 10 / m,
+            (claim.sum() - 0.7 * m) / np.sqrt(claim @ (1 - claim) + 0.05),
+            claim.mean(),
+            np.sqrt((distance[listed] ** 2).mean()),
+            abs(claim @ at**2) / m,
+            abs(claim @ at**3) / m,
+            (np.diff(sectors, append=sectors[0] + 32).max() - 1) / 32,
+            len(sectors) * (1 / m + 1 / 64),
+            np.sqrt(free[inside].sum()),
+            np.sqrt(free[outside].sum()),
+            np.sqrt(np.maximum((light - own) / floored, 0)[crest].sum() / m),
+            np.sqrt(crest.sum() / m),
+            np.sqrt(flank / m),
         ]
-        return max([ring, *map(fitted, starts)], key=merit)
+        score = 8 + 4 * self.log_odds(features) if self.learned_score else gain
+        if gain > 5 * self.usual_photons and crest.sum() > 4 * flank:
+            score = max(score, 20)
+        return score, listed
 
-    def report(self, ring, rings, hits):
-        """The ring as a result has it: x, y, r, chi2, score and its hits."""
-        ring = replace(ring, background=ring.background * self.list_background)
-        own, light = self.light(ring, hits), sum(self.light(one, hits) for one in rings)
-        share = own / (ring.background + light)
-        listed = np.flatnonzero(share > self.min_share)
-        score = (
-            self.gain(ring, hits, light - own)
-            - self.asymmetry_penalty * ring.asymmetry
-            - self.sharing_penalty * (1 - share[listed]).sum()
-            - self.hit_penalty * len(listed)
-        )
-        chi2 = ((abs(hits[listed] - ring.centre) - ring.r) ** 2).sum() / max(len(listed) - 3, 1)
-        circle = np.array([ring.centre.real, ring.centre.imag, ring.r]) * self.hit_sigma
-        return *circle, chi2, score, listed.tolist()
+    def find(self, points):
+        """An event's rings, best first, as a result has them: x, y, r, chi2, score and the hits."""
+        order = self.in_order(points / self.hit_sigma)
+        self.hits = points[order] / self.hit_sigma
+        self.uses_map = self.fits_map(self.hits)
+        rings = []
+        for round_ in range(int(self.rounds)):
+            light = self.all_light(rings)
+            least = self.keep_gain * self.usual_photons
+            stays = [self.gain(ring, light - self.light(ring)) > least for ring in rings]
+            weak = [ring for ring, kept in zip(rings, stays, strict=True) if not kept]
+            rings = [ring for ring, kept in zip(rings, stays, strict=True) if kept]
+            self.select(rings, weak + self.candidates(rings, round_))
+            for _ in range(int(self.refits + self.final_refits * (round_ + 1 == self.rounds))):
+                light = self.all_light(rings)
+                rings = [self.refit(ring, light) for ring in rings]
+        light, found = self.all_light(rings), []
+        for ring in rings:
+            if (rated := self.rate(ring, light)) and rated[0] > self.min_score:
+                score, listed = rated
+                pulls = abs(self.hits[listed] - ring.centre) - ring.r
+                circle = np.array([ring.centre.real, ring.centre.imag, ring.r]) * self.hit_sigma
+                chi2 = pulls @ pulls / (len(pulls) - 3)
+                found.append((*circle, chi2, score, sorted(order[listed].tolist())))
+        return sorted(found, key=lambda ring: -ring[4])

@@ -57,7 +57,7 @@ static void vary_description(Config *config, const FinderKeys *defaults, gsl_rng
     FinderKeys *keys = &config->finder;
     const FinderKeys own = *keys;
     *keys = *defaults;
-    keys->hit_sigma = own.hit_sigma * factor(random, 0.8, 1.2);
+    keys->hit_sigma = own.hit_sigma * factor(random, 0.75, 1.4);
     keys->min_radius = own.min_radius * factor(random, 0.7, 1);
     keys->max_radius = own.max_radius * factor(random, 1, 1.2);
     keys->nominal_radius = own.nominal_radius;

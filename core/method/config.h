@@ -122,7 +122,7 @@ RingClass config_class(const Config *config, size_t index);
  * they go with its square. */
 double radius_factor(const RingClass *own, double r);
 
-/* Sets the rounds, seeds and refits that suit its rings until they are tuned. */
+/* Sets the rounds, seeds, refits and least gain that suit its rings until they are tuned. */
 void config_start_effort(Config *config, bool is_fast);
 
 /* Checks the keys against each other. */

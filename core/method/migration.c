@@ -45,6 +45,7 @@ bool refuse_retired(const char *key, Error *error) {
 void migration_note(Migration *migration, const char *key, const char *value) {
     if (strcasecmp(key, "last_gain") == 0 && !parse_double(value, &migration->last_gain))
         migration->last_gain = 0;
+    migration->has_cut |= strcasecmp(key, "min_score") == 0;
     migration->has_retired_keys |= is_retired(key);
 }
 
@@ -55,6 +56,37 @@ bool migration_drops(const Migration *migration, const char *key) {
     return migration->has_retired_keys && (is_retuned || is_retired(key));
 }
 
+/* The toy's rings, if they are of the size that the finder looks for. */
+static bool has_matching_toy(const Config *config) {
+    const double nominal = config_class(config, 0).nominal_radius;
+    return nominal > 0.9 * config->simulation.smallest_ring && nominal < 1.1 * config->simulation.largest_ring;
+}
+
+/* Release 1.0.0 had no classes, and so no photons but the toy's. Some of those share a pixel. */
+static void add_class_of_toy(Config *config) {
+    const SimulationKeys *toy = &config->simulation;
+    const double size = config_class(config, 0).nominal_radius / toy->largest_ring;
+    RingClass *own = config_add_class(config, "0");
+    own->photons = fmin(0.75 * toy->photons * size * size, 1e4);
+    own->photon_slope = 1.5;
+}
+
+/* The noise hits that come in clusters or lie around a ring, for each hit of a ring. */
+static double clustered_noise(const Config *config) {
+    const SimulationKeys *toy = &config->simulation;
+    double rings = toy->primary_rings + toy->secondary_rings + toy->tracks;
+    for (size_t i = 0; toy->measured_events != 0 && i < config->n_classes; i++)
+        rings += config_class(config, i).rings;
+    return (toy->scattered_hits + 3 * toy->crossing_share + toy->clusters * toy->cluster_hits / fmax(rings, 1)) /
+           fmax(config_class(config, 0).photons, 10);
+}
+
+/* The file's own score is lost with its search. The common one is learned on detectors with and
+ * without clustered noise, so it is too doubtful of the second kind and too trusting of the first.
+ * The cut makes up for that. */
+#define CUT_SHIFT (-3.5)
+#define CUT_SHIFT_BY_NOISE 8.0
+
 void migration_finish(const Migration *migration, Config *config) {
     FinderKeys *keys = &config->finder;
     if (!migration->has_retired_keys)
@@ -62,4 +94,9 @@ void migration_finish(const Migration *migration, Config *config) {
     config_start_effort(config, false);
     if (migration->last_gain > 0)
         keys->min_gain = fmin(0.7 * migration->last_gain, 1e6);
+    if (config->n_classes == 0 && has_matching_toy(config))
+        add_class_of_toy(config);
+    keys->learned_score = 1;
+    if (migration->has_cut)
+        keys->min_score = fmax(fmin(keys->min_score + CUT_SHIFT + CUT_SHIFT_BY_NOISE * fmin(clustered_noise(config), 1), 1e6), -1e6);
 }

@@ -18,12 +18,15 @@
 /* The hits of a ring whose class does not state them. */
 #define ASSUMED_PHOTONS 16.0
 
-/* A seed finds rings of somewhat other radii too, so most are best spent at the peak of a class's
- * spectrum: they follow this power of it. After the first round, a share of them looks for rare
- * radii, most often those at this level of the peak. */
+/* A seed finds rings of somewhat other radii too, so most are best spent on the peak of a class's
+ * spectrum: evenly where that is above PEAK_LEVEL of its top, and falling off by PEAK_POWER below.
+ * After the first round, a share of them looks for the rare radii, most often at RARE_LEVEL. That
+ * share grows with the rings that lie off the peak. */
+#define PEAK_LEVEL 0.8
 #define PEAK_POWER 16
 #define RARE_LEVEL 0.12
-#define RARE_SHARE 0.5
+#define LEAST_RARE_SHARE 0.1
+#define MOST_RARE_SHARE 0.55
 
 /* The density at r of an even spread from `low` to `high`, blurred. */
 static double blurred_step(double r, double low, double high, double blur) {
@@ -68,17 +71,14 @@ static void fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes,
 
 /* By row: the rings' density over its class's peak, and the densities of the seeds. */
 typedef struct {
-    double rings[RADIUS_ROWS], peak_seeds[RADIUS_ROWS], rare_seeds[RADIUS_ROWS];
+    double rings[RADIUS_ROWS], seeds[2][RADIUS_ROWS] /* as in Model */;
 } Spectra;
 
-/* Adds a power of `values`, scaled to a sum of `total`. */
-static void add_power(double *sums, const double *values, double power, double total) {
-    double powers[RADIUS_ROWS];
-    double sum = 0;
+/* Adds `values`, scaled to a sum of `total`. */
+static void add_scaled(double *sums, const double *values, double total) {
+    const double scale = total / (RADIUS_ROWS * gsl_stats_mean(values, 1, RADIUS_ROWS));
     for (size_t row = 0; row < RADIUS_ROWS; row++)
-        sum += powers[row] = values[row] > 0 ? pow(values[row], power) : 0;
-    for (size_t row = 0; row < RADIUS_ROWS; row++)
-        sums[row] += total * powers[row] / sum;
+        sums[row] += scale * values[row];
 }
 
 static void add_class(Spectra *spectra, const RingClass *own, double sigma, double step) {
@@ -88,19 +88,29 @@ static void add_class(Spectra *spectra, const RingClass *own, double sigma, doub
         const double r = ((double)row + 0.5) * step;
         density[row] = distance_from(own, r) <= 0.51 * step ? step * spectrum_at(own, r, blur) : 0;
     }
-    const double peak = gsl_stats_max(density, 1, RADIUS_ROWS);
-    add_power(spectra->peak_seeds, density, PEAK_POWER, own->rings);
+    const double top = gsl_stats_max(density, 1, RADIUS_ROWS);
+    double peak[RADIUS_ROWS];
+    double rare[RADIUS_ROWS];
+    double all = 0;
+    double off_peak = 0;
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
-        spectra->rings[row] = fmax(spectra->rings[row], density[row] / peak);
-        density[row] /= pow(density[row] + RARE_LEVEL * peak, 2);
+        const double level = density[row] / top;
+        spectra->rings[row] = fmax(spectra->rings[row], level);
+        peak[row] = pow(fmin(level / PEAK_LEVEL, 1), PEAK_POWER);
+        rare[row] = level / pow(level + RARE_LEVEL, 2);
+        all += level;
+        off_peak += level < 0.5 ? level : 0;
     }
-    add_power(spectra->rare_seeds, density, 1, own->rings);
+    const double rare_share = fmin(LEAST_RARE_SHARE + 1.3 * off_peak / all, MOST_RARE_SHARE);
+    add_scaled(spectra->seeds[0], peak, own->rings);
+    add_scaled(spectra->seeds[1], peak, (1 - rare_share) * own->rings);
+    add_scaled(spectra->seeds[1], rare, rare_share * own->rings);
 }
 
-static void fill_seed_radii(const Method *method, const Spectra *spectra, double rare_share, float *radii) {
+static void fill_seed_radii(const Method *method, const double *seeds, float *radii) {
     double below[RADIUS_ROWS + 1] = {0};
     for (size_t row = 0; row < RADIUS_ROWS; row++)
-        below[row + 1] = below[row] + (1 - rare_share) * spectra->peak_seeds[row] + rare_share * spectra->rare_seeds[row];
+        below[row + 1] = below[row] + seeds[row];
     for (size_t i = 0, row = 0; i < SEED_RADII; i++) {
         const double wanted = below[RADIUS_ROWS] * ((double)i + 0.5) / SEED_RADII;
         while (below[row + 1] < wanted)
@@ -130,7 +140,7 @@ static size_t take_classes(Model *model, const Config *config, RingClass *classe
         rings += own->rings;
         photons += own->rings * photons_of(own);
         model->classes[i] = (ClassLimits){(float)(own->min_radius / sigma), (float)(own->max_radius / sigma),
-                                          (float)own->spread, (float)(own->radius_spread * own->nominal_radius / sigma)};
+                                          (float)(own->nominal_radius / sigma), (float)own->spread, (float)(own->radius_spread * own->nominal_radius / sigma)};
         method->min_radius = fminf(method->min_radius, model->classes[i].min_radius);
         method->max_radius = fmaxf(method->max_radius, model->classes[i].max_radius);
     }
@@ -158,6 +168,6 @@ void radii_fill(Model *model, const Config *config) {
         span += spectra.rings[row] / method->rows_per_length;
     }
     method->radius_span = (float)span;
-    fill_seed_radii(method, &spectra, 0, model->seed_radii[0]);
-    fill_seed_radii(method, &spectra, RARE_SHARE, model->seed_radii[1]);
+    fill_seed_radii(method, spectra.seeds[0], model->seed_radii[0]);
+    fill_seed_radii(method, spectra.seeds[1], model->seed_radii[1]);
 }

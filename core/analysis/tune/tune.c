@@ -56,8 +56,8 @@ static bool classes_from_truth(Tuner *tuner, const Batch *events, Error *error) 
     return ok;
 }
 
-/* Rings are measured as they are found, so this search favours no radius and hides no faint ring.
- */
+/* Rings are measured as they are found, so this search favours no radius, reaches a little
+ * beyond the range so far, and hides no faint ring. */
 static bool find_without_bias(Tuner *tuner, const Batch *events, Batch *results, Error *error) {
     Config *open = memory_new(1, sizeof *open, error);
     if (!open)
@@ -68,11 +68,12 @@ static bool find_without_bias(Tuner *tuner, const Batch *events, Batch *results,
     open->finder.list_floor = 0.02;
     open->finder.min_score = EVEN_SCORE;
     for (RingClass *own = open->classes; own < open->classes + open->n_classes; own++) {
-        own->radius_spread = 0.3;
+        const RingClass seen = config_class(&tuner->config, (size_t)(own - open->classes));
+        set_radii(open, (size_t)(own - open->classes), 0.9 * seen.min_radius, seen.nominal_radius, 1.05 * seen.max_radius, 0.3);
         for (size_t i = 0; i < N_QUANTILES; i++)
             own->radii[i] = NAN;
     }
-    const bool ok = find_with(tuner, open, events, results, error);
+    const bool ok = keep_settings(tuner, open, error) && find_with(tuner, open, events, results, error);
     free(open);
     return ok;
 }

@@ -12,7 +12,7 @@
 #include <strings.h>
 
 /* The default effort, in seconds of a usual core. */
-#define DEFAULT_WORK 150.0
+#define DEFAULT_WORK 220.0
 
 Tuner *tuner_open(Finder *finder, const Source *events, ennring_tuning wish, Error *error) {
     Tuner *tuner = memory_new(1, sizeof *tuner, error);
