@@ -102,7 +102,11 @@ INLINE uint weigh(const Event *event, const Grid *grid, const Neighbours *neighb
     const float x = seed->hit_x + seed->x, y = seed->hit_y + seed->y;
     const float extent = fma(0x1p-22F, fabs(x) + fabs(y), seed->r + net->tolerance);
     const Tiles tiles = tiles_within(event, grid, x, y, extent, true, neighbours->open.before);
+#ifdef U4
+    _Pragma("unroll 4")
+#else
     _Pragma("unroll 2")
+#endif
     EACH_TILE (place, tiles) {
         const float dx = neighbours->open.x[place] - neighbours->x, dy = neighbours->open.y[place] - neighbours->y;
         add_to_net(sums, net, fma(dx, dx, dy * dy) < neighbours->reach2 ? dx : PARKED, dy);

@@ -78,7 +78,9 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Grid grid = header->grid;
     const Scene scene = open_scene(event, &room);
     FAST uint *best_bid = FAST_COLUMN(room, uint, event->best_bid, event->n_hits);
+#ifndef NS
     SORT_BY_WORK(event->waiting, n_waiting, index, gather_work(event, &grid, event->rings[index]));
+#endif
     for (uint wave = 0; wave < WAVES && n_waiting > 0; wave++) {
         const uint before = header->n_accepted;
         TEAM_CLEAR(best_bid, event->n_hits + LANES - 1);

@@ -13,33 +13,18 @@ INLINE Tiles one_run(uint end) {
     return tiles;
 }
 
-/* A GPU narrows each row of a window to the chord of the circle. That is only to save time, so it
- * has wide margins for rounding. A CPU would lose more than it gains. */
-INLINE CellRange chord_columns(const Grid *grid, Window window, uint row, float x, float y, float extent) {
-    if (CPU_SHAPE || grid->y.last >= grid->y.size || grid->x.last >= grid->x.size)
-        return window.columns;
-    const float at = (y - grid->y.origin) * grid->y.per_length, reach = extent * grid->y.per_length;
-    const float gap = fmax(fabs((float)row + 0.5F - at) - fma(0x1p-20F, fabs(at), 0.51F), 0.0F);
-    const float share = native_divide(gap, reach), half_chord = extent * native_sqrt(fmax(fma(-share, share, 1.01F), 0.0F));
-    const CellRange columns = {unfolded_cell(&grid->x, x - half_chord), unfolded_cell(&grid->x, x + half_chord)};
-    return columns;
-}
-
 /* No tile comes twice. If `of_open`, they are of places among the open hits, of which `before` counts
  * those before each slot. */
 INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent, bool of_open, FAST const uint *before) {
     if (FEW_HITS > 0 && event->n_hits <= FEW_HITS)
         return one_run(((of_open ? before[event->n_hits] : event->n_hits) + LANES - 1) & -LANES);
-    const Window whole = window_around(grid, x, y, extent);
+    const Window window = window_around(grid, x, y, extent);
     Tiles tiles;
     uint count = 0, reached = 0;
     UNROLLED
     for (uint run = 0; run < RUNS; run++) {
-        Window window = whole;
         const uint row = min(window.rows.first + run, window.rows.last);
         const uint last_row = run + 1 < RUNS ? row : window.rows.last;
-        if (row == last_row)
-            window.columns = chord_columns(grid, whole, row, x, y, extent);
         uint begin = event->cell_start[first_cell(grid, &window, row)];
         uint end = event->cell_start[end_cell(grid, &window, last_row)];
         if (of_open)

@@ -42,10 +42,17 @@ bool refuse_retired(const char *key, Error *error) {
            FAIL_CONFIG(error, "the key '%s' was retired in 1.2.0, with the step that it served; leave it out", key);
 }
 
+static void note_number(const char *key, const char *value, const char *name, double *number) {
+    if (strcasecmp(key, name) == 0 && !(parse_double(value, number) && isfinite(*number)))
+        *number = 0;
+}
+
 void migration_note(Migration *migration, const char *key, const char *value) {
-    if (strcasecmp(key, "last_gain") == 0 && !parse_double(value, &migration->last_gain))
-        migration->last_gain = 0;
+    note_number(key, value, "last_gain", &migration->last_gain);
+    note_number(key, value, "ring_width", &migration->ring_width);
+    note_number(key, value, "narrowing", &migration->narrowing);
     migration->has_cut |= strcasecmp(key, "min_score") == 0;
+    migration->has_network |= strncasecmp(key, "network.", 8) == 0;
     migration->has_retired_keys |= is_retired(key);
 }
 
@@ -83,9 +90,12 @@ static double clustered_noise(const Config *config) {
 
 /* The file's own score is lost with its search. The common one is learned on detectors with and
  * without clustered noise, so it is too doubtful of the second kind and too trusting of the first.
- * The cut makes up for that. */
-#define CUT_SHIFT (-3.5)
-#define CUT_SHIFT_BY_NOISE 8.0
+ * The cut makes up for that. Scores without a network ran higher. */
+static double migrated_cut(const Migration *migration, const Config *config) {
+    const double cut = config->finder.min_score - (migration->has_network ? 3 : 4.5) + 6 * fmin(clustered_noise(config), 1);
+    /* A cut that was chosen for some ghost rate stays where rings are not mostly ghosts. */
+    return config->finder.min_score > 6 ? fmin(fmax(cut, 4.5), 1e6) : fmax(cut, -1e6);
+}
 
 void migration_finish(const Migration *migration, Config *config) {
     FinderKeys *keys = &config->finder;
@@ -96,7 +106,11 @@ void migration_finish(const Migration *migration, Config *config) {
         keys->min_gain = fmin(0.7 * migration->last_gain, 1e6);
     if (config->n_classes == 0 && has_matching_toy(config))
         add_class_of_toy(config);
+    if (migration->ring_width > 0) {
+        const double narrowed = 1 - migration->narrowing * config_class(config, 0).photons;
+        keys->light_width = fmin(fmax(0.56 * migration->ring_width * narrowed, 1.55), 1.85);
+    }
     keys->learned_score = 1;
     if (migration->has_cut)
-        keys->min_score = fmax(fmin(keys->min_score + CUT_SHIFT + CUT_SHIFT_BY_NOISE * fmin(clustered_noise(config), 1), 1e6), -1e6);
+        keys->min_score = migrated_cut(migration, config);
 }

@@ -6,8 +6,8 @@
 
 /* What a file says of the search that format 1 was made for. Zero it at first. */
 typedef struct {
-    bool has_retired_keys, has_cut;
-    double last_gain;
+    bool has_retired_keys, has_cut, has_network;
+    double last_gain, ring_width, narrowing; /* or 0 */
 } Migration;
 
 /* Whether only format 1 has that key. */

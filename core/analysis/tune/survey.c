@@ -36,11 +36,12 @@ static void set_rung(Survey *survey, Rung rung) {
     set_radii(&survey->config, 0, rung.r / RUNG, rung.r, rung.r * 1.25, 1);
 }
 
-/* A cluster is not hollow, and a piece of another ring is one short arc. */
+/* A cluster is not hollow, a piece of another ring is one short arc, and a circle through several
+ * clusters fills few sectors. */
 static bool is_clear(const Batch *results, size_t ring) {
     return results->score[ring] > CLEAR_SCORE && results->n_hits[ring] >= FEWEST_CLEAR_HITS &&
            results->feature_gap[ring] < 1.4 - results->feature_visible[ring] &&
-           results->feature_visible[ring] > 0.6;
+           results->feature_visible[ring] > 0.6 && results->feature_sectors[ring] > 0.72;
 }
 
 static bool weigh(Survey *survey, const Batch *events, double *sum, double *count, Error *error) {

@@ -50,7 +50,7 @@ static bool compile(Program *program, Build build, Error *error) {
     if (program->has_warps)
         snprintf(options + length, sizeof options - (size_t)length,
                  " -DIS_NVIDIA -DSMALL_TEAM=%u -DCREW_SIZE=%d -cl-nv-maxrregcount=%d %s", program->small_team, TRY("X_CREW", program->teams_a_group > 1 ? 2 : 4),
-                 TRY("X_REGS", program->teams_a_group > 1 ? 80 : 72), getenv("X_OPT") ? getenv("X_OPT") : "");
+                 TRY("X_REGS", program->teams_a_group > 1 ? 80 : 64), getenv("X_OPT") ? getenv("X_OPT") : "");
     const char *source = EMBEDDED_KERNELS;
     cl_program built;
     cl_int status;
