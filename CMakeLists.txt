@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(ennring VERSION 1.1.0 LANGUAGES C
+project(ennring VERSION 1.2.0 LANGUAGES C
   DESCRIPTION "Cherenkov ring finder for RICH detectors")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)

@@ -18,18 +18,19 @@ typedef struct {
 #define KERNEL_PARAMETERS __global uint *input, __global uint *arena, __global uint *output
 
 /* What every step is given. `shared` has a word for each member, and `room` is for FAST_COLUMN. */
-#define STEP_PARAMETERS \
-    const Method *method, const Event *restrict event, uint round, SHARED uint *shared, SHARED uint *room
+#define STEP_PARAMETERS                                                                            \
+    const Method *method, const Event *restrict event, uint round, SHARED uint *shared,            \
+        SHARED uint *room
 
 #define REQUEST ((__global Request *)input)
 #define EVENT_ORDER (input + WORDS_OF(Request))
 #define HIT_OFFSETS (EVENT_ORDER + REQUEST->n_events)
 
-#define PLACE_COLUMN(name, type, rows) \
-    event.name = (__global type *)column_address(next); \
+#define PLACE_COLUMN(name, type, rows)                                                             \
+    event.name = (__global type *)column_address(next);                                            \
     next += eights * (uint)ALIGNED_WORDS(type, rows);
-#define PLACE_PHASE(COLUMNS) \
-    next = after_lasting; \
+#define PLACE_PHASE(COLUMNS)                                                                       \
+    next = after_lasting;                                                                          \
     COLUMNS(PLACE_COLUMN)
 
 /* `arena` is the team's own, and begins with the header, unless that is in FAST memory. */
@@ -76,9 +77,8 @@ INLINE Scene open_scene(const Event *event, SHARED uint **room) {
     scene.x = FAST_COLUMN(*room, float, event->x, event->n_hits);
     scene.y = FAST_COLUMN(*room, float, event->y, event->n_hits);
     scene.light = FAST_COLUMN(*room, int, event->light, event->n_hits);
-    #if HAS_FAST_MEMORY
-    _Pragma("unroll 2")
-    TEAM_FOR (four, (event->n_hits + 3) / 4) {
+#if HAS_FAST_MEMORY
+    _Pragma("unroll 2") TEAM_FOR (four, (event->n_hits + 3) / 4) {
         ((FAST float4 *)scene.x)[four] = ((__global const float4 *)event->x)[four];
         ((FAST float4 *)scene.y)[four] = ((__global const float4 *)event->y)[four];
         ((FAST int4 *)scene.light)[four] = ((__global const int4 *)event->light)[four];

@@ -1,8 +1,9 @@
 /* Seeds vote for circles, the elastic net tightens those, and the best become candidates. */
 
 /* A member takes LANES seeds at once. It walks each one's neighbours in turn. */
-#define EACH_LANE(lane, mask) \
-    for (uint lanes = lane_bits(mask), lane; lane = LANES > 1 ? popcount(~lanes & (lanes - 1)) : 0, lanes; lanes &= lanes - 1)
+#define EACH_LANE(lane, mask)                                                                      \
+    for (uint lanes = lane_bits(mask), lane;                                                       \
+         lane = LANES > 1 ? popcount(~lanes & (lanes - 1)) : 0, lanes; lanes &= lanes - 1)
 
 /* Gives each seed the circle with the most votes, and returns whether those are enough. */
 INLINE Ints vote(const Event *event, const Neighbours *neighbours, Seed *seed, Ints is_seed) {
@@ -13,19 +14,21 @@ INLINE Ints vote(const Event *event, const Neighbours *neighbours, Seed *seed, I
         const FanFrame frames = fan_frame(seed, block, max(n_blocks, 1));
         const uint8 circles = (uint8)(0, 1, 2, 3, 4, 5, 6, 7) + block * FAN_CIRCLES;
         EACH_LANE (lane, block < n_blocks) {
-            const FanFrame frame = {LANE(float, frames.cos, lane), LANE(float, frames.sin, lane), LANE(float, frames.per_square, lane)};
+            const FanFrame frame = {LANE(float, frames.cos, lane), LANE(float, frames.sin, lane),
+                                    LANE(float, frames.per_square, lane)};
             float8 votes[2] = {0.0F, 0.0F};
             LANE(int, n_voters, lane) = poll(event, &neighbours[lane], &frame, votes);
-            best[lane] = max(best[lane], max(BALLOT(as_uint8(votes[0]), circles), BALLOT(as_uint8(votes[1]), circles + FAN_HALF)));
+            best[lane] = max(best[lane], max(BALLOT(as_uint8(votes[0]), circles),
+                                             BALLOT(as_uint8(votes[1]), circles + FAN_HALF)));
         }
     }
     return take_circle(event->model, seed, lane_maxima(best), n_voters);
 }
 
 /* Tightens the circles of the seeds that go on, and returns their merits. */
-INLINE Floats elastic_net(const Method *method, const Event *event, const Grid *grid, const Neighbours *neighbours, Seed *seed, Ints goes_on) {
-    _Pragma("unroll 1")
-    for (int step = 0; step < NET_STEPS; step++) {
+INLINE Floats elastic_net(const Method *method, const Event *event, const Grid *grid,
+                          const Neighbours *neighbours, Seed *seed, Ints goes_on) {
+    _Pragma("unroll 1") for (int step = 0; step < NET_STEPS; step++) {
         const Ints moves = goes_on & takes_step(method, seed, step);
         if (!any_lane(moves))
             continue;
@@ -35,8 +38,9 @@ INLINE Floats elastic_net(const Method *method, const Event *event, const Grid *
             for (int i = 0; i < NET_SUMS; i++)
                 by_lane[i][lane] = 0;
         EACH_LANE (lane, moves) {
-            const Net net = {LANE(float, nets.x, lane), LANE(float, nets.y, lane), LANE(float, nets.per_r, lane),
-                             LANE(float, nets.scale, lane), LANE(float, nets.tolerance, lane)};
+            const Net net = {LANE(float, nets.x, lane), LANE(float, nets.y, lane),
+                             LANE(float, nets.per_r, lane), LANE(float, nets.scale, lane),
+                             LANE(float, nets.tolerance, lane)};
             Uints sums[NET_SUMS] = {0};
             LANE(uint, n_terms, lane) = weigh(event, grid, &neighbours[lane], seed, &net, sums);
             UNROLLED
@@ -55,7 +59,8 @@ INLINE Floats elastic_net(const Method *method, const Event *event, const Grid *
 /* `contests` is a hash table of cells, which has room for all seeds. */
 INLINE void compete(const Event *event, FAST Contest *contests, uint size, Proposal proposal) {
     uint entry = mul_hi(proposal.cell, size);
-    for (uint old; (old = claim_if_free(&contests[entry].cell, proposal.cell)) && old != proposal.cell;)
+    for (uint old;
+         (old = claim_if_free(&contests[entry].cell, proposal.cell)) && old != proposal.cell;)
         entry = entry + 1 < size ? entry + 1 : 0;
     counter_raise(&contests[entry].claim, proposal.claim);
     proposal.cell = entry;
@@ -76,8 +81,10 @@ INLINE uint list_open_hits(const Event *event, OpenHits open, SHARED uint *share
     __global const int *explained = event->explained;
     __global int *open_explained = event->open_explained;
     const uint n_hits = event->n_hits;
-    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < OPEN_BELOW) & (x[slot] != PARKED), open.before, place,
-              (open.x[place] = x[slot], open.y[place] = y[slot], open_explained[place] = explained[slot]));
+    TEAM_KEEP(slot, n_hits + 1, (explained[slot] < OPEN_BELOW) & (x[slot] != PARKED), open.before,
+              place,
+              (open.x[place] = x[slot], open.y[place] = y[slot],
+               open_explained[place] = explained[slot]));
     team_sync();
     const uint n_open = open.before[n_hits];
     if (LANES > 1)
@@ -89,11 +96,13 @@ INLINE uint list_open_hits(const Event *event, OpenHits open, SHARED uint *share
 INLINE uint list_seeds(const Event *event, Spacing spacing, uint n_open) {
     const uint count = seed_count(spacing, n_open);
     TEAM_FOR (number, count)
-        LIST_IF(event, event->open_explained[seed_place(spacing, number, n_open)] < SEED_BELOW, number);
+        LIST_IF(event, event->open_explained[seed_place(spacing, number, n_open)] < SEED_BELOW,
+                number);
     return team_take(&event->header->n_listed);
 }
 
-INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, uint n_open, Spacing spacing, uint round, Uints numbers) {
+INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, uint n_open,
+                     Spacing spacing, uint round, Uints numbers) {
     Floats x, y;
     UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
@@ -106,7 +115,8 @@ INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, ui
 
 #if !CPU_SHAPE
 INLINE uint seed_work(const Event *event, const Grid *grid, OpenHits open, Seed seed) {
-    const Tiles tiles = tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(&seed), true, open.before);
+    const Tiles tiles =
+        tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(&seed), true, open.before);
     return work_class(tiles_end(&tiles) * fan_blocks(&seed));
 }
 #endif
@@ -117,7 +127,8 @@ INLINE void add_candidates(const Method *method, const Event *event, uint round,
     const bool fits = first + count <= event->most_rings;
     TEAM_FOR (i, fits ? count : 0) {
         const Proposal proposal = event->proposals[event->listed[i]];
-        event->rings[first + i] = new_candidate(method, event->model, map_of(event), &proposal, round);
+        event->rings[first + i] =
+            new_candidate(method, event->model, map_of(event), &proposal, round);
         event->waiting[n_waiting + i] = first + i;
     }
     team_sync();
@@ -139,9 +150,11 @@ STEP void find_candidates(STEP_PARAMETERS) {
         return;
 
     const Spacing spacing = seed_spacing(method, round);
-const uint count = list_seeds(event, spacing, n_open), size = min(2 * count, event->most_seeds);
+    const uint count = list_seeds(event, spacing, n_open), size = min(2 * count, event->most_seeds);
     TEAM_CLEAR(contests, WORDS_OF(Contest) * size);
-    SORT_BY_WORK(event->listed, count, number, seed_work(event, &grid, open, seeds_of(method, event, open, n_open, spacing, round, number)));
+    SORT_BY_WORK(event->listed, count, number,
+                 seed_work(event, &grid, open,
+                           seeds_of(method, event, open, n_open, spacing, round, number)));
     team_sync();
     TEAM_DEAL (i, (count + LANES - 1) / LANES) {
         const Ints is_seed = i * LANES + LANE_NUMBERS < count;
@@ -151,7 +164,9 @@ const uint count = list_seeds(event, spacing, n_open), size = min(2 * count, eve
         Neighbours neighbours[LANES];
         size_t used = 0;
         EACH_LANE (lane, is_seed)
-            neighbours[lane] = find_neighbours(event, &grid, open, LANE(float, seed.hit_x, lane), LANE(float, seed.hit_y, lane), LANE(float, reach, lane), &used);
+            neighbours[lane] =
+                find_neighbours(event, &grid, open, LANE(float, seed.hit_x, lane),
+                                LANE(float, seed.hit_y, lane), LANE(float, reach, lane), &used);
         const Ints goes_on = vote(event, neighbours, &seed, is_seed) & is_seed;
         const Floats merit = elastic_net(method, event, &grid, neighbours, &seed, goes_on);
         const Floats x = seed.hit_x + seed.x, y = seed.hit_y + seed.y;
@@ -159,8 +174,10 @@ const uint count = list_seeds(event, spacing, n_open), size = min(2 * count, eve
         EACH_LANE (lane, merit > 0.0F) {
             const uint number = LANE(uint, numbers, lane);
             compete(event, contests, size,
-                    (Proposal){LANE(float, x, lane), LANE(float, y, lane), LANE(float, seed.r, lane), LANE(float, seed.weight, lane),
-                               LANE(float, seed.density, lane), number, LANE(uint, cell, lane), claim_of(LANE(float, merit, lane), number)});
+                    (Proposal){LANE(float, x, lane), LANE(float, y, lane),
+                               LANE(float, seed.r, lane), LANE(float, seed.weight, lane),
+                               LANE(float, seed.density, lane), number, LANE(uint, cell, lane),
+                               claim_of(LANE(float, merit, lane), number)});
         }
     }
     add_candidates(method, event, round, list_winners(event, contests));

@@ -65,13 +65,14 @@ INLINE uint lane_total(uint8 lanes) {
     return two.x + two.y;
 }
 
-#define PAIRS(join, a, b) join((uint8)((a).s02, (b).s02, (a).s46, (b).s46), (uint8)((a).s13, (b).s13, (a).s57, (b).s57))
-#define JOIN_LANES(name, join) \
-    INLINE uint8 name(const uint8 *of) { \
-        const uint8 a = PAIRS(join, of[0], of[1]), b = PAIRS(join, of[2], of[3]); \
-        const uint8 c = PAIRS(join, of[4], of[5]), d = PAIRS(join, of[6], of[7]); \
-        const uint8 low = PAIRS(join, a, b), high = PAIRS(join, c, d); \
-        return join((uint8)(low.lo, high.lo), (uint8)(low.hi, high.hi)); \
+#define PAIRS(join, a, b)                                                                          \
+    join((uint8)((a).s02, (b).s02, (a).s46, (b).s46), (uint8)((a).s13, (b).s13, (a).s57, (b).s57))
+#define JOIN_LANES(name, join)                                                                     \
+    INLINE uint8 name(const uint8 *of) {                                                           \
+        const uint8 a = PAIRS(join, of[0], of[1]), b = PAIRS(join, of[2], of[3]);                  \
+        const uint8 c = PAIRS(join, of[4], of[5]), d = PAIRS(join, of[6], of[7]);                  \
+        const uint8 low = PAIRS(join, a, b), high = PAIRS(join, c, d);                             \
+        return join((uint8)(low.lo, high.lo), (uint8)(low.hi, high.hi));                           \
     }
 #define SUM(a, b) ((a) + (b))
 JOIN_LANES(lane_totals, SUM)
@@ -100,19 +101,22 @@ typedef struct {
 } Kept;
 
 /* For each choice from eight lanes, their numbers, a byte each. */
-#define CHOSEN_OF_4(bits) \
-    (((bits) & 2 ? 1UL << 8 * ((bits) & 1) : 0) | ((bits) & 4 ? 2UL << 8 * ONES((bits) & 3) : 0) | \
-     ((bits) & 8 ? 3UL << 8 * ONES((bits) & 7) : 0))
-#define ONES(bits) (0x4332322132212110UL >> 4 * (bits) & 15)
-#define CHOSEN_1(bits) (CHOSEN_OF_4((bits) % 16) | (CHOSEN_OF_4((bits) / 16) + 0x04040404) << 8 * ONES((bits) % 16))
+#define CHOSEN_OF_4(bits)                                                                          \
+    (((bits)&2 ? 1UL << 8 * ((bits)&1) : 0) | ((bits)&4 ? 2UL << 8 * ONES((bits)&3) : 0) |         \
+     ((bits)&8 ? 3UL << 8 * ONES((bits)&7) : 0))
+#define ONES(bits) (0x4332322132212110UL >> 4 * (bits)&15)
+#define CHOSEN_1(bits)                                                                             \
+    (CHOSEN_OF_4((bits) % 16) | (CHOSEN_OF_4((bits) / 16) + 0x04040404) << 8 * ONES((bits) % 16))
 #define CHOSEN_4(bits) CHOSEN_1(bits), CHOSEN_1(bits + 1), CHOSEN_1(bits + 2), CHOSEN_1(bits + 3)
 #define CHOSEN_16(bits) CHOSEN_4(bits), CHOSEN_4(bits + 4), CHOSEN_4(bits + 8), CHOSEN_4(bits + 12)
-#define CHOSEN_64(bits) CHOSEN_16(bits), CHOSEN_16(bits + 16), CHOSEN_16(bits + 32), CHOSEN_16(bits + 48)
+#define CHOSEN_64(bits)                                                                            \
+    CHOSEN_16(bits), CHOSEN_16(bits + 16), CHOSEN_16(bits + 32), CHOSEN_16(bits + 48)
 __constant ulong LANES_CHOSEN[256] = {CHOSEN_64(0), CHOSEN_64(64), CHOSEN_64(128), CHOSEN_64(192)};
 
 INLINE Kept kept_lanes(int8 mask) {
     const uint bits = lane_bits(mask);
-    const Kept kept = {popcount(bits), __builtin_convertvector(as_uchar8(LANES_CHOSEN[bits]), uint8)};
+    const Kept kept = {popcount(bits),
+                       __builtin_convertvector(as_uchar8(LANES_CHOSEN[bits]), uint8)};
     return kept;
 }
 
@@ -135,7 +139,8 @@ INLINE uint lane_maxima(const uint8 *of) {
 }
 
 #ifdef IS_NVIDIA
-/* NVIDIA's own exact routine, less its test for the ends of the range, which no value here nears. */
+/* NVIDIA's own exact routine, less its test for the ends of the range, which no value here nears.
+ */
 INLINE float inverse(float value) {
     float guess;
     __asm__("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));

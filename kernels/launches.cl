@@ -1,18 +1,19 @@
 /* The kernels that the host launches: one that runs all the STEPS, or one for each. */
 
 /* An event that has a status goes through no further step. */
-#define TAKE_STEP(name) \
-    team_sync(); \
-    const bool is_good = STEP_##name == STEP_order_hits || event.header->status == EVENT_GOOD; \
-    team_sync(); \
-    if (is_good) \
-        name(method, &event, round, shared, room); \
+#define TAKE_STEP(name)                                                                            \
+    team_sync();                                                                                   \
+    const bool is_good = STEP_##name == STEP_order_hits || event.header->status == EVENT_GOOD;     \
+    team_sync();                                                                                   \
+    if (is_good)                                                                                   \
+        name(method, &event, round, shared, room);                                                 \
     team_sync()
 
 INLINE void write_outcome(const Event *event) {
     FAST const Header *header = event->header;
     if (IS_LEADER)
-        *event->outcome = (Outcome){header->status, header->n_kept, header->n_members, header->start};
+        *event->outcome =
+            (Outcome){header->status, header->n_kept, header->n_members, header->start};
 }
 
 #if CPU_SHAPE
@@ -25,12 +26,12 @@ INLINE void write_outcome(const Event *event) {
 #define clock_ticks() 0U
 #endif
 
-#define RUN_STEP(name, threads, columns, condition) \
-    if (condition) { \
-        const uint start = is_timed ? clock_ticks() : 0; \
-        TAKE_STEP(name); \
-        if (is_timed) \
-            ticks[STEP_##name] += clock_ticks() - start; \
+#define RUN_STEP(name, threads, columns, condition)                                                \
+    if (condition) {                                                                               \
+        const uint start = is_timed ? clock_ticks() : 0;                                           \
+        TAKE_STEP(name);                                                                           \
+        if (is_timed)                                                                              \
+            ticks[STEP_##name] += clock_ticks() - start;                                           \
     }
 
 /* One launch, since each wakes the driver's threads and ends with all waiting for the slowest. A
@@ -63,22 +64,24 @@ typedef union {
 } MethodWords;
 
 /* A team for each event, and a kernel for each step, which so has its own threads and registers. */
-#define STEP_KERNEL(name, threads, columns, condition) \
-    __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory, uint team_words, METHOD_PARAMETERS) { \
-        if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events) \
-            return; \
-        const MethodWords constants = {{words_0, words_1, words_2}}; \
-        const Method *method = &constants.method; \
-        const uint index = EVENT_ORDER[TEAM_NUMBER]; \
-        __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * team_words, *room = shared + TEAM_SIZE; \
-        arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room); \
-        FAST uint *header = FAST_COLUMN(room, uint, arena, WORDS_OF(Header)); \
-        const Event event = open_event(input, arena, output, (FAST Header *)header, index); \
-        FETCH(header, arena, STEP_##name == STEP_order_hits ? 0 : WORDS_OF(Header)); \
-        TAKE_STEP(name); \
-        PUT_BACK(arena, header, WORDS_OF(Header)); \
-        if (STEP_##name == STEP_list_hits) \
-            write_outcome(&event); \
+#define STEP_KERNEL(name, threads, columns, condition)                                             \
+    __kernel void run_##name(KERNEL_PARAMETERS, uint round, __local uint4 *memory,                 \
+                             uint team_words, METHOD_PARAMETERS) {                                 \
+        if (TEAMS_A_GROUP > 1 && TEAM_NUMBER >= REQUEST->n_events)                                 \
+            return;                                                                                \
+        const MethodWords constants = {{words_0, words_1, words_2}};                               \
+        const Method *method = &constants.method;                                                  \
+        const uint index = EVENT_ORDER[TEAM_NUMBER];                                               \
+        __local uint *shared = (__local uint *)memory + TEAM_IN_GROUP * team_words,                \
+                     *room = shared + TEAM_SIZE;                                                   \
+        arena += arena_words(index, HIT_OFFSETS[index], REQUEST->room);                            \
+        FAST uint *header = FAST_COLUMN(room, uint, arena, WORDS_OF(Header));                      \
+        const Event event = open_event(input, arena, output, (FAST Header *)header, index);        \
+        FETCH(header, arena, STEP_##name == STEP_order_hits ? 0 : WORDS_OF(Header));               \
+        TAKE_STEP(name);                                                                           \
+        PUT_BACK(arena, header, WORDS_OF(Header));                                                 \
+        if (STEP_##name == STEP_list_hits)                                                         \
+            write_outcome(&event);                                                                 \
     }
 STEPS(STEP_KERNEL)
 

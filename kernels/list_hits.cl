@@ -7,7 +7,8 @@ INLINE void rank_rings(const Event *event, FAST uint *list_end, uint n_accepted)
         const uint id = event->ids[i];
         Uints rank = 0, start = 0;
         for (uint other = 0; score != REJECTED && other < n_accepted; other += LANES) {
-            const Ints is_before = ranks_before(FLOATS_AT(event->scores, other), UINTS_AT(event->ids, other), score, id);
+            const Ints is_before = ranks_before(FLOATS_AT(event->scores, other),
+                                                UINTS_AT(event->ids, other), score, id);
             rank += ONE_IF(is_before);
             start += is_before ? UINTS_AT(event->ring_hits, other) : 0;
         }
@@ -50,6 +51,8 @@ STEP void list_hits(STEP_PARAMETERS) {
             continue;
         if (event->wants_features)
             ((__global Features *)(lists + header.n_members))[rank] = event->features[i];
-        rows[rank] = ring_row(method, event->rings[event->accepted[i]], event->ratings[i], event->input_x, event->input_y, lists + list_end[rank] - length, length);
+        rows[rank] =
+            ring_row(method, event->rings[event->accepted[i]], event->ratings[i], event->input_x,
+                     event->input_y, lists + list_end[rank] - length, length);
     }
 }

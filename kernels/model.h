@@ -105,33 +105,33 @@ typedef struct {
  * here or to the layers needs a new SCORE_VERSION. */
 #define FEATURE(X, name)                                                                           \
     X(feature_##name, float, RINGS, VALUES, PART_FEATURES, "/rings/features/" #name, NUMBER)
-#define FEATURE_COLUMNS(X) \
-    FEATURE(X, gain) \
-    FEATURE(X, photons) \
-    FEATURE(X, brightness) \
-    FEATURE(X, radius) \
-    FEATURE(X, size) \
-    FEATURE(X, rarity) \
-    FEATURE(X, crowding) \
-    FEATURE(X, visible) \
-    FEATURE(X, width) \
-    FEATURE(X, background) \
-    FEATURE(X, stretch) \
-    FEATURE(X, asymmetry) \
-    FEATURE(X, overlap) \
-    FEATURE(X, hits) \
-    FEATURE(X, slack) \
-    FEATURE(X, margin) \
-    FEATURE(X, share) \
-    FEATURE(X, spread) \
-    FEATURE(X, second) \
-    FEATURE(X, third) \
-    FEATURE(X, gap) \
-    FEATURE(X, sectors) \
-    FEATURE(X, inside) \
-    FEATURE(X, outside) \
-    FEATURE(X, foreign) \
-    FEATURE(X, crest) \
+#define FEATURE_COLUMNS(X)                                                                         \
+    FEATURE(X, gain)                                                                               \
+    FEATURE(X, photons)                                                                            \
+    FEATURE(X, brightness)                                                                         \
+    FEATURE(X, radius)                                                                             \
+    FEATURE(X, size)                                                                               \
+    FEATURE(X, rarity)                                                                             \
+    FEATURE(X, crowding)                                                                           \
+    FEATURE(X, visible)                                                                            \
+    FEATURE(X, width)                                                                              \
+    FEATURE(X, background)                                                                         \
+    FEATURE(X, stretch)                                                                            \
+    FEATURE(X, asymmetry)                                                                          \
+    FEATURE(X, overlap)                                                                            \
+    FEATURE(X, hits)                                                                               \
+    FEATURE(X, slack)                                                                              \
+    FEATURE(X, margin)                                                                             \
+    FEATURE(X, share)                                                                              \
+    FEATURE(X, spread)                                                                             \
+    FEATURE(X, second)                                                                             \
+    FEATURE(X, third)                                                                              \
+    FEATURE(X, gap)                                                                                \
+    FEATURE(X, sectors)                                                                            \
+    FEATURE(X, inside)                                                                             \
+    FEATURE(X, outside)                                                                            \
+    FEATURE(X, foreign)                                                                            \
+    FEATURE(X, crest)                                                                              \
     FEATURE(X, flank)
 
 #define ROW_FIELD(field, type, level, into, part, path, quantity) type field;
@@ -139,7 +139,12 @@ typedef struct {
     FEATURE_COLUMNS(ROW_FIELD)
 } Features;
 
-enum { SCORE_VERSION = 2, N_FEATURES = sizeof(Features) / sizeof(float), FIRST_UNITS = 32, SECOND_UNITS = 16 };
+enum {
+    SCORE_VERSION = 2,
+    N_FEATURES = sizeof(Features) / sizeof(float),
+    FIRST_UNITS = 32,
+    SECOND_UNITS = 16
+};
 
 /* Two hidden layers of rectifiers. The output is the logarithm of the odds that a ring is real. */
 typedef struct __attribute__((aligned(16))) {
@@ -166,11 +171,13 @@ INLINE RadiusRow radius_row(const Method *method, GLOBAL const Model *model, flo
 }
 
 /* One field of the rows of several radii. */
-#define RADIUS_FIELD(method, model, field, r) looked_up(&(model)->radii->field, radius_rows(method, r))
+#define RADIUS_FIELD(method, model, field, r)                                                      \
+    looked_up(&(model)->radii->field, radius_rows(method, r))
 
 INLINE Ints radius_rows(const Method *method, Floats r) {
     const Floats row = r * method->rows_per_length;
-    return whole_part(LESSER(row, RADIUS_ROWS - 1.0F)) * (int32_t)(sizeof(RadiusRow) / sizeof(float));
+    return whole_part(LESSER(row, RADIUS_ROWS - 1.0F)) *
+           (int32_t)(sizeof(RadiusRow) / sizeof(float));
 }
 
 /* The gain that a ring forfeits for an unusual radius. It ranks rings, and never moves one. */

@@ -24,10 +24,12 @@ typedef struct {
 } Neighbours;
 
 /* The lists of a vector's seeds follow one another, after the room for the Voters. */
-INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x, float y, float reach, size_t *used) {
+INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x,
+                                  float y, float reach, size_t *used) {
     const Tiles tiles = tiles_within(event, grid, x, y, reach, true, open.before);
     const size_t n_slots = slot_count(event->n_hits);
-    __global float *near_dx = event->neighbours + 4 * n_slots + *used, *near_dy = near_dx + LANES * n_slots;
+    __global float *near_dx = event->neighbours + 4 * n_slots + *used,
+                   *near_dy = near_dx + LANES * n_slots;
     size_t count = 0;
     EACH_TILE (place, tiles) {
         const Floats dx = FAST_FLOATS(open.x, place) - x, dy = FAST_FLOATS(open.y, place) - y;
@@ -44,16 +46,16 @@ INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits
 }
 
 /* Each eight Voters are four vectors. */
-INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
+INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame,
+                 float8 *votes) {
     __global Floats *to = (__global Floats *)event->neighbours;
-    _Pragma("unroll 1")
-    for (size_t first = 0; first < neighbours->count; first += LANES, to += 4) {
-        const Voter voter = voter_at(frame, FLOATS_AT(neighbours->dx, first), FLOATS_AT(neighbours->dy, first));
+    _Pragma("unroll 1") for (size_t first = 0; first < neighbours->count; first += LANES, to += 4) {
+        const Voter voter =
+            voter_at(frame, FLOATS_AT(neighbours->dx, first), FLOATS_AT(neighbours->dy, first));
         to[0] = voter.x, to[1] = voter.y, to[2] = voter.z, to[3] = voter.z + voter.z;
     }
     /* The count is filled up with parked hits, which have no vote. */
-    _Pragma("unroll 1")
-    for (size_t i = 0; i < neighbours->count; i += 4) {
+    _Pragma("unroll 1") for (size_t i = 0; i < neighbours->count; i += 4) {
         __global const float *from = event->neighbours + i + 3 * (i & -LANES);
         UNROLLED
         for (int k = 0; k < 4; k++)
@@ -62,9 +64,9 @@ INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFram
     return neighbours->count;
 }
 
-INLINE uint weigh(const Event *event, const Grid *grid, const Neighbours *neighbours, const Seed *seed, const Net *net, Uints *sums) {
-    _Pragma("unroll 1")
-    for (size_t first = 0; first < neighbours->count; first += LANES)
+INLINE uint weigh(const Event *event, const Grid *grid, const Neighbours *neighbours,
+                  const Seed *seed, const Net *net, Uints *sums) {
+    _Pragma("unroll 1") for (size_t first = 0; first < neighbours->count; first += LANES)
         add_to_net(sums, net, FLOATS_AT(neighbours->dx, first), FLOATS_AT(neighbours->dy, first));
     return (neighbours->count + LANES - 1) & -LANES;
 }
@@ -78,16 +80,19 @@ typedef struct {
     float x, y, reach2;
 } Neighbours;
 
-INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x, float y, float reach, size_t *used) {
-    const Neighbours neighbours = {open, tiles_within(event, grid, x, y, reach, true, open.before), x, y, reach * reach};
+INLINE Neighbours find_neighbours(const Event *event, const Grid *grid, OpenHits open, float x,
+                                  float y, float reach, size_t *used) {
+    const Neighbours neighbours = {open, tiles_within(event, grid, x, y, reach, true, open.before),
+                                   x, y, reach * reach};
     return neighbours;
 }
 
-INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame, float8 *votes) {
+INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFrame *frame,
+                 float8 *votes) {
     uint count = 0;
-    _Pragma("unroll 2")
-    EACH_TILE (place, neighbours->tiles) {
-        const float dx = neighbours->open.x[place] - neighbours->x, dy = neighbours->open.y[place] - neighbours->y;
+    _Pragma("unroll 2") EACH_TILE (place, neighbours->tiles) {
+        const float dx = neighbours->open.x[place] - neighbours->x,
+                    dy = neighbours->open.y[place] - neighbours->y;
         const bool is_near = fma(dx, dx, dy * dy) < neighbours->reach2;
         const Voter voter = voter_at(frame, dx, dy);
         const float z = is_near ? voter.z : PARKED;
@@ -97,18 +102,16 @@ INLINE uint poll(const Event *event, const Neighbours *neighbours, const FanFram
     return count;
 }
 
-/* The circle's window is smaller than the seed's. It has a margin for the rounding of its centre. */
-INLINE uint weigh(const Event *event, const Grid *grid, const Neighbours *neighbours, const Seed *seed, const Net *net, Uints *sums) {
+/* The circle's window is smaller than the seed's. It has a margin for the rounding of its centre.
+ */
+INLINE uint weigh(const Event *event, const Grid *grid, const Neighbours *neighbours,
+                  const Seed *seed, const Net *net, Uints *sums) {
     const float x = seed->hit_x + seed->x, y = seed->hit_y + seed->y;
     const float extent = fma(0x1p-22F, fabs(x) + fabs(y), seed->r + net->tolerance);
     const Tiles tiles = tiles_within(event, grid, x, y, extent, true, neighbours->open.before);
-#ifdef U4
-    _Pragma("unroll 4")
-#else
-    _Pragma("unroll 2")
-#endif
-    EACH_TILE (place, tiles) {
-        const float dx = neighbours->open.x[place] - neighbours->x, dy = neighbours->open.y[place] - neighbours->y;
+    _Pragma("unroll 2") EACH_TILE (place, tiles) {
+        const float dx = neighbours->open.x[place] - neighbours->x,
+                    dy = neighbours->open.y[place] - neighbours->y;
         add_to_net(sums, net, fma(dx, dx, dy * dy) < neighbours->reach2 ? dx : PARKED, dy);
     }
     return tiles_end(&tiles);

@@ -55,7 +55,8 @@ INLINE void group_by_cell(const Method *method, const Event *event, const Grid *
     __global uint *cell_of_hit = event->cell_of_hit;
     TEAM_CLEAR(groups.cell_start, n_cells + 1);
     TEAM_SWEEP (hit, event->n_hits)
-        cell_of_hit[hit] = cell_of(grid, in_sigmas(method, event->input_x[hit]), in_sigmas(method, event->input_y[hit]));
+        cell_of_hit[hit] = cell_of(grid, in_sigmas(method, event->input_x[hit]),
+                                   in_sigmas(method, event->input_y[hit]));
     team_sync();
     TEAM_SWEEP (hit, event->n_hits)
         counter_next(groups.cell_start + cell_of_hit[hit] + 1);
@@ -73,8 +74,8 @@ INLINE void group_by_cell(const Method *method, const Event *event, const Grid *
     PUT_BACK(event->cell_start, groups.cell_start, n_cells + 1);
 }
 
-INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid, Groups groups,
-                           SHARED uint *shared) {
+INLINE bool is_too_crowded(const Method *method, const Event *event, const Grid *grid,
+                           Groups groups, SHARED uint *shared) {
     if (event->n_hits <= MAX_WINDOW_HITS)
         return false;
     uint crowded = 0;
@@ -105,8 +106,7 @@ INLINE bool rank_within_cells(const Event *event, Groups groups) {
         const uint begin = groups.cell_start[groups.cell[first]];
         const uint end = groups.cell_start[groups.cell[first + count - 1] + 1];
         Uints slots = begin, repeats = 0;
-        _Pragma("unroll 1")
-        for (uint other = begin; other < end; other++) {
+        _Pragma("unroll 1") for (uint other = begin; other < end; other++) {
             const Uints other_cell = LANES > 1 ? groups.cell[other] : cell;
             const float other_x = groups.x[other], other_y = groups.y[other];
             const Ints is_left = (other_x < x) | ((other_x == x) & (other_y < y));

@@ -1,6 +1,7 @@
 /* Take back the rings that gain too little, and note how far the others explain each hit. */
 
-INLINE void take_back_weak(const Method *method, const Event *event, FAST int *light, FAST int *explained) {
+INLINE void take_back_weak(const Method *method, const Event *event, FAST int *light,
+                           FAST int *explained) {
     FAST Header *header = event->header;
     const uint n_accepted = header->n_accepted;
     CREW_DEAL (i, n_accepted) {
@@ -9,14 +10,17 @@ INLINE void take_back_weak(const Method *method, const Event *event, FAST int *l
         Uints steps = 0;
         EACH_NEAR (hits, ring)
             steps += gain_steps(hits.light, other_light(&ring, at_hits(light, hits), hits.light));
-        const bool stays = ring_gain(&ring, crew_total(crews, lane_total(steps))) > method->keep_gain * method->usual_photons;
+        const bool stays = ring_gain(&ring, crew_total(crews, lane_total(steps))) >
+                           method->keep_gain * method->usual_photons;
         if (stays) {
             const float per_light = explained_per_light(radius_row(method, event->model, ring.r));
             EACH_NEAR (hits, ring)
                 add_to_hits(explained, hits, explained_steps(hits.light, per_light));
         }
         if (CREW_RANK == 0)
-            (stays ? event->listed : event->waiting)[counter_next(stays ? &header->n_listed : &header->n_waiting)] = index;
+            (stays ? event->listed
+                   : event->waiting)[counter_next(stays ? &header->n_listed : &header->n_waiting)] =
+                index;
     }
     const uint n_staying = team_take(&header->n_listed);
     CREW_DEAL (i, n_accepted - n_staying) {

@@ -10,8 +10,23 @@
  * of its angle, C2 and S2 those of twice that, and D is its distance. Trigonometric identities give
  * the rest of the normal equations. The last sum is the background's share of the hits. */
 enum {
-    FIT_1, FIT_C, FIT_S, FIT_C2, FIT_S2, FIT_C2_C, FIT_S2_C, FIT_C2_C2,
-    FIT_C2_S2, FIT_D_C, FIT_D_S, FIT_D, FIT_D_C2, FIT_D_S2, FIT_D_D, FIT_BACKGROUND, FIT_SUMS
+    FIT_1,
+    FIT_C,
+    FIT_S,
+    FIT_C2,
+    FIT_S2,
+    FIT_C2_C,
+    FIT_S2_C,
+    FIT_C2_C2,
+    FIT_C2_S2,
+    FIT_D_C,
+    FIT_D_S,
+    FIT_D,
+    FIT_D_C2,
+    FIT_D_S2,
+    FIT_D_D,
+    FIT_BACKGROUND,
+    FIT_SUMS
 };
 
 /* A lane without light holds no hit. */
@@ -95,7 +110,8 @@ INLINE void move_ring(const Method *method, Ring *ring, const float *sum) {
     for (int k = 0; k < FIT_PARAMETERS; k++)
         step[k] = spread * CLAMPED(step[k], -MOST_STEP, MOST_STEP);
     const float r = ring->r + step[2], most = MOST_STRETCH * ring->r;
-    const float stretch_cos = ring->stretch_cos + step[3], stretch_sin = ring->stretch_sin + step[4];
+    const float stretch_cos = ring->stretch_cos + step[3],
+                stretch_sin = ring->stretch_sin + step[4];
     ring->x += step[0];
     ring->y += step[1];
     ring->r = CLAMPED(r, 0.7F * method->min_radius, 1.2F * method->max_radius);

@@ -5,7 +5,8 @@ INLINE void sum_fits(const Event *event, const Scene *scene, uint n_accepted) {
         const Ring ring = event->rings[event->accepted[i]];
         Uints sums[FIT_SUMS] = {0};
         EACH_NEAR (hits, ring)
-            add_to_fit(sums, &ring, near_bearing(event, scene, &ring, hits), hits.light, at_hits(scene->light, hits));
+            add_to_fit(sums, &ring, near_bearing(event, scene, &ring, hits), hits.light,
+                       at_hits(scene->light, hits));
         FitSums values;
         crew_sums(crews, sums, FIT_SUMS, FIT_SUMS, near_terms(ring), values.of);
         if (CREW_RANK == 0)

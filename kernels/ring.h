@@ -13,14 +13,14 @@
 
 typedef struct __attribute__((aligned(16))) {
     float x, y;
-    float background; /* the hits of no ring, around it */
-    float cost;       /* its photons and its radius's price */
+    float background;            /* the hits of no ring, around it */
+    float cost;                  /* its photons and its radius's price */
     uint32_t first_near, n_near; /* its near list */
     uint32_t id;                 /* from its round and seed; it parts ties */
     float peak;                  /* of its light */
     float xx, xy, yy;            /* the shape of that: see light_on */
     float r, per_spread;
-    float crowding; /* the density of the open hits around its seed */
+    float crowding;                 /* the density of the open hits around its seed */
     float stretch_cos, stretch_sin; /* the radius varies by these times cos 2phi and sin 2phi */
     float photons, width;           /* the hits that it promises, and how far from it, in spreads */
     View view;
@@ -77,7 +77,9 @@ INLINE Bearing bearing_of(const Ring *ring, Floats x, Floats y) {
 /* `off` is the distance from the ring to first order, over sqrt(7) widths. */
 INLINE Floats light_on(const Ring *ring, Floats x, Floats y) {
     const Floats dx = x - ring->x, dy = y - ring->y;
-    const Floats off = FMA(dx, FMA(ring->xx, dx, ring->xy * dy), FMA(ring->yy * dy, dy, -0.5F * (ring->xx + ring->yy) * (ring->r * ring->r)));
+    const Floats off =
+        FMA(dx, FMA(ring->xx, dx, ring->xy * dy),
+            FMA(ring->yy * dy, dy, -0.5F * (ring->xx + ring->yy) * (ring->r * ring->r)));
     const Floats root = inverse(FMA(off, off, 1.0F)), fall = root * root;
     return with_bits(bits_of(FMA(ring->peak * fall, fall, 1e-3F)) & ~SPARE_LIGHT_BITS);
 }
@@ -121,7 +123,8 @@ INLINE float least_background(const Method *method, const Ring *ring, RadiusRow 
 /* Its light and cost, from its other fields. */
 INLINE void shape_light(const Method *method, Ring *ring, RadiusRow usual) {
     const float per_r = reciprocal(ring->r), per_width = reciprocal(ring->width) * ring->per_spread;
-    const float peak = PEAK_LIGHT * ring->photons * per_width * per_r * reciprocal(ring->view.visible);
+    const float peak =
+        PEAK_LIGHT * ring->photons * per_width * per_r * reciprocal(ring->view.visible);
     const float scale = 0.37796447F * per_width * per_r, stretch = -scale * per_r;
     ring->peak = LESSER(peak, MOST_PEAK) * LIGHT_SCALE;
     ring->xx = fmaf(stretch, ring->stretch_cos, 0.5F * scale);

@@ -12,7 +12,8 @@ enum { THRESHOLDS = 5 };
 #define LEAST_CLAIM 0.45F
 
 INLINE float threshold_at(const Method *method, int step) {
-    return fmaf(LEAST_CLAIM - method->sure_share, (float)step / (THRESHOLDS - 1), method->sure_share);
+    return fmaf(LEAST_CLAIM - method->sure_share, (float)step / (THRESHOLDS - 1),
+                method->sure_share);
 }
 
 /* Light that is added to each hit, so that hits at a ring's dim edge stay out of its list. */
@@ -29,14 +30,19 @@ INLINE Floats claim_to(const Ring *ring, float floor, Floats light, Ints all) {
 
 /* Sums over the near hits. Those up to SEEN_GAIN are terms, and the others whole numbers. */
 enum {
-    SEEN_SHARE, SEEN_COS, SEEN_SIN, /* the ring's share of each hit, and that times its direction */
-    SEEN_OVERLAP,                   /* that times the other rings' share */
+    SEEN_SHARE,
+    SEEN_COS,
+    SEEN_SIN,     /* the ring's share of each hit, and that times its direction */
+    SEEN_OVERLAP, /* that times the other rings' share */
     SEEN_CLAIM,
-    SEEN_FREE_INSIDE, SEEN_FREE_OUTSIDE, /* what no ring claims of the hits on its flanks */
-    SEEN_FOREIGN,                        /* what other rings claim of those on its crest */
+    SEEN_FREE_INSIDE,
+    SEEN_FREE_OUTSIDE, /* what no ring claims of the hits on its flanks */
+    SEEN_FOREIGN,      /* what other rings claim of those on its crest */
     SEEN_GAIN,
-    SEEN_CREST, SEEN_INSIDE, SEEN_OUTSIDE, /* hits */
-    SEEN_ABOVE,                            /* hits above each threshold but the last */
+    SEEN_CREST,
+    SEEN_INSIDE,
+    SEEN_OUTSIDE, /* hits */
+    SEEN_ABOVE,   /* hits above each threshold but the last */
     SEEN_SUMS = SEEN_ABOVE + THRESHOLDS - 1
 };
 
@@ -45,8 +51,8 @@ enum {
 
 #define ONE_IF(mask) ((mask) ? (Uints)1 : (Uints)0)
 
-INLINE void add_to_seen(Uints *sums, const Method *method, const Ring *ring, float floor, Bearing at,
-                        Floats light, Ints all) {
+INLINE void add_to_seen(Uints *sums, const Method *method, const Ring *ring, float floor,
+                        Bearing at, Floats light, Ints all) {
     const Floats other = other_light(ring, all, light), other_rings = other - ring->background;
     const Floats per_density = inverse(other + light), share = light * per_density;
     const Floats per_floored = inverse(other + light + floor);
@@ -82,9 +88,19 @@ INLINE float list_threshold(const Method *method, const float *seen) {
     return threshold_at(method, step);
 }
 
-/* Sums over the listed hits. They are terms: of the claim, of the squared distance, of the claim times the
- * cosine and sine of two and three times the angle, of the claim's variance, and of 1. */
-enum { LISTED_CLAIM, LISTED_SQUARES, LISTED_COS2, LISTED_SIN2, LISTED_COS3, LISTED_SIN3, LISTED_DOUBT, LISTED_HITS, LISTED_SUMS };
+/* Sums over the listed hits. They are terms: of the claim, of the squared distance, of the claim
+ * times the cosine and sine of two and three times the angle, of the claim's variance, and of 1. */
+enum {
+    LISTED_CLAIM,
+    LISTED_SQUARES,
+    LISTED_COS2,
+    LISTED_SIN2,
+    LISTED_COS3,
+    LISTED_SIN3,
+    LISTED_DOUBT,
+    LISTED_HITS,
+    LISTED_SUMS
+};
 
 /* `claim` is 0 for a hit that is not listed. Returns the bit of its sector, of 32. The sectors are
  * equal along a diamond, which needs no arc tangent. */
@@ -98,7 +114,8 @@ INLINE Uints add_to_listed(Uints *sums, Bearing at, Floats claim) {
     sums[LISTED_SIN3] += product_term(claim, FMA(at.sin2, at.cos, at.cos2 * at.sin));
     sums[LISTED_DOUBT] += product_term(claim, 1.0F - claim);
     sums[LISTED_HITS] += term(is_listed ? 1.0F : (Floats)0.0F);
-    const Ints step = whole_part(7.999F * fabsf(at.sin) * inverse(fabsf(at.cos) + fabsf(at.sin) + 1e-6F));
+    const Ints step =
+        whole_part(7.999F * fabsf(at.sin) * inverse(fabsf(at.cos) + fabsf(at.sin) + 1e-6F));
     const Ints upper = at.cos < 0.0F ? 15 - step : step;
     return ONE_IF(is_listed) << to_uints(at.sin < 0.0F ? 31 - upper : upper);
 }
@@ -121,7 +138,8 @@ INLINE float fuller_flank(const Ring *ring, const float *seen) {
 }
 
 /* They are in units of the detector's own rings, so that one network can serve many detectors. */
-INLINE Features features_of(const Method *method, const Ring *ring, float nominal_radius, RadiusRow usual, const Tally *tally) {
+INLINE Features features_of(const Method *method, const Ring *ring, float nominal_radius,
+                            RadiusRow usual, const Tally *tally) {
     const float *seen = tally->seen, *listed = tally->listed;
     const float hits = listed[LISTED_HITS], per_hit = reciprocal(hits);
     const float per_share = reciprocal(seen[SEEN_SHARE]);
@@ -135,22 +153,25 @@ INLINE Features features_of(const Method *method, const Ring *ring, float nomina
     Features features;
     features.feature_gain = sqrtf(GREATER(gain, 0.0F));
     features.feature_photons = sqrtf(seen[SEEN_SHARE]);
-    features.feature_brightness = sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
+    features.feature_brightness =
+        sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
     features.feature_radius = rough_log(ring->r * reciprocal(nominal_radius));
     features.feature_size = rough_log(ring->r * ring->per_spread);
     features.feature_rarity = usual.rarity;
     features.feature_crowding = sqrtf(ring->crowding * reciprocal(usual.peak));
     features.feature_visible = ring->view.visible;
     features.feature_width = ring->width;
-    features.feature_background = rough_log(ring->background * reciprocal(LIGHT_SCALE * usual.peak));
+    features.feature_background =
+        rough_log(ring->background * reciprocal(LIGHT_SCALE * usual.peak));
     features.feature_stretch = length_of(ring->stretch_cos, ring->stretch_sin) *
- reciprocal(fmaf(method->ellipticity, ring->r, 0.5F));
+                               reciprocal(fmaf(method->ellipticity, ring->r, 0.5F));
     features.feature_asymmetry = length_of(seen[SEEN_COS], seen[SEEN_SIN]) * per_share;
     features.feature_overlap = seen[SEEN_OVERLAP] * per_share;
     features.feature_hits = sqrtf(hits);
     /* What rounding leaves of the foreign hits that a real ring may hold, 3 in 10. */
     features.feature_slack = 0.1F * (float)(3 * (int32_t)hits % 10) * per_hit;
-    features.feature_margin = fmaf(-0.7F, hits, listed[LISTED_CLAIM]) * reciprocal(sqrtf(listed[LISTED_DOUBT] + 0.05F));
+    features.feature_margin =
+        fmaf(-0.7F, hits, listed[LISTED_CLAIM]) * reciprocal(sqrtf(listed[LISTED_DOUBT] + 0.05F));
     features.feature_share = listed[LISTED_CLAIM] * per_hit;
     features.feature_spread = sqrtf(listed[LISTED_SQUARES] * per_hit);
     features.feature_second = length_of(listed[LISTED_COS2], listed[LISTED_SIN2]) * per_hit;
@@ -165,10 +186,10 @@ INLINE Features features_of(const Method *method, const Ring *ring, float nomina
     return features;
 }
 
-#define FEED(field, type, level, into, part, path, quantity) \
-    UNROLLED \
-    for (int unit = 0; unit < FIRST_UNITS; unit++) \
-        first[unit] = fmaf(network->first[input][unit], features->field, first[unit]); \
+#define FEED(field, type, level, into, part, path, quantity)                                       \
+    UNROLLED                                                                                       \
+    for (int unit = 0; unit < FIRST_UNITS; unit++)                                                 \
+        first[unit] = fmaf(network->first[input][unit], features->field, first[unit]);             \
     input++;
 
 INLINE float log_odds_of(GLOBAL const Network *network, const Features *features) {
@@ -185,7 +206,8 @@ INLINE float log_odds_of(GLOBAL const Network *network, const Features *features
     for (input = 0; input < FIRST_UNITS; input++) {
         UNROLLED
         for (int unit = 0; unit < SECOND_UNITS; unit++)
-            second[unit] = fmaf(network->second[input][unit], GREATER(first[input], 0.0F), second[unit]);
+            second[unit] =
+                fmaf(network->second[input][unit], GREATER(first[input], 0.0F), second[unit]);
     }
     float log_odds = network->output_bias;
     UNROLLED
@@ -237,12 +259,14 @@ typedef struct __attribute__((aligned(16))) {
 
 /* Without the network, the score is the gain. `features` are filled unless it is rejected. */
 INLINE Rating rate_ring(const Method *method, GLOBAL const Model *model, const Ring *ring,
-                          const Tally *tally, Features *features) {
+                        const Tally *tally, Features *features) {
     const RadiusRow usual = radius_row(method, model, ring->r);
-    Rating rating = {REJECTED, 0.0F, (int32_t)class_at(model, ring->r), is_likely_pair(ring, usual, tally)};
+    Rating rating = {REJECTED, 0.0F, (int32_t)class_at(model, ring->r),
+                     is_likely_pair(ring, usual, tally)};
     if (tally->listed[LISTED_HITS] < method->min_hits || rating.ring_class == MOST_CLASSES)
         return rating;
-    *features = features_of(method, ring, model->classes[rating.ring_class].nominal_radius, usual, tally);
+    *features =
+        features_of(method, ring, model->classes[rating.ring_class].nominal_radius, usual, tally);
     float score = ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]);
     if (method->learned_score > 0.0F)
         score = fmaf(SCORE_PER_LOG_ODDS, log_odds_of(&model->network, features), EVEN_SCORE);

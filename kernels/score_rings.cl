@@ -1,20 +1,24 @@
 /* Give each hit to the ring that has most of it, and score the rings. */
 
 /* A crew looks twice at a ring's hits: to choose its threshold, and to list those above it. */
-INLINE void tally_rings(const Method *method, const Event *event, const Scene *scene, uint n_accepted) {
+INLINE void tally_rings(const Method *method, const Event *event, const Scene *scene,
+                        uint n_accepted) {
     CREW_DEAL (i, n_accepted) {
         const Ring ring = event->rings[event->accepted[i]];
         const float floor = list_floor(method, radius_row(method, event->model, ring.r));
         Tally tally;
         Uints seen[SEEN_SUMS] = {0}, listed[LISTED_SUMS] = {0}, sectors = 0;
         EACH_NEAR (hits, ring)
-            add_to_seen(seen, method, &ring, floor, near_bearing(event, scene, &ring, hits), hits.light, at_hits(scene->light, hits));
+            add_to_seen(seen, method, &ring, floor, near_bearing(event, scene, &ring, hits),
+                        hits.light, at_hits(scene->light, hits));
         crew_sums(crews, seen, SEEN_SUMS, SEEN_GAIN, near_terms(ring), tally.seen);
         const float threshold = list_threshold(method, tally.seen);
         EACH_NEAR (hits, ring) {
             const Floats claim = claim_to(&ring, floor, hits.light, at_hits(scene->light, hits));
-            sectors |= add_to_listed(listed, near_bearing(event, scene, &ring, hits), claim > threshold ? claim : 0.0F);
-            FOR_HITS(hits, slot, owner, claim > threshold ? (Ints)(i + 1) : 0, event->owner[slot] = LANES > 1 ? event->owner[slot] | owner : owner);
+            sectors |= add_to_listed(listed, near_bearing(event, scene, &ring, hits),
+                                     claim > threshold ? claim : 0.0F);
+            FOR_HITS(hits, slot, owner, claim > threshold ? (Ints)(i + 1) : 0,
+                     event->owner[slot] = LANES > 1 ? event->owner[slot] | owner : owner);
         }
         crew_sums(crews, listed, LISTED_SUMS, LISTED_SUMS, near_terms(ring), tally.listed);
         tally.sectors = crew_bits(crews, sectors);
@@ -67,5 +71,7 @@ STEP void score_rings(STEP_PARAMETERS) {
     team_sync();
     /* All teams queue for this counter, which would hold up a step as short as list_hits. */
     if (IS_LEADER && header->n_kept > 0)
-        header->start = atomic_add(event->output_end, header->n_kept * ring_words(event->wants_features) + header->n_members);
+        header->start =
+            atomic_add(event->output_end,
+                       header->n_kept * ring_words(event->wants_features) + header->n_members);
 }

@@ -56,7 +56,8 @@ INLINE float wide_tolerance(const Method *method) {
     return 0.1F * method->radius_span;
 }
 
-INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round, Uints number, Floats x, Floats y) {
+INLINE Seed new_seed(const Method *method, GLOBAL const Model *model, uint32_t round, Uints number,
+                     Floats x, Floats y) {
     Seed seed = {.hit_x = x, .hit_y = y, .turn = number + 37 * round};
     seed.r = looked_up(model->seed_radii[round > 0], to_ints(seed.turn * GOLDEN_BITS >> 24U));
     const Floats tolerance = method->vote_tolerance * RADIUS_FIELD(method, model, spread, seed.r);
@@ -72,8 +73,12 @@ INLINE Floats seed_reach(const Seed *seed) {
 /* A fan has circles of the seed's radius through the seed, in blocks of FAN_CIRCLES. Their centres
  * lie in these directions, and in the opposite ones. Each block is turned a little further. */
 enum { FAN_HALF = FAN_CIRCLES / 2, MOST_FAN_BLOCKS = 32 };
-#define FAN_COSINES 0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F, -0.19509032F, -0.55557023F, -0.83146961F, -0.98078528F
-#define FAN_SINES 0.19509032F, 0.55557023F, 0.83146961F, 0.98078528F, 0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F
+#define FAN_COSINES                                                                                \
+    0.98078528F, 0.83146961F, 0.55557023F, 0.19509032F, -0.19509032F, -0.55557023F, -0.83146961F,  \
+        -0.98078528F
+#define FAN_SINES                                                                                  \
+    0.19509032F, 0.55557023F, 0.83146961F, 0.98078528F, 0.98078528F, 0.83146961F, 0.55557023F,     \
+        0.19509032F
 
 /* The circles of a fan, for each tolerance in its radius. */
 #define FAN_DENSITY 2.1F
@@ -90,7 +95,8 @@ typedef struct {
 
 INLINE FanFrame fan_frame(const Seed *seed, Ints block, Ints n_blocks) {
     const Floats steps = FMA(to_floats(to_ints(3 * seed->turn % 8)), 0.125F, to_floats(block));
-    const Floats angle = FMA(steps, inverse(to_floats(n_blocks)), -0.5F) * (2.0F * PI / FAN_CIRCLES);
+    const Floats angle =
+        FMA(steps, inverse(to_floats(n_blocks)), -0.5F) * (2.0F * PI / FAN_CIRCLES);
     const Floats square = angle * angle, per_tolerance = inverse(seed->tolerance);
     const FanFrame frame = {FMA(square, -0.5F, 1.0F) * per_tolerance,
                             FMA(square, -1.0F / 6.0F, 1.0F) * angle * per_tolerance,
@@ -105,18 +111,19 @@ typedef struct {
 } Voter;
 
 INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy) {
-    const Voter voter = {FMA(dx, frame->cos, dy * frame->sin), FMA(dy, frame->cos, -(dx * frame->sin)),
+    const Voter voter = {FMA(dx, frame->cos, dy * frame->sin),
+                         FMA(dy, frame->cos, -(dx * frame->sin)),
                          FMA(dx, dx, dy * dy) * frame->per_square};
     return voter;
 }
 
-/* Adds its votes for the circle toward (c, s) and for the opposite one. A vote is 1 - distance^2, or
- * 0. */
-#define ADD_VOTES(Type, votes, x, y, z, twice_z, c, s) \
-    do { \
-        const Type distance = fmaf((Type)(x), -(c), fmaf((Type)(y), -(s), (Type)(z))); \
-        (votes)[0] += vote_at(distance); \
-        (votes)[1] += vote_at((twice_z) - distance); \
+/* Adds its votes for the circle toward (c, s) and for the opposite one. A vote is 1 - distance^2,
+ * or 0. */
+#define ADD_VOTES(Type, votes, x, y, z, twice_z, c, s)                                             \
+    do {                                                                                           \
+        const Type distance = fmaf((Type)(x), -(c), fmaf((Type)(y), -(s), (Type)(z)));             \
+        (votes)[0] += vote_at(distance);                                                           \
+        (votes)[1] += vote_at((twice_z)-distance);                                                 \
     } while (0)
 
 /* Votes, with the circle's number in place of their last bits, so that the greatest is the best. */
@@ -132,7 +139,8 @@ INLINE Voter voter_at(const FanFrame *frame, Floats dx, Floats dy) {
 INLINE Ints take_circle(GLOBAL const Model *model, Seed *seed, Uints ballot, Ints n_neighbours) {
     const FanFrame frame = fan_frame(seed, to_ints(ballot % 512 / FAN_CIRCLES), fan_blocks(seed));
     const Floats c = looked_up(model->fan_cosines, to_ints(ballot % FAN_CIRCLES));
-    const Floats s = looked_up(model->fan_cosines, to_ints((ballot + 3 * FAN_CIRCLES / 4) % FAN_CIRCLES));
+    const Floats s =
+        looked_up(model->fan_cosines, to_ints((ballot + 3 * FAN_CIRCLES / 4) % FAN_CIRCLES));
     const Floats length = seed->r * seed->tolerance, reach = seed_reach(seed);
     seed->x = length * FMA(c, frame.cos, -(s * frame.sin));
     seed->y = length * FMA(s, frame.cos, c * frame.sin);
@@ -163,7 +171,8 @@ INLINE Net net_of(const Method *method, GLOBAL const Model *model, const Seed *s
         tolerance = step == NET_LAST ? last : sqrtf(tolerance * last);
     }
     const Floats per_r = inverse(seed->r);
-    const Net net = {seed->x * per_r, seed->y * per_r, per_r, 0.5F * seed->r * inverse(tolerance), tolerance};
+    const Net net = {seed->x * per_r, seed->y * per_r, per_r, 0.5F * seed->r * inverse(tolerance),
+                     tolerance};
     return net;
 }
 
@@ -192,7 +201,8 @@ INLINE void add_to_net(Uints *sums, const Net *net, Floats dx, Floats dy) {
 #define NET_DAMPING 0.05F
 
 /* Moves the circle to the least weighted squares of the distances, if it `moves`. */
-INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floats *sum, int step, Ints moves) {
+INLINE void tighten(const Method *method, Seed *seed, const Net *net, const Floats *sum, int step,
+                    Ints moves) {
     const float pin = step == NET_PINNED ? PIN_WEIGHT : 0.0F;
     const Floats pin_a = -pin * net->x, pin_b = -pin * net->y;
     const Floats sum_a = sum[NET_A] + pin_a, sum_b = sum[NET_B] + pin_b;
@@ -258,13 +268,17 @@ INLINE uint32_t claim_of(float merit, uint32_t number) {
 INLINE Ring new_candidate(const Method *method, GLOBAL const Model *model,
                           GLOBAL const CameraMap *map, const Proposal *from, uint32_t round) {
     const RadiusRow usual = radius_row(method, model, from->r);
-    Ring ring = {.x = from->x, .y = from->y, .r = from->r, .photons = from->weight, .crowding = from->density};
+    Ring ring = {.x = from->x,
+                 .y = from->y,
+                 .r = from->r,
+                 .photons = from->weight,
+                 .crowding = from->density};
     ring.id = (round << 28U) + from->number + 1361 * round;
     ring.width = expected_width(method, ring.photons);
     ring.per_spread = reciprocal(usual.spread);
     ring.view = view_of(map, ring.x, ring.y, ring.r);
-    ring.background = fmaf(SEED_BACKGROUND * LIGHT_SCALE, from->density,
-                           least_background(method, &ring, usual));
+    ring.background =
+        fmaf(SEED_BACKGROUND * LIGHT_SCALE, from->density, least_background(method, &ring, usual));
     shape_light(method, &ring, usual);
     return ring;
 }

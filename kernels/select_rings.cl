@@ -2,17 +2,20 @@
  * without the hits on which it is outbid. */
 
 INLINE uint gather_work(const Event *event, const Grid *grid, Ring ring) {
-    const Tiles tiles = tiles_within(event, grid, ring.x, ring.y, near_annulus(&ring).outer, false, 0);
+    const Tiles tiles =
+        tiles_within(event, grid, ring.x, ring.y, near_annulus(&ring).outer, false, 0);
     return work_class(tiles_end(&tiles));
 }
 
-#define RAISE_BIDS(hits, ring, bid) \
-    FOR_HITS(hits, slot, offer, noted_steps(event, scene, ring, hits) > BID_STEPS ? (Ints)(bid) : 0, counter_raise(best_bid + slot, (uint)offer))
+#define RAISE_BIDS(hits, ring, bid)                                                                \
+    FOR_HITS(hits, slot, offer,                                                                    \
+             noted_steps(event, scene, ring, hits) > BID_STEPS ? (Ints)(bid) : 0,                  \
+             counter_raise(best_bid + slot, (uint)offer))
 
 /* These list the waiting candidates that gain enough. In the first wave they get their near lists.
  */
-INLINE void place_first_bids(const Method *method, const Event *event, const Scene *scene, const Grid *grid,
-                             FAST uint *best_bid, uint n_waiting) {
+INLINE void place_first_bids(const Method *method, const Event *event, const Scene *scene,
+                             const Grid *grid, FAST uint *best_bid, uint n_waiting) {
     TEAM_DEAL (i, n_waiting) {
         const uint index = event->waiting[i];
         Ring ring = event->rings[index];
@@ -31,7 +34,8 @@ INLINE void place_first_bids(const Method *method, const Event *event, const Sce
     }
 }
 
-INLINE void place_bids(const Method *method, const Event *event, const Scene *scene, FAST uint *best_bid, uint n_waiting) {
+INLINE void place_bids(const Method *method, const Event *event, const Scene *scene,
+                       FAST uint *best_bid, uint n_waiting) {
     CREW_DEAL (i, n_waiting) {
         const uint index = event->waiting[i];
         const Ring ring = event->rings[index];
@@ -66,7 +70,8 @@ INLINE void accept_winners(const Method *method, const Event *event, const Scene
             lost += at_hits(best_bid, hits) > (int)bid ? noted_steps(event, scene, ring, hits) : 0;
         const bool has_won = wins(method, bid, crew_total(crews, lane_total(lost)));
         if (CREW_RANK == 0)
-            (has_won ? event->accepted : event->waiting)[counter_next(has_won ? &header->n_accepted : &header->n_waiting)] = index;
+            (has_won ? event->accepted : event->waiting)[counter_next(
+                has_won ? &header->n_accepted : &header->n_waiting)] = index;
     }
 }
 
@@ -78,9 +83,7 @@ STEP void select_rings(STEP_PARAMETERS) {
     const Grid grid = header->grid;
     const Scene scene = open_scene(event, &room);
     FAST uint *best_bid = FAST_COLUMN(room, uint, event->best_bid, event->n_hits);
-#ifndef NS
     SORT_BY_WORK(event->waiting, n_waiting, index, gather_work(event, &grid, event->rings[index]));
-#endif
     for (uint wave = 0; wave < WAVES && n_waiting > 0; wave++) {
         const uint before = header->n_accepted;
         TEAM_CLEAR(best_bid, event->n_hits + LANES - 1);

@@ -29,14 +29,14 @@
  *   FETCH, PUT_BACK(to, from, rows)         copy it there and back, in fours */
 #if HAS_FAST_MEMORY
 #define FAST __local
-#define FAST_COLUMN(room, type, column, rows) \
+#define FAST_COLUMN(room, type, column, rows)                                                      \
     ((FAST type *)((room += ALIGNED_WORDS(type, rows)) - ALIGNED_WORDS(type, rows)))
-#define FETCH(to, from, rows) \
-    TEAM_FOR (four, ((rows) + 3) / 4) \
-        ((FAST uint4 *)(to))[four] = ((__global const uint4 *)(from))[four]
-#define PUT_BACK(to, from, rows) \
-    TEAM_FOR (four, ((rows) + 3) / 4) \
-        ((__global uint4 *)(to))[four] = ((FAST const uint4 *)(from))[four]
+#define FETCH(to, from, rows)                                                                      \
+    TEAM_FOR (four, ((rows) + 3) / 4)                                                              \
+    ((FAST uint4 *)(to))[four] = ((__global const uint4 *)(from))[four]
+#define PUT_BACK(to, from, rows)                                                                   \
+    TEAM_FOR (four, ((rows) + 3) / 4)                                                              \
+    ((__global uint4 *)(to))[four] = ((FAST const uint4 *)(from))[four]
 #else
 #define FAST __global
 #define FAST_COLUMN(room, type, column, rows) (column)
@@ -62,15 +62,15 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
     return old;
 }
 
-#define TEAM_KEEP(index, count, is_kept, before, place, store) \
-    for (uint index = 0, place = 0; index < (count); index++) { \
-        const uint step = (is_kept); \
-        (before)[index] = place; \
-        (void)(store); \
-        place += step; \
+#define TEAM_KEEP(index, count, is_kept, before, place, store)                                     \
+    for (uint index = 0, place = 0; index < (count); index++) {                                    \
+        const uint step = (is_kept);                                                               \
+        (before)[index] = place;                                                                   \
+        (void)(store);                                                                             \
+        place += step;                                                                             \
     }
 
-#define LIST_IF(event, condition, item) \
+#define LIST_IF(event, condition, item)                                                            \
     ((event)->listed[(event)->header->n_listed] = (item), (event)->header->n_listed += (condition))
 
 #define TEAM_SWEEP TEAM_FOR
@@ -106,21 +106,22 @@ INLINE uint claim_if_free(__global uint *word, uint value) {
 #define counter_raise(counter, value) atomic_max(counter, value)
 #define claim_if_free(word, value) atomic_cmpxchg(word, 0, value)
 
-#define TEAM_KEEP(index, count, is_kept, before, place, store) \
-    TEAM_SWEEP (index, count) \
-        (before)[index] = (is_kept); \
-    team_prefix_sum(shared, before, count); \
-    TEAM_SWEEP (index, (count) - 1) { \
-        const uint place = (before)[index]; \
-        if ((before)[index + 1] > place) { \
-            (void)(store); \
-        } \
+#define TEAM_KEEP(index, count, is_kept, before, place, store)                                     \
+    TEAM_SWEEP (index, count)                                                                      \
+        (before)[index] = (is_kept);                                                               \
+    team_prefix_sum(shared, before, count);                                                        \
+    TEAM_SWEEP (index, (count)-1) {                                                                \
+        const uint place = (before)[index];                                                        \
+        if ((before)[index + 1] > place) {                                                         \
+            (void)(store);                                                                         \
+        }                                                                                          \
     }
 
 #define TEAM_SWEEP(index, count) _Pragma("unroll 4") TEAM_FOR (index, count)
 
-#define LIST_IF(event, condition, item) \
-    ((condition) ? (void)((event)->listed[counter_next(&(event)->header->n_listed)] = (item)) : (void)0)
+#define LIST_IF(event, condition, item)                                                            \
+    ((condition) ? (void)((event)->listed[counter_next(&(event)->header->n_listed)] = (item))      \
+                 : (void)0)
 
 /* Shell sort. A team fills a list in nearly ascending order. */
 INLINE void sort_arrivals(FAST uint *list, uint length) {
@@ -178,9 +179,9 @@ INLINE uint crew_swap(uint crews, uint value, uint distance) {
 
 #define CREW_RANK (TEAM_RANK % CREW_SIZE)
 
-#define DEAL(index, count, size) \
-    for (uint index = TEAM_RANK / (size), crews; (crews = members_where(index < (count))); \
-         index = (index ^ (TEAM_SIZE / (size) - 1)) + TEAM_SIZE / (size)) \
+#define DEAL(index, count, size)                                                                   \
+    for (uint index = TEAM_RANK / (size), crews; (crews = members_where(index < (count)));         \
+         index = (index ^ (TEAM_SIZE / (size)-1)) + TEAM_SIZE / (size))                            \
         if (index < (count))
 #define TEAM_DEAL(index, count) DEAL(index, count, 1)
 #define CREW_DEAL(index, count) DEAL(index, count, CREW_SIZE)
@@ -197,25 +198,26 @@ INLINE uint work_class(uint hits) {
 #define SORT_BY_WORK(list, count, item, work)
 #else
 enum { SORTED_A_MEMBER = 4, CLASS_SHIFT = 28 };
-#define SORT_BY_WORK(list, count, item, work) \
-    if (TEAM_SIZE >= WORK_CLASSES && (count) > WORK_CLASSES && (count) <= SORTED_A_MEMBER * TEAM_SIZE) { \
-        uint4 held = 0; \
-        team_post(shared, 0); \
-        TEAM_FOR (place, count) { \
-            const uint item = (list)[place], class = WORK_CLASSES - 1 - (work); \
-            held = (uint4)(item | class << CLASS_SHIFT, held.xyz); \
-            counter_next(shared + class); \
-        } \
-        team_sync(); \
-        uint before = 0; \
-        UNROLLED \
-        for (uint class = 0; class < WORK_CLASSES - 1; class++) \
-            before += class < TEAM_RANK ? shared[class] : 0; \
-        team_post(shared, before); \
-        TEAM_FOR (place, count) { \
+#define SORT_BY_WORK(list, count, item, work)                                                      \
+    if (TEAM_SIZE >= WORK_CLASSES && (count) > WORK_CLASSES &&                                     \
+        (count) <= SORTED_A_MEMBER * TEAM_SIZE) {                                                  \
+        uint4 held = 0;                                                                            \
+        team_post(shared, 0);                                                                      \
+        TEAM_FOR (place, count) {                                                                  \
+            const uint item = (list)[place], class = WORK_CLASSES - 1 - (work);                    \
+            held = (uint4)(item | class << CLASS_SHIFT, held.xyz);                                 \
+            counter_next(shared + class);                                                          \
+        }                                                                                          \
+        team_sync();                                                                               \
+        uint before = 0;                                                                           \
+        UNROLLED                                                                                   \
+        for (uint class = 0; class < WORK_CLASSES - 1; class ++)                                   \
+            before += class < TEAM_RANK ? shared[class] : 0;                                       \
+        team_post(shared, before);                                                                 \
+        TEAM_FOR (place, count) {                                                                  \
             (list)[counter_next(shared + (held.x >> CLASS_SHIFT))] = held.x % (1U << CLASS_SHIFT); \
-            held = held.yzwx; \
-        } \
-        team_sync(); \
+            held = held.yzwx;                                                                      \
+        }                                                                                          \
+        team_sync();                                                                               \
     }
 #endif

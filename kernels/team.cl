@@ -31,9 +31,9 @@ INLINE uint team_take(FAST uint *counter) {
     return count;
 }
 
-#define TEAM_CLEAR(column, count) \
-    TEAM_FOR (tile, ((count) + LANES - 1) / LANES) \
-        ((FAST Uints *)(column))[tile] = 0
+#define TEAM_CLEAR(column, count)                                                                  \
+    TEAM_FOR (tile, ((count) + LANES - 1) / LANES)                                                 \
+    ((FAST Uints *)(column))[tile] = 0
 
 /* Replaces each value by the team's greatest. `count` is at most FEWEST_THREADS. */
 INLINE void team_maxima(SHARED uint *shared, int *values, uint count) {
@@ -95,7 +95,8 @@ INLINE uint crew_total(uint crews, uint value) {
 
 /* The values of some sums, of which the first `n_of_terms` have `n_terms` terms and the rest are
  * whole numbers. Both counts are multiples of 8, and `values` is aligned. */
-INLINE void crew_sums(uint crews, const Uints *sums, int count, int n_of_terms, uint n_terms, float *values) {
+INLINE void crew_sums(uint crews, const Uints *sums, int count, int n_of_terms, uint n_terms,
+                      float *values) {
     UNROLLED
     for (int first = 0; first < count; first += LANES) {
         const Uints totals = crew_total(crews, lane_totals(sums + first));

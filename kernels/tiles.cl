@@ -13,9 +13,10 @@ INLINE Tiles one_run(uint end) {
     return tiles;
 }
 
-/* No tile comes twice. If `of_open`, they are of places among the open hits, of which `before` counts
- * those before each slot. */
-INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent, bool of_open, FAST const uint *before) {
+/* No tile comes twice. If `of_open`, they are of places among the open hits, of which `before`
+ * counts those before each slot. */
+INLINE Tiles tiles_within(const Event *event, const Grid *grid, float x, float y, float extent,
+                          bool of_open, FAST const uint *before) {
     if (FEW_HITS > 0 && event->n_hits <= FEW_HITS)
         return one_run(((of_open ? before[event->n_hits] : event->n_hits) + LANES - 1) & -LANES);
     const Window window = window_around(grid, x, y, extent);
@@ -51,5 +52,6 @@ INLINE uint slot_in(const Tiles *tiles, uint number) {
     return number + shift;
 }
 
-#define EACH_TILE(slot, tiles) \
-    for (uint number = 0, slot; slot = slot_in(&(tiles), number), number < tiles_end(&(tiles)); number += LANES)
+#define EACH_TILE(slot, tiles)                                                                     \
+    for (uint number = 0, slot; slot = slot_in(&(tiles), number), number < tiles_end(&(tiles));    \
+         number += LANES)

@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmark import Measures, Program, read_standalone, report
 
 # The events that one core finds in about half a second.
-CORE_EVENTS = {"cbm-fast": 2000, "cbm": 400, "na62-fast": 50_000, "na62": 20_000}
+CORE_EVENTS = {"cbm-fast": 1600, "cbm": 1200, "na62-fast": 50_000, "na62": 25_000}
 GPU_OVER_CORE = 500
 BENCHES = {
     "1 core": "--device cpu --cores 1",
@@ -86,15 +86,15 @@ def main() -> None:
     parser.add_argument("events", type=Path, help="a file of CBM events, which is repeated")
     parser.add_argument("--gpu", action="store_true", help="measure the GPU too")
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--baseline", type=Path, help="the other build, run with cbm and na62")
+    parser.add_argument("--baseline", type=Path, help="the other build, run with the same presets")
     parser.add_argument("--count", type=int, default=400_000, help="events in a job's file")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     path, source = arguments.build.resolve() / "ennring", arguments.events.resolve()
     programs = {preset: (Program(path, preset), preset) for preset in CORE_EVENTS}
-    for preset in ("cbm", "na62") if arguments.baseline else ():
+    for preset in CORE_EVENTS if arguments.baseline else ():
         other = Program(arguments.baseline.resolve() / "ennring", preset)
-        programs[f"baseline {preset}"] = (other, f"{preset}-fast")
+        programs[f"baseline {preset}"] = (other, preset)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         run = Program(path, "cbm").run
@@ -114,7 +114,7 @@ def main() -> None:
             for name, measure in measures_of(program, pace, arguments.gpu, arguments.count).items():
                 measures[f"{label}: {name}"] = measure
                 if label in CORE_EVENTS:
-                    ratios += [(f"{label}: {name}", f"baseline {pace.split('-')[0]}: {name}")]
+                    ratios += [(f"{label}: {name}", f"baseline {pace}: {name}")]
             ratios += [(f"{label}: all cores", f"{label}: a process on each core")]
         report(measures, ratios, arguments.rounds)
 

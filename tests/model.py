@@ -135,7 +135,9 @@ class Model(Detector):
         start = stride * (round_ * GOLDEN % 2**32) >> 32
         best = {}
         for number, place in enumerate(np.arange(start, len(open_hits) << 16, stride) >> 16):
-            if may_seed[place] and (made := self.propose(open_hits[place], open_hits, round_, number)):
+            if may_seed[place] and (
+                made := self.propose(open_hits[place], open_hits, round_, number)
+            ):
                 centre, size = made[1].centre / 3, 1.2 * made[1].r / self.nominal_radius
                 cell = round(centre.real), round(centre.imag), leading_bits(size, 2)
                 best[cell] = max(made, best.get(cell, made), key=lambda one: one[0])
@@ -148,7 +150,9 @@ class Model(Detector):
         for _ in range(3):
             light = self.all_light(rings)
             waiting = [ring for ring in waiting if self.gain(ring, light) > self.min_gain]
-            waiting.sort(key=lambda one: (leading_bits(self.gain(one, light), 12), one.number % 4096))
+            waiting.sort(
+                key=lambda one: (leading_bits(self.gain(one, light), 12), one.number % 4096)
+            )
             outbid, losers = np.zeros(len(light), bool), []
             for ring in reversed(waiting):
                 terms = self.terms(ring, light)
@@ -170,7 +174,9 @@ class Model(Detector):
         stiffness = (self.ellipticity * ring.r / ring.spread + 1e-3) ** -2
         held = np.diag([0.1] * 3 + [stiffness] * 2)
         prior = held @ [0, 0, 0, ring.stretch.real, ring.stretch.imag] / ring.spread
-        step = np.linalg.solve((slopes * share) @ slopes.T + held, slopes @ (share * distance) - prior)
+        step = np.linalg.solve(
+            (slopes * share) @ slopes.T + held, slopes @ (share * distance) - prior
+        )
         step = ring.spread * np.clip(step, -3, 3)
         stretch = [ring.stretch.real, ring.stretch.imag] + step[3:]
         r = np.clip(ring.r + step[2], 0.7 * self.min_radius, 1.2 * self.max_radius)
@@ -192,7 +198,9 @@ class Model(Detector):
         claim = np.where(2 * own > light, own / floored, 0)
         total = (own / floored).sum()
         for threshold in np.linspace(self.sure_share, 0.45, 5):
-            if (claim > threshold).sum() >= max(self.list_share * total + total**0.5, self.min_hits):
+            if (claim > threshold).sum() >= max(
+                self.list_share * total + total**0.5, self.min_hits
+            ):
                 break
         return claim > threshold
 

@@ -29,7 +29,9 @@ class Detector:
         self.tabulate_radii()
         self.live = np.array([[int(digit) for digit in row] for row in self.rows("map.live")])
         letters = self.rows("map.background")
-        levels = [[(one != "0") * 2 ** ((ord(one) - ord("m")) / 2) for one in row] for row in letters]
+        levels = [
+            [(one != "0") * 2 ** ((ord(one) - ord("m")) / 2) for one in row] for row in letters
+        ]
         self.level = np.clip(np.floor(32 * np.array(levels) + 0.5), 1, 255) / 32
         self.weights = np.array(" ".join(self.rows("score")).split(), float)
 
@@ -43,7 +45,9 @@ class Detector:
         for key in ("min_radius", "max_radius", "nominal_radius", "radius_spread"):
             value = float(self.text.get(f"class.{name}.{key}", self.text[key]))
             setattr(own, key, value if key == "radius_spread" else value / self.hit_sigma)
-        own.radii = np.array(self.text.get(f"class.{name}.radii", "").split(), float) / self.hit_sigma
+        own.radii = (
+            np.array(self.text.get(f"class.{name}.radii", "").split(), float) / self.hit_sigma
+        )
         return own
 
     def spectrum(self, own):
@@ -53,10 +57,14 @@ class Detector:
         width = np.hypot(own.radius_spread * own.nominal_radius, blur)
         density = np.exp(-0.5 * ((r - own.nominal_radius) / width) ** 2) / width
         density = even / (own.max_radius - own.min_radius) + nominal * density / np.sqrt(2 * np.pi)
-        for low, high in zip(own.radii[:-1] - blur / 1000, own.radii[1:] + blur / 1000, strict=True):
+        for low, high in zip(
+            own.radii[:-1] - blur / 1000, own.radii[1:] + blur / 1000, strict=True
+        ):
             inside = erf((r - low) / blur / 2**0.5) - erf((r - high) / blur / 2**0.5)
             density += 0.9 / 16 * inside / (2 * (high - low))
-        density *= (r >= own.min_radius - 0.51 * self.step) & (r <= own.max_radius + 0.51 * self.step)
+        density *= (r >= own.min_radius - 0.51 * self.step) & (
+            r <= own.max_radius + 0.51 * self.step
+        )
         return density / density.max()
 
     def tabulate_radii(self):
@@ -80,7 +88,9 @@ class Detector:
         factor = 1 + own.photon_slope / 2 * ((r / own.nominal_radius) ** 2 - 1)
         photons = own.photons * min(max(factor, 0.1), 2)
         peak = 0.0613 * photons / (r * own.spread)
-        return SimpleNamespace(rarity=self.rarity[index], photons=photons, spread=own.spread, peak=peak)
+        return SimpleNamespace(
+            rarity=self.rarity[index], photons=photons, spread=own.spread, peak=peak
+        )
 
     def class_at(self, r):
         return next((own for own in self.classes if own.min_radius <= r <= own.max_radius), None)

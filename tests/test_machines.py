@@ -177,7 +177,6 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
         grind += ["--build-options", f"-D__attribute__(x)= -cl-opt-disable {vectors}"]
     for sample in (events, large) if largest_team > 8 else (events,):
         job = ("compare", write_events("c.h5", sample), "--device", 0, "--cores", 1)
-        job += ("--set", "split_distance=12")
         done = shell(*grind, PROGRAM, *job, env={"ENNRING_KERNEL_SHAPE": shape})
         assert "Oclgrind" in done.stdout
         assert Path("grind.log").read_text() == ""
@@ -185,12 +184,12 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
 
 @pytest.mark.system
 def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
-    """One event has more than shared memory has room for; in the other, a seed has more neighbours
-    than it can cache. Most hits are on rings, or the job would slowly try them in other units."""
+    """One event has more than local memory has room for; in the other, near lists outgrow their
+    first room. Most hits are on rings, or the job would slowly try them in other units."""
     random = np.random.default_rng(1)
     wide = np.vstack([circle(40 * i, 0, count=80, blur=0.2, seed=i) for i in range(46)])
     dense = np.vstack([random.uniform(-3, 3, (560, 2)), circle(30, 0, count=80, blur=0.2)])
-    keys = ("rounds=1", "seed_stride=40", "final_refits=0", "swings=0", "min_score=-1e6")
+    keys = ("rounds=1", "first_seeds=0.5", "final_refits=0", "min_score=-1e6")
     job = ("compare", write_events("a.h5", [wide, dense]), "--device", 0, "--cores", 1, "--json")
     job += tuple(f"--set={key}" for key in keys)
     grind = ("oclgrind", "--local-mem-size", 32768, "--log", "grind.log")
@@ -216,9 +215,9 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
 @pytest.mark.parametrize(
     "target",
     [
-        "amdgcn-amd-amdhsa -mcpu=gfx90a",
-        "nvptx64-nvidia-nvcl",
-        "nvptx64-nvidia-nvcl -DIS_NVIDIA -DTEAMS_A_GROUP=16",
+        "amdgcn-amd-amdhsa -mcpu=gfx90a -DTEAMS_A_GROUP=1 -DHAS_FAST_MEMORY=1",
+        "nvptx64-nvidia-nvcl -DTEAMS_A_GROUP=1 -DHAS_FAST_MEMORY=0",
+        "nvptx64-nvidia-nvcl -DIS_NVIDIA -DCREW_SIZE=2 -DTEAMS_A_GROUP=16 -DHAS_FAST_MEMORY=1",
     ],
 )
 def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):

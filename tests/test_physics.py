@@ -31,7 +31,7 @@ def figures(sample, *words):
     ("preset", "count", "reference", "findable", "ghosts"),
     [
         ("cbm", 500, 0.945, 0.745, 0.078),
-        ("cbm-fast", 500, 0.935, 0.70, 0.12),
+        ("cbm-fast", 500, 0.94, 0.73, 0.1),
         ("mrich", 10000, 0.935, 0.835, 0.098),
         ("na62", 5000, 0.98, 0.95, 0.032),
         ("na62-fast", 5000, 0.975, 0.94, 0.038),
@@ -65,15 +65,15 @@ def test_two_crossing_rings_are_untangled():
         off = np.hypot(abs(found["rings/x"]) - 15, found["rings/y"])
         return 1 - np.count_nonzero(off < 10) / 1000
 
-    assert share_missed() < 0.75 * share_missed("--set", "split_distance=0")
+    assert share_missed() < 0.75 * share_missed("--set", "rounds=1")
     run("compare", sample, "--config", "na62")
 
 
 @pytest.mark.unsanitized
-def test_swings_sharpen_the_radius():
+def test_taking_back_weak_rings_finds_more():
     sample = simulate("sample.h5", 1000)
-    swung, still = figures(sample), figures(sample, "--set", "swings=0")
-    assert swung["radius_rms"] < 0.97 * still["radius_rms"]
+    pruned, kept = figures(sample), figures(sample, "--set", "keep_gain=0")
+    assert pruned["findable_efficiency"] > kept["findable_efficiency"] + 0.005
 
 
 def test_a_crowd_of_hits_from_different_events_gives_hardly_any_ring(central):

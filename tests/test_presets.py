@@ -65,7 +65,11 @@ def test_a_file_as_people_type_it_equals_the_same_overrides(text):
         ("class.gas.colour = 1", ["line 1", "colour"]),
         ("mask.0 = 1 2", ["mask_radius"]),
         ("map_cell = 1\nmap.live.0 = 99\nmap.live.1 = 9", ["line 3", "equally long"]),
-        ("network.0 = 1 2 3", ["network", "not as `tune` wrote them"]),
+        ("score.0 = 1 2 3", ["score's rows", "not as `tune` wrote them"]),
+        ("score_version = 3", ["score_version is 3", "version 2"]),
+        ("score_version = 2", ["score is cut off"]),
+        ("format_version = 3", ["format_version is 3", "1 to 2"]),
+        ("format_version = 2\nswings = 1", ["line 2", "'swings' was retired", "'refits'"]),
         ("length_unit = inch", ["length_unit", "inch"]),
         (CLEAN.encode("utf-16"), ["UTF-16"]),
     ],
@@ -79,6 +83,8 @@ def test_a_bad_override_or_name_gives_2():
     for words, cause in [
         ("--set colour=1", "colour"),
         ("--set rounds", "key=value"),
+        ("--set seed_stride=2", "'seed_stride' was retired in 1.2.0; 'first_seeds'"),
+        ("--set Split_Distance=0", "'split_distance' was retired"),
         ("--config lhcb", "na62"),
     ]:
         refused("find", "hits.h5", "-o", "a.h5", *words.split(), saying=cause, status=2)

@@ -21,6 +21,7 @@ from support import (
     read_events,
     run,
     shell,
+    simulate,
     summary,
     write_events,
 )
@@ -32,6 +33,9 @@ STORED = {
     for path in sorted(ROOT.glob("tests/releases/*/*-rings.h5"))
     for preset in [path.name.removesuffix("-rings.h5")]
 }
+# What those releases themselves gave, on so many events of each configuration's toy with seed 1.
+MIGRATED = json.loads((ROOT / "tests" / "data" / "format-1-figures.json").read_text())
+RETIRED_STAGES = re.compile("(split|swing)_rings_us")  # as CHANGELOG.md says
 
 
 def assert_same_results(found, stored):
@@ -74,19 +78,48 @@ def test_their_commands_options_json_fields_and_functions_are_all_there():
             present = set(now[key])
             if release != FIRST:  # the figures added since are printed whole where they are
                 present |= {field.replace(": int", ": float") for field in present}
-            assert offered and set(offered) <= present, (release.name, key)
+            kept = {field for field in offered if not RETIRED_STAGES.search(field)}
+            assert kept and kept <= present, (release.name, key)
+
+
+def stored_configuration(name):
+    release, preset = STORED[name]
+    if (release / f"{preset}.ini").exists():
+        return release / f"{preset}.ini"
+    Path("stored.ini").write_text(summary("info", release / f"{preset}-rings.h5")["configuration"])
+    return Path("stored.ini")
 
 
 @pytest.mark.parametrize("device", ["cpu", "reference"])
-@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize("name", [name for name in STORED if name not in MIGRATED])
 def test_their_presets_give_the_rings_that_they_stored(name, device):
     release, preset = STORED[name]
-    config, rings = release / f"{preset}.ini", release / f"{preset}-rings.h5"
-    if not config.exists():
-        config = Path("stored.ini")
-        config.write_text(summary("info", rings)["configuration"])
-    found = find(release / f"{preset}-events.h5", "--config", config, "--device", device)
-    assert_same_results(found, columns(rings))
+    words = ("--config", stored_configuration(name), "--device", device)
+    found = find(release / f"{preset}-events.h5", *words)
+    assert_same_results(found, columns(release / f"{preset}-rings.h5"))
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("name", MIGRATED)
+def test_configurations_of_format_1_keep_their_efficiency_and_ghosts_to_2_points(name):
+    config, before = stored_configuration(name), MIGRATED[name]
+    sample = simulate("a.h5", before["events"], "--config", config)
+    run("find", sample, "--config", config, "-o", "rings.h5", "--validate", "none")
+    after = summary("evaluate", sample, "rings.h5")
+    assert after["reference_efficiency"] > before["reference_efficiency"] - 0.02
+    assert after["findable_efficiency"] > before["findable_efficiency"] - 0.02
+    assert after["ghost_rate"] < before["ghost_rate"] + 0.02
+
+
+@pytest.mark.parametrize("name", ["1.0.0/na62", "1.1.0/drich"])
+def test_a_migrated_configuration_is_stored_in_the_present_format_and_is_not_migrated_again(name):
+    release, preset = STORED[name]
+    events = release / f"{preset}-events.h5"
+    found = find(events, "--config", stored_configuration(name))
+    text = summary("info", "found.h5")["configuration"]
+    assert "format_version = 2" in text and "score_version = 2" in text
+    Path("again.ini").write_text(text)
+    assert_same(found, find(events, "--config", "again.ini"))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -104,7 +137,7 @@ def test_the_first_presets_simulate_the_events_that_were_stored(preset):
     assert_same(columns("a.h5"), columns(FIRST / f"{preset}-events.h5"))
 
 
-def test_files_of_format_version_1_open_whole_and_their_values_are_found_again():
+def test_files_of_format_version_1_open_whole_and_their_rings_are_found_again():
     events, rings = (ROOT / "tests" / "data" / f"v1-{kind}.h5" for kind in ("events", "rings"))
     assert_same(read_events(events), columns(events))
     run("merge", rings, "-o", "whole.h5")
@@ -112,8 +145,9 @@ def test_files_of_format_version_1_open_whole_and_their_values_are_found_again()
     assert summary("evaluate", events, rings)["findable_efficiency"] > 0.5
     with open("stored.ini", "w") as file:
         file.write(summary("info", rings)["configuration"])
-    found = find(events, "--config", "stored.ini", "--ellipse", *REFERENCE)
-    assert_same_results(found, columns(rings))
+    find(events, "--config", "stored.ini", "--ellipse", *REFERENCE)
+    before, after = (summary("evaluate", events, result) for result in (rings, "found.h5"))
+    assert after["findable_efficiency"] > before["findable_efficiency"] - 0.05
 
 
 def test_the_program_reaches_the_library_only_through_its_public_headers():

@@ -48,13 +48,19 @@ def test_each_preset(preset):
     assert compared["rings"] > 80
 
 
-@pytest.mark.parametrize(("trials", "min_radius"), [(1, 1.5), (3, 4.4), (9, 4.4), (40, 1.5)])
-def test_any_number_of_trials(central, trials, min_radius):
-    """A CPU draws more circles than it can try at once, and must keep the rest for their turn. With
-    a narrow range of radii, the draws run out first."""
-    keys = (f"--set=trials={trials}", f"--set=min_radius={min_radius}")
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "first_seeds=0.5 seeds=200",
+        "min_gain=0 keep_gain=100 rounds=5",
+        "max_radius=30 vote_tolerance=1 class.1.min_radius=40 class.1.max_radius=90",
+    ],
+)
+def test_any_number_of_seeds_candidates_and_circles(central, keys):
+    """These outgrow the first room for rings and near lists, and give fans of many blocks."""
+    keys = [f"--set={key}" for key in keys.split()] + ["--events=0:10"]
     compared = summary("compare", central, "--device", "cpu", *keys)
-    assert compared["different_events"] == 0 and compared["rings"] > 400
+    assert compared["different_events"] == 0 and compared["rings"] > 200
 
 
 def test_events_of_all_sizes_with_a_preset_for_small_ones():
@@ -83,7 +89,7 @@ def test_light_that_reaches_over_many_rows_of_the_grid():
         np.concatenate([circle(0, 0, blur=1, seed=seed), rng.uniform(-40, 40, (100, 2))])
         for seed in range(20)
     ]
-    keys = ("hit_sigma=1.5", "ring_width=6", "tail_share=0.3", "min_score=-100", "last_gain=1")
+    keys = ("hit_sigma=1.5", "light_width=3", "class.0.spread=3", "min_score=-1e6", "min_gain=0")
     compared = summary("compare", write_events("a.h5", events), *(f"--set={key}" for key in keys))
     assert compared["different_events"] == 0 and compared["rings"] >= 10
 

@@ -30,7 +30,8 @@ static void vary_light(Config *config, gsl_rng *random) {
     toy->primary_rings *= crowd;
     toy->secondary_rings *= crowd;
     toy->tracks *= crowd;
-    toy->axis_ratio -= 2.6 * stretch * fmin(20 * config->finder.hit_sigma / config->finder.nominal_radius, 1);
+    toy->axis_ratio -=
+        2.6 * stretch * fmin(20 * config->finder.hit_sigma / config->finder.nominal_radius, 1);
     config->finder.ellipticity = (1 - toy->axis_ratio) / 2.2;
     for (size_t i = 0; i < config->n_radiators; i++)
         config->radiators[i].photons *= light;
@@ -78,7 +79,8 @@ static void vary_description(Config *config, const FinderKeys *defaults, gsl_rng
     }
 }
 
-static bool learn_from(Tuner *tuner, const char *preset, const Config *defaults, Examples *examples, Error *error) {
+static bool learn_from(Tuner *tuner, const char *preset, const Config *defaults, Examples *examples,
+                       Error *error) {
     Config *config = &tuner->config;
     Batch events = {0};
     bool ok = preset_load(config, preset, NULL, 0, error);
@@ -86,8 +88,10 @@ static bool learn_from(Tuner *tuner, const char *preset, const Config *defaults,
         vary_light(config, tuner->random);
         vary_noise(config, tuner->random);
     }
-    ok = ok && simulate_events(tuner, config, 20, &events, error) && count_neighbours(tuner, &events, error) &&
-         simulate_events(tuner, config, (size_t)(HITS_A_DETECTOR / tuner->hits_an_event), &events, error);
+    ok = ok && simulate_events(tuner, config, 20, &events, error) &&
+         count_neighbours(tuner, &events, error) &&
+         simulate_events(tuner, config, (size_t)(HITS_A_DETECTOR / tuner->hits_an_event), &events,
+                         error);
     if (ok)
         vary_description(config, &defaults->finder, tuner->random);
     ok = ok && add_examples(tuner, &events, examples, error);
@@ -102,13 +106,15 @@ int main(int argc, char **argv) {
     Error error = {0};
     Finder *finder = NULL;
     Tuner *tuner = NULL;
-    bool ok = ennring_finder_create(NULL, &finder, &error) == 0 && preset_from_text(&defaults, "", 0, &error) &&
+    bool ok = ennring_finder_create(NULL, &finder, &error) == 0 &&
+              preset_from_text(&defaults, "", 0, &error) &&
               (tuner = tuner_open(finder, &no_source, (ennring_tuning){0}, &error));
     for (int i = 0; ok && i < (argc - 1) * DETECTORS_A_PRESET; i++)
         ok = learn_from(tuner, argv[1 + i / DETECTORS_A_PRESET], &defaults, &examples, &error);
     ok = ok && fit_network(&examples, STEPS, tuner->random, &defaults, &error);
     if (ok) {
-        puts("; The score of a configuration that has none of its own. `scripts/presets score` makes it.\nformat_version = 2");
+        puts("; The score of a configuration that has none of its own. `scripts/presets score` "
+             "makes it.\nformat_version = 2");
         tables_print_score(&defaults, stdout);
     } else {
         fprintf(stderr, "common_score: %s\n", error.message);

@@ -20,7 +20,6 @@ unsigned validation_parts(Validation validation);
 void validation_prepare(Validation validation);
 
 /* `method` is that of class 0, which the others follow. */
-MUST_USE bool validate_batch(Validation validation, const Model *model, Batch *batch,
-                             Error *error);
+MUST_USE bool validate_batch(Validation validation, const Model *model, Batch *batch, Error *error);
 
 #endif

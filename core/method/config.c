@@ -138,8 +138,10 @@ bool config_set(Config *config, const char *key, const char *value, Error *error
 }
 
 bool config_is_in_section(const char *section, const char *name) {
-    const bool is_plain =
-        key_named(PLAIN, name) || strcasecmp(name, "length_unit") == 0 || strchr(name, '.') || is_retired(name) || strcasecmp(name, "format_version") == 0 || strcasecmp(name, "score_version") == 0;
+    const bool is_plain = key_named(PLAIN, name) || strcasecmp(name, "length_unit") == 0 ||
+                          strchr(name, '.') || is_retired(name) ||
+                          strcasecmp(name, "format_version") == 0 ||
+                          strcasecmp(name, "score_version") == 0;
     for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
         if (strncasecmp(section, group->prefix, strlen(group->prefix)) == 0)
             return key_named(group->keys, name) || !is_plain;
@@ -252,7 +254,8 @@ static void print_values(FILE *stream, const void *owner, const Key *keys, const
 }
 
 void config_print(const Config *config, int digits, FILE *stream) {
-    fprintf(stream, "format_version = %d\nlength_unit = %s\n", CONFIG_VERSION, unit_symbol(config->length_unit));
+    fprintf(stream, "format_version = %d\nlength_unit = %s\n", CONFIG_VERSION,
+            unit_symbol(config->length_unit));
     print_values(stream, config, PLAIN, NULL, digits);
     for (const Group *group = GROUPS; group < GROUPS + LENGTH_OF(GROUPS); group++)
         for (size_t i = 0; i < *count_of(config, group); i++)

@@ -38,7 +38,8 @@ void model_fill(Model *model, const Config *config, Unit unit) {
     model->method = method_of(config, unit);
     radii_fill(model, config);
     for (size_t k = 0; k < FAN_CIRCLES; k++)
-        model->fan_cosines[k] = (k < FAN_HALF ? 1.0F : -1.0F) * (const float[]){FAN_COSINES}[k % FAN_HALF];
+        model->fan_cosines[k] =
+            (k < FAN_HALF ? 1.0F : -1.0F) * (const float[]){FAN_COSINES}[k % FAN_HALF];
     memcpy(&model->network, config->weights, sizeof config->weights);
     if (config->finder.camera_map > 0 && config->map.rows[LAYER_LIVE] > 0)
         fill_map(&model->map, &config->map, config->finder.hit_sigma);

@@ -7,17 +7,41 @@
 /* Each with the key that has its purpose now, if one has. */
 static const struct {
     const char *name, *successor;
-} RETIRED[] = {{"seed_stride", "first_seeds"}, {"late_seed_stride", "seeds"}, {"trials", "seeds"},
-    {"first_gain", "min_gain"}, {"last_gain", "min_gain"}, {"prune_gain", "keep_gain"},
-    {"ring_width", "light_width"}, {"narrowing", "light_narrowing"}, {"radius_penalty", "price_slope"},
-    {"refit_background", "local_background"}, {"list_background", "list_floor"},
-    {"min_share", "sure_share"}, {"sure_photons", "list_share"}, {"swings", "refits"},
-    {"reach", NULL}, {"net_iterations", NULL}, {"start_tolerance", NULL}, {"end_tolerance", NULL},
-    {"radius_pull", NULL}, {"pull_fade", NULL}, {"free_fits", NULL}, {"free_tolerance", NULL},
-    {"search_background", NULL}, {"explained_light", NULL}, {"refit_damping", NULL},
-    {"split_distance", NULL}, {"asymmetry_penalty", NULL}, {"sharing_penalty", NULL},
-    {"hit_penalty", NULL}, {"trial_tolerance", NULL}, {"width_freedom", NULL}, {"tail_share", NULL},
-    {"learned_min_radius", NULL}, {"learned_max_radius", NULL}, {"learned_max_hits", NULL}};
+} RETIRED[] = {{"seed_stride", "first_seeds"},
+               {"late_seed_stride", "seeds"},
+               {"trials", "seeds"},
+               {"first_gain", "min_gain"},
+               {"last_gain", "min_gain"},
+               {"prune_gain", "keep_gain"},
+               {"ring_width", "light_width"},
+               {"narrowing", "light_narrowing"},
+               {"radius_penalty", "price_slope"},
+               {"refit_background", "local_background"},
+               {"list_background", "list_floor"},
+               {"min_share", "sure_share"},
+               {"sure_photons", "list_share"},
+               {"swings", "refits"},
+               {"reach", NULL},
+               {"net_iterations", NULL},
+               {"start_tolerance", NULL},
+               {"end_tolerance", NULL},
+               {"radius_pull", NULL},
+               {"pull_fade", NULL},
+               {"free_fits", NULL},
+               {"free_tolerance", NULL},
+               {"search_background", NULL},
+               {"explained_light", NULL},
+               {"refit_damping", NULL},
+               {"split_distance", NULL},
+               {"asymmetry_penalty", NULL},
+               {"sharing_penalty", NULL},
+               {"hit_penalty", NULL},
+               {"trial_tolerance", NULL},
+               {"width_freedom", NULL},
+               {"tail_share", NULL},
+               {"learned_min_radius", NULL},
+               {"learned_max_radius", NULL},
+               {"learned_max_hits", NULL}};
 
 /* These are still keys, but values that were tuned for the other search do not suit this one. */
 static const char *const RETUNED[] = {"sure_share", "photon_pull", "rounds", "final_refits"};
@@ -36,10 +60,14 @@ bool is_retired(const char *key) {
 bool refuse_retired(const char *key, Error *error) {
     const size_t index = retired_index(key);
     if (index < LENGTH_OF(RETIRED) && RETIRED[index].successor)
-        return FAIL_CONFIG(error, "the key '%s' was retired in 1.2.0; '%s' has its purpose now, on another scale",
-                           key, RETIRED[index].successor);
+        return FAIL_CONFIG(
+            error, "the key '%s' was retired in 1.2.0; '%s' has its purpose now, on another scale",
+            key, RETIRED[index].successor);
     return !is_retired(key) ||
-           FAIL_CONFIG(error, "the key '%s' was retired in 1.2.0, with the step that it served; leave it out", key);
+           FAIL_CONFIG(
+               error,
+               "the key '%s' was retired in 1.2.0, with the step that it served; leave it out",
+               key);
 }
 
 static void note_number(const char *key, const char *value, const char *name, double *number) {
@@ -66,7 +94,8 @@ bool migration_drops(const Migration *migration, const char *key) {
 /* The toy's rings, if they are of the size that the finder looks for. */
 static bool has_matching_toy(const Config *config) {
     const double nominal = config_class(config, 0).nominal_radius;
-    return nominal > 0.9 * config->simulation.smallest_ring && nominal < 1.1 * config->simulation.largest_ring;
+    return nominal > 0.9 * config->simulation.smallest_ring &&
+           nominal < 1.1 * config->simulation.largest_ring;
 }
 
 /* Release 1.0.0 had no classes, and so no photons but the toy's. Some of those share a pixel. */
@@ -84,7 +113,8 @@ static double clustered_noise(const Config *config) {
     double rings = toy->primary_rings + toy->secondary_rings + toy->tracks;
     for (size_t i = 0; toy->measured_events != 0 && i < config->n_classes; i++)
         rings += config_class(config, i).rings;
-    return (toy->scattered_hits + 3 * toy->crossing_share + toy->clusters * toy->cluster_hits / fmax(rings, 1)) /
+    return (toy->scattered_hits + 3 * toy->crossing_share +
+            toy->clusters * toy->cluster_hits / fmax(rings, 1)) /
            fmax(config_class(config, 0).photons, 10);
 }
 
@@ -92,9 +122,14 @@ static double clustered_noise(const Config *config) {
  * without clustered noise, so it is too doubtful of the second kind and too trusting of the first.
  * The cut makes up for that. Scores without a network ran higher. */
 static double migrated_cut(const Migration *migration, const Config *config) {
-    const double cut = config->finder.min_score - (migration->has_network ? 3 : 4.5) + 6 * fmin(clustered_noise(config), 1);
-    /* A cut that was chosen for some ghost rate stays where rings are not mostly ghosts. */
-    return config->finder.min_score > 6 ? fmin(fmax(cut, 4.5), 1e6) : fmax(cut, -1e6);
+    const double cut = config->finder.min_score - (migration->has_network ? 3 : 4.5) +
+                       6 * fmin(clustered_noise(config), 1);
+    /* `tune` chose no cut under this. One that lies there was held back by nothing, and a higher
+     * one by its ghosts. */
+    const double lowest_tuned = 5.3;
+    if (migration->has_network && config->finder.min_score < lowest_tuned)
+        return fmax(cut - 4, -1e6);
+    return fmax(fmin(cut, 1e6), fmin(config->finder.min_score, 4.5));
 }
 
 void migration_finish(const Migration *migration, Config *config) {

@@ -67,7 +67,9 @@ static bool note_once(Parse *parse, const char *key) {
 static bool take_version(Parse *parse, const char *value) {
     int64_t version;
     if (!parse_integer(value, &version) || version < 1 || version > CONFIG_VERSION)
-        return FAIL_CONFIG(parse->error, "format_version is %s, but this release reads versions 1 to %d", value, CONFIG_VERSION);
+        return FAIL_CONFIG(parse->error,
+                           "format_version is %s, but this release reads versions 1 to %d", value,
+                           CONFIG_VERSION);
     parse->has_version = version > 1;
     return true;
 }
@@ -77,7 +79,8 @@ static bool take_key(Parse *parse, const char *key, const char *value) {
         return take_version(parse, value);
     if (parse->takes_unit)
         migration_note(&parse->migration, key, value);
-    return (!parse->has_version && migration_drops(&parse->migration, key)) || give(parse, key, value);
+    return (!parse->has_version && migration_drops(&parse->migration, key)) ||
+           give(parse, key, value);
 }
 
 static int take_pair(void *context, const char *section, const char *name, const char *value) {
@@ -98,7 +101,8 @@ static bool run_pass(Parse *parse, const char *text, bool takes_unit) {
     if (bad_line < 0)
         return FAIL_MEMORY(parse->error);
     if (bad_line > 0)
-        return FAIL_CONFIG(parse->error, "line %d: expected 'key = value' or '[section]'", bad_line);
+        return FAIL_CONFIG(parse->error, "line %d: expected 'key = value' or '[section]'",
+                           bad_line);
     return !parse->failed_line || FAIL_IN(parse->error, "line %d", parse->failed_line);
 }
 
@@ -181,7 +185,7 @@ bool preset_override(Config *config, const char *const *overrides, size_t n_over
 static bool load_defaults(Config *config, Error *error) {
     *config = (Config){0};
     return apply_text(config, EMBEDDED_defaults, strlen(EMBEDDED_defaults), error) &&
- apply_text(config, EMBEDDED_score, strlen(EMBEDDED_score), error);
+           apply_text(config, EMBEDDED_score, strlen(EMBEDDED_score), error);
 }
 
 bool preset_load(Config *config, const char *source, const char *const *overrides,

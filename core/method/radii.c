@@ -41,11 +41,13 @@ static double spectrum_at(const RingClass *own, double r, double blur) {
     const double even = is_measured ? EVEN_SHARE : EVEN_SHARE_UNMEASURED;
     const double nominal = is_measured ? NOMINAL_SHARE : 1 - even;
     const double width = hypot(own->radius_spread * own->nominal_radius, blur);
-    double density = even / (own->max_radius - own->min_radius) +
-                     nominal * exp(-0.5 * pow((r - own->nominal_radius) / width, 2)) / (sqrt(2 * M_PI) * width);
+    double density =
+        even / (own->max_radius - own->min_radius) +
+        nominal * exp(-0.5 * pow((r - own->nominal_radius) / width, 2)) / (sqrt(2 * M_PI) * width);
     for (size_t i = 1; is_measured && i < N_QUANTILES; i++)
         density += (1 - even - nominal) / (N_QUANTILES - 1) *
-                   blurred_step(r, fmin(own->radii[i - 1], own->radii[i]), fmax(own->radii[i - 1], own->radii[i]), blur);
+                   blurred_step(r, fmin(own->radii[i - 1], own->radii[i]),
+                                fmax(own->radii[i - 1], own->radii[i]), blur);
     return density;
 }
 
@@ -58,7 +60,8 @@ static double photons_of(const RingClass *own) {
 }
 
 /* A row takes its photons and spread from the nearest class. */
-static void fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes, double r, double sigma) {
+static void fill_row(RadiusRow *row, const RingClass *classes, size_t n_classes, double r,
+                     double sigma) {
     const RingClass *nearest = classes;
     for (const RingClass *own = classes; own < classes + n_classes; own++)
         nearest = distance_from(own, r) < distance_from(nearest, r) ? own : nearest;
@@ -116,7 +119,8 @@ static void fill_seed_radii(const Method *method, const double *seeds, float *ra
         while (below[row + 1] < wanted)
             row++;
         const double place = (double)row + (wanted - below[row]) / (below[row + 1] - below[row]);
-        radii[i] = (float)fmin(fmax(place / method->rows_per_length, method->min_radius), method->max_radius);
+        radii[i] = (float)fmin(fmax(place / method->rows_per_length, method->min_radius),
+                               method->max_radius);
     }
 }
 
@@ -139,8 +143,10 @@ static size_t take_classes(Model *model, const Config *config, RingClass *classe
         own->rings = has_rates ? own->rings : 1;
         rings += own->rings;
         photons += own->rings * photons_of(own);
-        model->classes[i] = (ClassLimits){(float)(own->min_radius / sigma), (float)(own->max_radius / sigma),
-                                          (float)(own->nominal_radius / sigma), (float)own->spread, (float)(own->radius_spread * own->nominal_radius / sigma)};
+        model->classes[i] =
+            (ClassLimits){(float)(own->min_radius / sigma), (float)(own->max_radius / sigma),
+                          (float)(own->nominal_radius / sigma), (float)own->spread,
+                          (float)(own->radius_spread * own->nominal_radius / sigma)};
         method->min_radius = fminf(method->min_radius, model->classes[i].min_radius);
         method->max_radius = fmaxf(method->max_radius, model->classes[i].max_radius);
     }

@@ -64,7 +64,9 @@ static bool set_score_version(Config *config, const char *value, Error *error) {
     int64_t version;
     config->n_weights = 0;
     return (parse_integer(value, &version) && version == SCORE_VERSION) ||
-           FAIL_CONFIG(error, "score_version is %s, but this release has the features and layers of version %d; tune again, or upgrade",
+           FAIL_CONFIG(error,
+                       "score_version is %s, but this release has the features and layers of "
+                       "version %d; tune again, or upgrade",
                        value, SCORE_VERSION);
 }
 
@@ -74,7 +76,8 @@ static bool add_weights(Config *config, int64_t row, const char *value, Error *e
     const size_t count = parse_numbers(value, numbers, WEIGHTS_A_ROW);
     if (row != (int64_t)(config->n_weights / WEIGHTS_A_ROW) ||
         count != LESSER(NETWORK_SIZE - config->n_weights, WEIGHTS_A_ROW))
-        return FAIL_CONFIG(error, "the score's rows are not as `tune` wrote them, after its score_version");
+        return FAIL_CONFIG(
+            error, "the score's rows are not as `tune` wrote them, after its score_version");
     for (size_t i = 0; i < count; i++)
         config->weights[config->n_weights++] = (float)CLAMPED(numbers[i], -1e9, 1e9);
     return true;

@@ -128,7 +128,7 @@ static bool add_gpu(Finder *finder, const Device *device, uint32_t cores, Error 
     const size_t affordable = device->facts.memory / (n_threads * GPU_BYTES_A_HIT);
     const Plan plan = {{.n_queues = n_threads},
                        n_threads,
-                       getenv("X_BATCH") ? (size_t)atoi(getenv("X_BATCH")) * 1100 : CLAMPED(affordable, BATCH_HITS_PER_CORE, GPU_BATCH_HITS)};
+                       CLAMPED(affordable, BATCH_HITS_PER_CORE, GPU_BATCH_HITS)};
     return add_device(finder, device, plan, error);
 }
 

@@ -16,7 +16,7 @@ static char *printed(const Config *config) {
 static void check_accepted(const Config *config) {
     static Model model;
     model_fill(&model, config, UNIT_MM);
-    const Method method = model.classes[0];
+    const Method method = model.method;
     FINDER_KEYS(REQUIRE_FINITE)
     Config again;
     Error error;

@@ -201,12 +201,15 @@ static double log_prior_of_ring(const Event *event, const Emitter *emitter) {
         crowd +=
             !event->is_claimed.items[other->index] && distance2(other, emitter) < reach * reach;
     const Model *model = event->optics->model;
-    const ClassLimits *own = model->classes + (event->batch->parts & PART_CLASS
-                       ? event->batch->ring_class[event->first_ring + (size_t)emitter->claimed]
-                       : 0);
+    const ClassLimits *own =
+        model->classes +
+        (event->batch->parts & PART_CLASS
+             ? event->batch->ring_class[event->first_ring + (size_t)emitter->claimed]
+             : 0);
     const double variance = emitter->width * emitter->width / (ring->photons * ring->visible);
-    return -RING_FREEDOM + log(crowd * 4 * variance / (reach * reach) *
-                               fmin(sqrt(variance) / (own->radius_spread * model->method.hit_sigma), 1));
+    return -RING_FREEDOM +
+           log(crowd * 4 * variance / (reach * reach) *
+               fmin(sqrt(variance) / (own->radius_spread * model->method.hit_sigma), 1));
 }
 
 /* Returns their number. Most hits fail the test, so the loop does nothing else. */

@@ -64,7 +64,8 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
         sum.worth += bins[cut].worth, sum.rings += bins[cut].rings, sum.ghosts += bins[cut].ghosts;
         const double excess = sum.ghosts - GHOST_MARGIN * max_ghosts * sum.rings;
         if (cut == CUTS || excess <= 0)
-            merit = (Merit){sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable, LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
+            merit = (Merit){sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable,
+                            LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
     }
     return merit;
 }

@@ -27,7 +27,8 @@ static Scaling standardise(Examples *examples) {
         scaling.mean[input] = gsl_stats_float_mean(values, STRIDE, examples->count);
         scaling.spread[input] = spread > 1e-3 ? spread : INFINITY;
         for (size_t i = 0; i < examples->count; i++)
-            values[i * STRIDE] = (float)((values[i * STRIDE] - scaling.mean[input]) / scaling.spread[input]);
+            values[i * STRIDE] =
+                (float)((values[i * STRIDE] - scaling.mean[input]) / scaling.spread[input]);
     }
     return scaling;
 }
@@ -36,8 +37,10 @@ static Scaling standardise(Examples *examples) {
 static void absorb_scaling(const Scaling *scaling, Network *network) {
     for (int unit = 0; unit < FIRST_UNITS; unit++) {
         for (int input = 0; input < N_FEATURES; input++) {
-            network->first[input][unit] = (float)(network->first[input][unit] / scaling->spread[input]);
-            network->first_biases[unit] -= (float)(network->first[input][unit] * scaling->mean[input]);
+            network->first[input][unit] =
+                (float)(network->first[input][unit] / scaling->spread[input]);
+            network->first_biases[unit] -=
+                (float)(network->first[input][unit] * scaling->mean[input]);
         }
     }
 }
@@ -66,7 +69,9 @@ INLINE void add_gradient(const Network *restrict network, const float *restrict 
     for (int unit = 0; unit < SECOND_UNITS; unit++)
         log_odds += network->output[unit] * second[unit];
 
-    const float miss = probability_of(EVEN_SCORE + SCORE_PER_LOG_ODDS * CLAMPED(log_odds, -15.0F, 15.0F)) - example->is_real;
+    const float miss =
+        probability_of(EVEN_SCORE + SCORE_PER_LOG_ODDS * CLAMPED(log_odds, -15.0F, 15.0F)) -
+        example->is_real;
     float second_slopes[SECOND_UNITS];
     float first_slopes[FIRST_UNITS] = {0};
     gradient->output_bias += miss;
@@ -85,7 +90,8 @@ INLINE void add_gradient(const Network *restrict network, const float *restrict 
         add_scaled(gradient->first[input], first_slopes, example->inputs[input], FIRST_UNITS);
 }
 
-HOT_LOOP static void mini_batch_gradient(const Network *network, const Examples *examples, gsl_rng *random, Network *gradient) {
+HOT_LOOP static void mini_batch_gradient(const Network *network, const Examples *examples,
+                                         gsl_rng *random, Network *gradient) {
     float backward[SECOND_UNITS * FIRST_UNITS];
     Example drawn[MINI_BATCH];
     for (size_t i = 0; i < LENGTH_OF(backward); i++)
@@ -107,7 +113,8 @@ static void learn(const Examples *examples, size_t steps, gsl_rng *random, Weigh
     for (size_t batch = 0; batch < n_batches; batch++) {
         Weights gradient = {0};
         mini_batch_gradient(&weights->network, examples, random, &gradient.network);
-        const float rate = (float)(0.005 * fmin((double)batch / 200, 1 - (double)batch / (double)n_batches));
+        const float rate =
+            (float)(0.005 * fmin((double)batch / 200, 1 - (double)batch / (double)n_batches));
         for (size_t i = 0; i < NETWORK_SIZE; i++) {
             const float slope = gradient.all[i] + decay * weights->all[i];
             mean.all[i] += 0.1F * (slope - mean.all[i]);
@@ -122,7 +129,8 @@ static void learn(const Examples *examples, size_t steps, gsl_rng *random, Weigh
 
 bool fit_network(Examples *examples, size_t steps, gsl_rng *random, Config *config, Error *error) {
     if (examples->count < 20)
-        return FAIL_FILE(error, "only %zu rings were found, too few to learn a score from", examples->count);
+        return FAIL_FILE(error, "only %zu rings were found, too few to learn a score from",
+                         examples->count);
     const Scaling scaling = standardise(examples);
     Weights weights;
     learn(examples, steps, random, &weights);

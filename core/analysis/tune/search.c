@@ -14,13 +14,13 @@ static const struct {
     const char *name;
     size_t offset;
     double step, shift, low, high;
-} SMOOTH[] = {{KEY(min_gain), 0.3, 1.5, 0, 20}, {KEY(keep_gain), 0.2, 0.1, 0, 3},
-  {KEY(noise_density), 0.35, 0, 1e-8, 1}, {KEY(light_width), 0.07, 0, 0.8, 4},
-  {KEY(light_narrowing), 0.15, 0.1, 0, 0.8}, {KEY(local_background), 0.3, 0.05, 0, 1.5},
-  {KEY(price_slope), 0.3, 0.2, 0, 4}, {KEY(ellipticity), 0.25, 0.002, 0, 0.15},
-  {KEY(photon_pull), 0.2, 0.2, 0, 0.9}, {KEY(list_floor), 0.35, 0.01, 0, 1},
-  {KEY(sure_share), 0.05, 0, 0.55, 0.95}, {KEY(list_share), 0.1, 0, 0.2, 0.9},
-  {KEY(vote_tolerance), 0.15, 0, 2, 6}};
+} SMOOTH[] = {{KEY(min_gain), 0.3, 1.5, 0, 20},          {KEY(keep_gain), 0.2, 0.1, 0, 3},
+              {KEY(noise_density), 0.35, 0, 1e-8, 1},    {KEY(light_width), 0.07, 0, 0.8, 4},
+              {KEY(light_narrowing), 0.15, 0.1, 0, 0.8}, {KEY(local_background), 0.3, 0.05, 0, 1.5},
+              {KEY(price_slope), 0.3, 0.2, 0, 4},        {KEY(ellipticity), 0.25, 0.002, 0, 0.15},
+              {KEY(photon_pull), 0.2, 0.2, 0, 0.9},      {KEY(list_floor), 0.35, 0.01, 0, 1},
+              {KEY(sure_share), 0.05, 0, 0.55, 0.95},    {KEY(list_share), 0.1, 0, 0.2, 0.9},
+              {KEY(vote_tolerance), 0.15, 0, 2, 6}};
 
 enum { N_SMOOTH = LENGTH_OF(SMOOTH), N_DIRECTIONS = 6, N_TRIALS = 2 * N_DIRECTIONS };
 
@@ -116,7 +116,11 @@ static const struct {
     const char *name;
     size_t offset;
     double factor, term, low, high;
-} EFFORTS[] = {{KEY(seeds), 1.5, 0, 2, 100}, {KEY(first_seeds), 1.5, 0, 1, 30}, {KEY(rounds), 1, 1, 1, 6}, {KEY(refits), 1, 1, 1, 3}, {KEY(final_refits), 1, 1, 0, 4}};
+} EFFORTS[] = {{KEY(seeds), 1.5, 0, 2, 100},
+               {KEY(first_seeds), 1.5, 0, 1, 30},
+               {KEY(rounds), 1, 1, 1, 6},
+               {KEY(refits), 1, 1, 1, 3},
+               {KEY(final_refits), 1, 1, 0, 4}};
 
 enum { N_CHANGES = 2 * LENGTH_OF(EFFORTS) };
 

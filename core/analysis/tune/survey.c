@@ -49,7 +49,9 @@ static bool weigh(Survey *survey, const Batch *events, double *sum, double *coun
         return false;
     *sum = *count = 0;
     for (size_t ring = 0; ring < survey->results.count[RINGS]; ring++) {
-        *sum += is_clear(&survey->results, ring) ? fmax(pow(survey->results.feature_gain[ring], 2) - CLEAR_GAIN, 0) : 0;
+        *sum += is_clear(&survey->results, ring)
+                    ? fmax(pow(survey->results.feature_gain[ring], 2) - CLEAR_GAIN, 0)
+                    : 0;
         *count += is_clear(&survey->results, ring);
     }
     return true;
@@ -66,7 +68,8 @@ static bool try_rung(Survey *survey, Rung rung, Rung *best, Error *error) {
     if (!weigh(survey, &survey->mixed, &sum[1], &count[1], error))
         return false;
     rung.excess = sum[0] - 2 * sum[1];
-    if (count[0] > FEWEST_RINGS + count[1] && sum[0] > 3 * sum[1] + 5 * FEWEST_RINGS && rung.excess > best->excess)
+    if (count[0] > FEWEST_RINGS + count[1] && sum[0] > 3 * sum[1] + 5 * FEWEST_RINGS &&
+        rung.excess > best->excess)
         *best = rung;
     return true;
 }

@@ -28,12 +28,15 @@ static bool add_hit(Batch *batch, double x, double y, int32_t label, Error *erro
 static bool lay_over(Variation *variation, size_t event, double dx, double dy, Error *error) {
     const Batch *events = variation->events;
     Batch *made = &variation->made;
-    const int32_t earlier = (int32_t)((int64_t)made->count[TRUE_RINGS] - made->truth_offsets[made->count[EVENTS]]);
+    const int32_t earlier =
+        (int32_t)((int64_t)made->count[TRUE_RINGS] - made->truth_offsets[made->count[EVENTS]]);
     bool ok = true;
-    for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1]; hit++)
+    for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1];
+         hit++)
         ok = add_hit(made, events->x[hit] + dx, events->y[hit] + dy,
                      events->label[hit] + (events->label[hit] < 0 ? 0 : earlier), error);
-    for (int64_t ring = events->truth_offsets[event]; ok && ring < events->truth_offsets[event + 1]; ring++) {
+    for (int64_t ring = events->truth_offsets[event]; ok && ring < events->truth_offsets[event + 1];
+         ring++) {
         ok = copy_true_ring(events, (size_t)ring, made, error);
         if (ok) {
             made->true_x[made->count[TRUE_RINGS] - 1] += (float)dx;
@@ -59,7 +62,8 @@ static bool make_triple(Variation *variation, Error *error) {
 /* Moved against the map, but mostly so little that the map still applies. */
 static bool make_shifted(Variation *variation, Error *error) {
     const SimulationKeys *camera = &variation->config->simulation;
-    const double spread = 0.1 * fmin(camera->camera_max_x - camera->camera_min_x, camera->camera_max_y - camera->camera_min_y);
+    const double spread = 0.1 * fmin(camera->camera_max_x - camera->camera_min_x,
+                                     camera->camera_max_y - camera->camera_min_y);
     const double dx = gsl_ran_gaussian(variation->random, spread);
     const double dy = gsl_ran_gaussian(variation->random, spread);
     return lay_over(variation, any_event(variation), dx, dy, error);
@@ -75,10 +79,12 @@ static bool make_brighter(Variation *variation, Error *error) {
         if (gsl_rng_uniform_int(variation->random, 10) > 0)
             continue;
         const double more = gsl_ran_flat(variation->random, 0, 3);
-        for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1]; hit++) {
+        for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1];
+             hit++) {
             if (events->label[hit] != ring - first)
                 continue;
-            const double r = hypotf(events->x[hit] - events->true_x[ring], events->y[hit] - events->true_y[ring]);
+            const double r = hypotf(events->x[hit] - events->true_x[ring],
+                                    events->y[hit] - events->true_y[ring]);
             for (unsigned left = gsl_ran_poisson(variation->random, more); ok && left > 0; left--) {
                 const double angle = gsl_ran_flat(variation->random, 0, 2 * M_PI);
                 ok = add_hit(&variation->made, events->true_x[ring] + r * cos(angle),
@@ -93,7 +99,8 @@ static bool make_brighter(Variation *variation, Error *error) {
 static bool make_ringless(Variation *variation, Error *error) {
     const Batch *events = variation->events;
     bool ok = true;
-    for (size_t left = batch_event_hits(events, any_event(variation)).n_hits; ok && left > 0; left--) {
+    for (size_t left = batch_event_hits(events, any_event(variation)).n_hits; ok && left > 0;
+         left--) {
         const size_t hit = gsl_rng_uniform_int(variation->random, events->count[HITS]);
         ok = add_hit(&variation->made, events->x[hit], events->y[hit], LABEL_NOISE, error);
     }
@@ -104,14 +111,17 @@ static bool make_ringless(Variation *variation, Error *error) {
 static bool make_blob(Variation *variation, Error *error) {
     const Batch *events = variation->events;
     gsl_rng *random = variation->random;
-    const RingClass own = config_class(variation->config, gsl_rng_uniform_int(random, GREATER(variation->config->n_classes, 1)));
+    const RingClass own = config_class(
+        variation->config, gsl_rng_uniform_int(random, GREATER(variation->config->n_classes, 1)));
     const size_t centre = gsl_rng_uniform_int(random, events->count[HITS]);
     const double size = own.nominal_radius * gsl_ran_flat(random, 0.5, 1.5);
     bool ok = true;
-    for (int left = (int)(fmax(own.photons, 10) * gsl_ran_flat(random, 2, 10)); ok && left > 0; left--) {
+    for (int left = (int)(fmax(own.photons, 10) * gsl_ran_flat(random, 2, 10)); ok && left > 0;
+         left--) {
         const double r = size * sqrt(gsl_rng_uniform(random));
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
-        ok = add_hit(&variation->made, events->x[centre] + r * cos(angle), events->y[centre] + r * sin(angle), LABEL_NOISE, error);
+        ok = add_hit(&variation->made, events->x[centre] + r * cos(angle),
+                     events->y[centre] + r * sin(angle), LABEL_NOISE, error);
     }
     return ok;
 }
@@ -121,12 +131,14 @@ static bool vary(Variation *variation, Error *error) {
     static const struct {
         bool (*make)(Variation *, Error *);
         size_t one_in;
-    } KINDS[] = {{make_double, 16}, {make_triple, 32}, {make_shifted, 8}, {make_brighter, 6}, {make_ringless, 32}, {make_blob, 64}};
+    } KINDS[] = {{make_double, 16},  {make_triple, 32},   {make_shifted, 8},
+                 {make_brighter, 6}, {make_ringless, 32}, {make_blob, 64}};
     Batch *made = &variation->made;
     bool ok = start_like(made, variation->events, error);
     for (size_t kind = 0; kind < LENGTH_OF(KINDS); kind++)
         for (size_t i = 0; ok && i < variation->events->count[EVENTS]; i += KINDS[kind].one_in)
-            ok = KINDS[kind].make(variation, error) && batch_close_event(made, (int64_t)made->count[EVENTS], error);
+            ok = KINDS[kind].make(variation, error) &&
+                 batch_close_event(made, (int64_t)made->count[EVENTS], error);
     return ok;
 }
 
@@ -139,7 +151,8 @@ static bool add_found(Tuner *tuner, const Batch *events, Examples *examples, Err
     for (size_t ring = 0; ok && ring < evaluation.found.count; ring++) {
         Example *example = &examples->items[examples->count++];
         for (size_t input = 0; input < N_FEATURES; input++)
-            example->inputs[input] = *(const float *)batch_values(&results, FIRST_FEATURE + input, ring);
+            example->inputs[input] =
+                *(const float *)batch_values(&results, FIRST_FEATURE + input, ring);
         example->is_real = (float)(evaluation.found.items[ring].verdict != RING_GHOST);
     }
     evaluation_free(&evaluation);
@@ -152,8 +165,10 @@ bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *
     const FinderKeys kept = tuner->config.finder;
     tuner->config.finder.min_score = -1e6;
     tuner->config.finder.learned_score = 0;
-    const bool ok = add_found(tuner, events, examples, error) &&
-                    (events->count[HITS] == 0 || (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
+    const bool ok =
+        add_found(tuner, events, examples, error) &&
+        (events->count[HITS] == 0 ||
+         (vary(&variation, error) && add_found(tuner, &variation.made, examples, error)));
     tuner->config.finder = kept;
     batch_free(&variation.made);
     return ok;
@@ -165,9 +180,12 @@ bool train_score(Tuner *tuner, const Batch *events, double work, size_t steps, E
     Config *config = &tuner->config;
     Batch view = {0};
     Examples examples = {0};
-    const bool ok = take_events(events, 0, work / (with_copies * estimated_cost(tuner, config)), &view, error) &&
-                    add_examples(tuner, &view, &examples, error) &&
-                    fit_network(&examples, (size_t)fmax(fmin(tuner->effort, 3) * (double)steps, 1e5), tuner->random, config, error);
+    const bool ok =
+        take_events(events, 0, work / (with_copies * estimated_cost(tuner, config)), &view,
+                    error) &&
+        add_examples(tuner, &view, &examples, error) &&
+        fit_network(&examples, (size_t)fmax(fmin(tuner->effort, 3) * (double)steps, 1e5),
+                    tuner->random, config, error);
     config->finder.learned_event_hits = round(tuner->hits_an_event);
     free(examples.items);
     batch_free(&view);

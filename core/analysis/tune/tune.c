@@ -69,11 +69,13 @@ static bool find_without_bias(Tuner *tuner, const Batch *events, Batch *results,
     open->finder.min_score = EVEN_SCORE;
     for (RingClass *own = open->classes; own < open->classes + open->n_classes; own++) {
         const RingClass seen = config_class(&tuner->config, (size_t)(own - open->classes));
-        set_radii(open, (size_t)(own - open->classes), 0.9 * seen.min_radius, seen.nominal_radius, 1.05 * seen.max_radius, 0.3);
+        set_radii(open, (size_t)(own - open->classes), 0.9 * seen.min_radius, seen.nominal_radius,
+                  1.05 * seen.max_radius, 0.3);
         for (size_t i = 0; i < N_QUANTILES; i++)
             own->radii[i] = NAN;
     }
-    const bool ok = keep_settings(tuner, open, error) && find_with(tuner, open, events, results, error);
+    const bool ok =
+        keep_settings(tuner, open, error) && find_with(tuner, open, events, results, error);
     free(open);
     return ok;
 }
@@ -119,11 +121,13 @@ static bool set_search(Tuner *tuner, Samples *samples, Error *error) {
     const Batch *events = tuner->has_truth ? &samples->studied : &samples->simulated;
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
-        ok = (tuner->has_truth || i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error)) && train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
-             (STAGES[i].effort_share == 0 ||
-              choose_effort(tuner, events, STAGES[i].effort_share * work_left(tuner), error)) &&
-             improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
-                          error);
+        ok =
+            (tuner->has_truth || i % 2 || simulate_sample(tuner, samples, i == 0 ? 5 : 3, error)) &&
+            train_score(tuner, events, 0.015 * work_left(tuner), 700000, error) &&
+            (STAGES[i].effort_share == 0 ||
+             choose_effort(tuner, events, STAGES[i].effort_share * work_left(tuner), error)) &&
+            improve_keys(tuner, events, STAGES[i].keys_share * work_left(tuner), STAGES[i].step,
+                         error);
     }
     ok = ok && (!tuner->has_truth || match_simulation(tuner, &samples->studied, 6, error));
     tuner->config.finder.crosstalk = tuner->config.simulation.pixel_crosstalk;

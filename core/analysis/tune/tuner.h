@@ -158,7 +158,8 @@ typedef struct {
 typedef ARRAY(Example) Examples;
 
 /* network.c: gives a configuration a score, learned from `steps` draws. It uses up the examples. */
-MUST_USE bool fit_network(Examples *examples, size_t steps, gsl_rng *random, Config *config, Error *error);
+MUST_USE bool fit_network(Examples *examples, size_t steps, gsl_rng *random, Config *config,
+                          Error *error);
 
 /* training.c: the rings of some events with truth, and of varied copies of those. */
 MUST_USE bool add_examples(Tuner *tuner, const Batch *events, Examples *examples, Error *error);

@@ -97,12 +97,15 @@ double estimated_cost(const Tuner *tuner, const Config *config) {
     const FinderKeys *keys = &config->finder;
     const RingClass first = config_class(config, 0);
     const double open_share = 0.2 + 0.25 * fmin(keys->keep_gain, 3);
-    const double seeds = (keys->first_seeds + open_share * (keys->rounds - 1) * keys->seeds) / (first.photons > 0 ? fmax(first.photons, 5) : 16);
+    const double seeds = (keys->first_seeds + open_share * (keys->rounds - 1) * keys->seeds) /
+                         (first.photons > 0 ? fmax(first.photons, 5) : 16);
     const double refits = keys->rounds * keys->refits + keys->final_refits;
     const double step = round(2 * log2(2 * first.nominal_radius / tuner->nearest));
     const double near = tuner->neighbours.items[(size_t)CLAMPED(step, 0, DISTANCE_STEPS - 1)];
-    const double blocks = fmin(0.5 + first.nominal_radius / (7.6 * keys->vote_tolerance * keys->hit_sigma), 32);
-    return 1e-6 * (1 + tuner->hits_an_event * (0.06 + seeds * (0.3 + 0.0012 * near * (1 + blocks)) + 0.012 * (refits + keys->rounds)));
+    const double blocks =
+        fmin(0.5 + first.nominal_radius / (7.6 * keys->vote_tolerance * keys->hit_sigma), 32);
+    return 1e-6 * (1 + tuner->hits_an_event * (0.06 + seeds * (0.3 + 0.0012 * near * (1 + blocks)) +
+                                               0.012 * (refits + keys->rounds)));
 }
 
 double work_left(const Tuner *tuner) {

@@ -1,7 +1,5 @@
 #include "core/backends/opencl/launcher.h"
 
-#include <stdlib.h>
-
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
@@ -117,8 +115,7 @@ static size_t threads_of(const Program *program, size_t step, Launch launch) {
     enum { LARGE_EVENT = 256 };
     static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
     if (program->teams_a_group > 1)
-        return program->small_team;
-    if (getenv("X_THREADS")) return (size_t)WARP << (getenv("X_THREADS")[step] - '0');
+        return SMALL_TEAM;
     return launch.n_hits >= LARGE_EVENT * launch.n_events ? THREADS[step] : WARP;
 }
 
@@ -129,7 +126,9 @@ static bool prepare(Launcher *launcher, const Method *method, Launch launch, Err
     launcher->room.seeds = (8 << 16) / stride + 1;
     bool is_fast = program->fast_words > 0 && launch.most_hits <= SPARE_LIGHT_BITS;
     for (size_t step = 0; step < STEP_COUNT; step++)
-        is_fast &= program->teams_a_group * (threads_of(program, step, launch) + fast_words(step, launch, launcher->room)) <= program->fast_words;
+        is_fast &= program->teams_a_group * (threads_of(program, step, launch) +
+                                             fast_words(step, launch, launcher->room)) <=
+                   program->fast_words;
     launcher->room.near_words = program->has_cpu_shape ? CPU_NEAR_WORDS : is_fast ? 1 : 2;
     return queue_use_build(&launcher->queue, is_fast ? BUILD_FAST : BUILD_PLAIN, error);
 }
@@ -148,13 +147,17 @@ static bool start(Launcher *launcher, const Method *method, size_t kernel, uint3
                   Launch launch, Error *error) {
     Queue *queue = &launcher->queue;
     const uint32_t teams = queue->program->teams_a_group;
-    const size_t group = queue_group(queue, kernel, teams * threads_of(queue->program, kernel, launch));
-    const uint32_t team_words = (uint32_t)(group / teams + (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0));
+    const size_t group =
+        queue_group(queue, kernel, teams * threads_of(queue->program, kernel, launch));
+    const uint32_t team_words =
+        (uint32_t)(group / teams +
+                   (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0));
     const size_t shared = (size_t)teams * team_words;
     return (queue->program->has_cpu_shape ||
             (queue_set_value(queue, kernel, ARG_ROUND, &round, sizeof round, error) &&
              queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
-             queue_set_value(queue, kernel, ARG_TEAM_WORDS, &team_words, sizeof team_words, error) &&
+             queue_set_value(queue, kernel, ARG_TEAM_WORDS, &team_words, sizeof team_words,
+                             error) &&
              set_method(queue, kernel, method, error))) &&
            queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
@@ -162,8 +165,8 @@ static bool start(Launcher *launcher, const Method *method, size_t kernel, uint3
            queue_launch(queue, kernel, (launch.n_teams + teams - 1) / teams, group, error);
 }
 
-#define START_STEP(name, threads, columns, condition) \
-    if ((condition) && !start(launcher, method, STEP_##name, round, launch, error)) \
+#define START_STEP(name, threads, columns, condition)                                              \
+    if ((condition) && !start(launcher, method, STEP_##name, round, launch, error))                \
         return false;
 
 static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
@@ -191,10 +194,9 @@ static bool search(Launcher *launcher, const Model *model, const Batch *batch, L
     Queue *queue = &launcher->queue;
     if (!prepare(launcher, &model->method, launch, error))
         return false;
-    const size_t arena =
-        queue->program->has_cpu_shape
-            ? launch.n_teams * arena_words(1, launch.most_hits, launcher->room)
-            : arena_words(launch.n_events, launch.n_hits, launcher->room);
+    const size_t arena = queue->program->has_cpu_shape
+                             ? launch.n_teams * arena_words(1, launch.most_hits, launcher->room)
+                             : arena_words(launch.n_events, launch.n_hits, launcher->room);
     const size_t head = output_head(launcher, launch);
     const size_t per_ring = ring_words(batch->parts & PART_FEATURES);
     const size_t room =
@@ -203,7 +205,8 @@ static bool search(Launcher *launcher, const Model *model, const Batch *batch, L
     if (!upload(launcher, model, batch, launch, error) ||
         !buffer_reserve(queue, &launcher->arena, arena, false, error) ||
         !buffer_reserve(queue, &launcher->output, head + room, true, error) ||
-        !start_steps(launcher, &model->method, launch, error) || !download(launcher, head + guess, error))
+        !start_steps(launcher, &model->method, launch, error) ||
+        !download(launcher, head + guess, error))
         return false;
     const size_t first_tick = launch.n_events * WORDS_OF(Outcome);
     for (size_t i = 0; i < head - first_tick; i++)

@@ -11,7 +11,7 @@ typedef struct {
     pthread_mutex_t turn;
     Queue queue;
     Buffer input, arena, output;
-    Room room; /* for rings and near lists it doubles whenever an event needs more */
+    Room room;           /* for rings and near lists it doubles whenever an event needs more */
     size_t launch_hits;  /* halves whenever the device is short of memory */
     double output_share; /* of the room for rings, that the last launch filled */
     uint64_t ticks[STEP_COUNT];
@@ -19,8 +19,8 @@ typedef struct {
 
 /* `part` is the sub-device, or 0. After a failure too, a zeroed launcher is ended by
  * launcher_close. */
-MUST_USE bool launcher_open(Launcher *launcher, Program *program, uint32_t part,
-                            bool is_timed, Error *error);
+MUST_USE bool launcher_open(Launcher *launcher, Program *program, uint32_t part, bool is_timed,
+                            Error *error);
 void launcher_close(Launcher *launcher);
 
 /* Runs the widest launch of a CPU, on empty events, and so has the machine code made. One launcher

@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A small event's team is a part of a warp. Warps that start together share their fetches of code.
- */
-enum { SMALL_TEAM = 8, SMALL_GROUP = 4 * WARP };
+/* Warps that start together share their fetches of code. */
+enum { SMALL_GROUP = 4 * WARP };
 
 /* All sub-devices come from one call: each call on the root would start again at its first unit. */
 static bool split(Program *program, cl_device_id root, uint32_t units, uint32_t n_parts,
@@ -31,26 +30,28 @@ static void add_build_log(cl_program built, cl_device_id device, Error *error) {
     size_t size = 0;
     clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log && clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
+    if (log &&
+        clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
         const Error cause = *error;
         error_set(error, cause.code, "%s; the build log:\n%s", cause.message, log);
     }
     free(log);
 }
 
-#define TRY(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
 static bool compile(Program *program, Build build, Error *error) {
-    char options[512];
-    const int length = snprintf(options, sizeof options,
+    char options[256];
+    const int length =
+        snprintf(options, sizeof options,
                  "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DHAS_FAST_MEMORY=%d -DTEAMS_A_GROUP=%u%s",
                  program->has_cpu_shape, build == BUILD_FAST, program->teams_a_group,
                  program->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. Small
      * teams need more, since a warp's teams cannot share those that hold an event's addresses. */
+    const bool is_small = program->teams_a_group > 1;
     if (program->has_warps)
         snprintf(options + length, sizeof options - (size_t)length,
-                 " -DIS_NVIDIA -DSMALL_TEAM=%u -DCREW_SIZE=%d -cl-nv-maxrregcount=%d %s", program->small_team, TRY("X_CREW", program->teams_a_group > 1 ? 2 : 4),
-                 TRY("X_REGS", program->teams_a_group > 1 ? 80 : 64), getenv("X_OPT") ? getenv("X_OPT") : "");
+                 " -DIS_NVIDIA -DCREW_SIZE=%d -cl-nv-maxrregcount=%d", is_small ? 2 : 4,
+                 is_small ? 80 : 64);
     const char *source = EMBEDDED_KERNELS;
     cl_program built;
     cl_int status;
@@ -89,7 +90,7 @@ static bool has_warps(const Device *device) {
 
 static bool has_small_events(const Model *model) {
     enum { SMALL_EVENT = 64 };
-    return model->method.learned_event_hits > 0 && model->method.learned_event_hits <= TRY("X_SMALL", SMALL_EVENT);
+    return model->method.learned_event_hits > 0 && model->method.learned_event_hits <= SMALL_EVENT;
 }
 
 /* A driver may want a little of it for itself. */
@@ -110,9 +111,9 @@ bool program_build(Program *program, const Device *device, OpenclPlan plan, cons
     program->has_cpu_shape = wants_cpu_shape(device);
     program->is_exact = device->facts.is_exact;
     program->has_warps = !program->has_cpu_shape && has_warps(device);
-    program->small_team = TRY("X_TEAM", SMALL_TEAM);
-    program->teams_a_group = program->has_warps && has_small_events(model) ? TRY("X_GROUP", SMALL_GROUP) / program->small_team : 1;
-    program->fast_words = program->has_cpu_shape || TRY("X_PLAIN", 0) ? 0 : local_words(device);
+    program->teams_a_group =
+        program->has_warps && has_small_events(model) ? SMALL_GROUP / SMALL_TEAM : 1;
+    program->fast_words = program->has_cpu_shape ? 0 : local_words(device);
     program->largest_buffer = device->facts.largest_buffer;
     program->most_teams =
         2 * (size_t)(n_parts ? (units + n_parts - 1) / n_parts : device->facts.units);

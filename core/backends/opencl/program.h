@@ -22,7 +22,7 @@ typedef struct {
     bool is_cpu, is_exact;
     bool has_warps;     /* whose threads can pass values, and wait apart */
     bool has_cpu_shape; /* see kernels/shape.cl, for this and the next */
-    uint32_t teams_a_group, small_team;
+    uint32_t teams_a_group;
     uint64_t largest_buffer;
     size_t fast_words; /* that a work-group may have, or 0 */
     size_t most_teams; /* of a CPU's launch */

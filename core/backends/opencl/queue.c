@@ -16,16 +16,19 @@ static bool add_kernel(Queue *queue, size_t index, const char *name, Error *erro
     const bool ok =
         (*kernel || CL_MAKE(error, *kernel, clCreateKernel, program->builds[queue->build], name)) &&
         (program->has_cpu_shape ||
-         (CL_CALL(error, clGetKernelWorkGroupInfo, *kernel, queue->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL) &&
+         (CL_CALL(error, clGetKernelWorkGroupInfo, *kernel, queue->device,
+                  CL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL) &&
           (threads >= FEWEST_THREADS ||
-           FAIL(error, ENNRING_ERROR_DEVICE, "the device's work-groups are too small: %d threads are needed", FEWEST_THREADS))));
+           FAIL(error, ENNRING_ERROR_DEVICE,
+                "the device's work-groups are too small: %d threads are needed", FEWEST_THREADS))));
     *largest = ok ? threads : 0;
     return ok;
 }
 
 bool queue_use_build(Queue *queue, Build build, Error *error) {
     queue->build = build;
-    if (queue->largest_group[build][queue->program->has_cpu_shape ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
+    if (queue->largest_group[build]
+                            [queue->program->has_cpu_shape ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
         return true;
     bool ok = program_compile(queue->program, build, error);
     if (queue->program->has_cpu_shape)
@@ -64,9 +67,9 @@ void queue_abandon(Queue *queue) {
 void queue_close(Queue *queue) {
     queue_abandon(queue);
     for (Build build = 0; build < N_BUILDS; build++)
- for (size_t i = 0; i < KERNEL_END; i++)
- if (queue->kernels[build][i])
- clReleaseKernel(queue->kernels[build][i]);
+        for (size_t i = 0; i < KERNEL_END; i++)
+            if (queue->kernels[build][i])
+                clReleaseKernel(queue->kernels[build][i]);
     if (queue->handle)
         clReleaseCommandQueue(queue->handle);
     free(queue->pending.items);
@@ -165,8 +168,8 @@ bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group, Er
     const size_t items = n_groups * group;
     cl_event *event;
     return expect(queue, kernel, &event, error) &&
-           CL_CALL(error, clEnqueueNDRangeKernel, queue->handle, queue->kernels[queue->build][kernel], 1, NULL,
-                   &items, &group, 0, NULL, event);
+           CL_CALL(error, clEnqueueNDRangeKernel, queue->handle,
+                   queue->kernels[queue->build][kernel], 1, NULL, &items, &group, 0, NULL, event);
 }
 
 bool queue_finish(Queue *queue, Error *error) {

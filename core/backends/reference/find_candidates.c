@@ -25,12 +25,15 @@ HOT_LOOP static bool vote(const Search *search, Seed *seed) {
         const FanFrame frame = fan_frame(seed, block, n_blocks);
         float votes[FAN_HALF][2] = {0};
         for (size_t i = 0; i < search->neighbours.count; i++) {
-            const Voter voter = voter_at(&frame, search->neighbours.items[i].dx, search->neighbours.items[i].dy);
+            const Voter voter =
+                voter_at(&frame, search->neighbours.items[i].dx, search->neighbours.items[i].dy);
             for (int k = 0; k < FAN_HALF; k++)
-                ADD_VOTES(float, votes[k], voter.x, voter.y, voter.z, voter.z + voter.z, COSINES[k], SINES[k]);
+                ADD_VOTES(float, votes[k], voter.x, voter.y, voter.z, voter.z + voter.z, COSINES[k],
+                          SINES[k]);
         }
         for (uint32_t circle = 0; circle < FAN_CIRCLES; circle++) {
-            const uint32_t ballot = BALLOT(float_bits(votes[circle % FAN_HALF][circle / FAN_HALF]), (uint32_t)block * FAN_CIRCLES + circle);
+            const uint32_t ballot = BALLOT(float_bits(votes[circle % FAN_HALF][circle / FAN_HALF]),
+                                           (uint32_t)block * FAN_CIRCLES + circle);
             best = GREATER(best, ballot);
         }
     }
@@ -68,7 +71,8 @@ static size_t take_winners(Search *search) {
     size_t count = 0;
     qsort(proposals, search->proposals.count, sizeof *proposals, by_cell_then_best);
     for (size_t i = 0; i < search->proposals.count; i++)
-        if (count == 0 || proposals[i].cell != proposals[count - 1].cell || proposals[i].claim == proposals[count - 1].claim)
+        if (count == 0 || proposals[i].cell != proposals[count - 1].cell ||
+            proposals[i].claim == proposals[count - 1].claim)
             proposals[count++] = proposals[i];
     return count;
 }
@@ -90,17 +94,27 @@ bool find_candidates(STEP_PARAMETERS) {
         return false;
     search->proposals.count = 0;
     for (uint32_t number = 0; number < n_seeds; number++) {
-        const Hit *hit = &search->hits.items[search->open.items[seed_place(spacing, number, n_open)]];
+        const Hit *hit =
+            &search->hits.items[search->open.items[seed_place(spacing, number, n_open)]];
         if (hit->explained >= SEED_BELOW)
             continue;
         Seed seed = new_seed(method, search->model, round, number, hit->x, hit->y);
         find_neighbours(search, &seed);
         const float merit = vote(search, &seed) ? elastic_net(search, &seed) : 0.0F;
         if (merit > 0.0F)
-            search->proposals.items[search->proposals.count++] = (Proposal){seed.hit_x + seed.x, seed.hit_y + seed.y, seed.r, seed.weight, seed.density, number, circle_cell(method, &seed), claim_of(merit, number)};
+            search->proposals.items[search->proposals.count++] =
+                (Proposal){seed.hit_x + seed.x,
+                           seed.hit_y + seed.y,
+                           seed.r,
+                           seed.weight,
+                           seed.density,
+                           number,
+                           circle_cell(method, &seed),
+                           claim_of(merit, number)};
     }
     for (size_t i = 0, count = take_winners(search); i < count; i++) {
-        const Ring ring = new_candidate(method, search->model, search->map, &search->proposals.items[i], round);
+        const Ring ring =
+            new_candidate(method, search->model, search->map, &search->proposals.items[i], round);
         if (!ARRAY_PUSH(search->candidates, ((Candidate){ring, 0}), error))
             return false;
     }

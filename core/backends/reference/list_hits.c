@@ -10,9 +10,8 @@ static uint32_t owner_of(const Search *search, size_t input_position) {
 static void write_ring(const Search *search, Rank rank, Batch *batch, size_t ring) {
     const int64_t *offsets = batch->member_offsets + ring;
     const RingRow row =
-        ring_row(search->method,
-                 search->rings.items[rank.ring], rank.rating, search->input.x, search->input.y,
-                 batch->member + offsets[0], (uint32_t)(offsets[1] - offsets[0]));
+        ring_row(search->method, search->rings.items[rank.ring], rank.rating, search->input.x,
+                 search->input.y, batch->member + offsets[0], (uint32_t)(offsets[1] - offsets[0]));
     batch_store_ring(batch, ring, &row, &rank.features);
 }
 

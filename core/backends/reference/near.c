@@ -24,7 +24,8 @@ bool gather_near(Search *search, Ring *ring, Error *error) {
 
 HOT_LOOP static void compute_light(const Search *search, const Ring *ring) {
     EACH_NEAR (near, search, ring)
-        near->light = light_on(ring, search->hits.items[near->slot].x, search->hits.items[near->slot].y);
+        near->light =
+            light_on(ring, search->hits.items[near->slot].x, search->hits.items[near->slot].y);
 }
 
 void shine(const Search *search, const Ring *ring) {

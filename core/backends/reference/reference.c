@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#define RUN_STEP(name, threads, columns, condition) \
-    if (search->status == EVENT_GOOD && (condition) && !name(search, round, error)) \
+#define RUN_STEP(name, threads, columns, condition)                                                \
+    if (search->status == EVENT_GOOD && (condition) && !name(search, round, error))                \
         return false;
 
 static bool find_event(Search *search, Error *error) {
@@ -23,7 +23,9 @@ static bool make_room(Search *search, Error *error) {
     return ARRAY_RESERVE(search->hits, slots, error) &&
            ARRAY_RESERVE(search->cell_start, 2 * slots, error) &&
            ARRAY_RESERVE(search->slot_of, slots, error) &&
-           ARRAY_RESERVE(search->open, slots, error) && ARRAY_RESERVE(search->neighbours, slots, error) && ARRAY_RESERVE(search->nearby, slots, error);
+           ARRAY_RESERVE(search->open, slots, error) &&
+           ARRAY_RESERVE(search->neighbours, slots, error) &&
+           ARRAY_RESERVE(search->nearby, slots, error);
 }
 
 static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {

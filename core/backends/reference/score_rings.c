@@ -13,14 +13,16 @@ HOT_LOOP static Rank score_ring(const Search *search, uint32_t index) {
     Tally tally = {0};
     EACH_NEAR (near, search, ring) {
         const Hit *hit = &search->hits.items[near->slot];
-        add_to_seen(seen, method, ring, floor, bearing_of(ring, hit->x, hit->y), near->light, (int32_t)hit->light);
+        add_to_seen(seen, method, ring, floor, bearing_of(ring, hit->x, hit->y), near->light,
+                    (int32_t)hit->light);
     }
     values_of_sums(seen, SEEN_SUMS, SEEN_GAIN, ring->n_near, tally.seen);
     const float threshold = list_threshold(method, tally.seen);
     EACH_NEAR (near, search, ring) {
         Hit *hit = &search->hits.items[near->slot];
         const float claim = claim_to(ring, floor, near->light, (int32_t)hit->light);
-        tally.sectors |= add_to_listed(listed, bearing_of(ring, hit->x, hit->y), claim > threshold ? claim : 0.0F);
+        tally.sectors |= add_to_listed(listed, bearing_of(ring, hit->x, hit->y),
+                                       claim > threshold ? claim : 0.0F);
         if (claim > threshold)
             hit->owner = index;
     }

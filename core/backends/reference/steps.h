@@ -50,13 +50,13 @@ typedef struct {
     int32_t status;
     Batch *batch; /* gets the rings */
     Grid grid;
-    ARRAY(Hit) hits;            /* by slot: in canonical order */
-    ARRAY(uint32_t) cell_start; /* by cell: its first slot */
-    ARRAY(uint32_t) slot_of;    /* by input position; repeats of a hit share its slot */
-    ARRAY(uint32_t) open;       /* the slots of the hits that are still searched */
-    ARRAY(uint32_t) nearby;     /* the slots in the window last looked at */
+    ARRAY(Hit) hits;             /* by slot: in canonical order */
+    ARRAY(uint32_t) cell_start;  /* by cell: its first slot */
+    ARRAY(uint32_t) slot_of;     /* by input position; repeats of a hit share its slot */
+    ARRAY(uint32_t) open;        /* the slots of the hits that are still searched */
+    ARRAY(uint32_t) nearby;      /* the slots in the window last looked at */
     ARRAY(Neighbour) neighbours; /* of the present seed */
-    ARRAY(Near) near;           /* all near lists, end to end */
+    ARRAY(Near) near;            /* all near lists, end to end */
     ARRAY(Proposal) proposals;
     ARRAY(Candidate) candidates;
     ARRAY(Ring) rings;   /* the accepted */
@@ -64,7 +64,7 @@ typedef struct {
 } Search;
 
 /* A step returns false when memory runs out. */
-#define STEP_PARAMETERS \
+#define STEP_PARAMETERS                                                                            \
     Search *search, uint32_t round __attribute__((unused)), Error *error __attribute__((unused))
 #define DECLARE_STEP(name, threads, columns, condition) MUST_USE bool name(STEP_PARAMETERS);
 STEPS(DECLARE_STEP)
@@ -73,8 +73,9 @@ STEPS(DECLARE_STEP)
 void look_around(Search *search, float x, float y, float extent);
 
 /* Takes `near` through a ring's near list. */
-#define EACH_NEAR(near_hit, search, ring) \
-    for (Near *near_hit = (search)->near.items + (ring)->first_near, *near_end = near_hit + (ring)->n_near; \
+#define EACH_NEAR(near_hit, search, ring)                                                          \
+    for (Near *near_hit = (search)->near.items + (ring)->first_near,                               \
+              *near_end = near_hit + (ring)->n_near;                                               \
          near_hit < near_end; near_hit++)
 
 /* near.c: gives a ring a new near list; computes its light on that; and adds that light to the
@@ -84,16 +85,19 @@ void shine(const Search *search, const Ring *ring);
 void add_light(const Search *search, const Ring *ring, int sign);
 
 /* What a near hit gains by a ring, whose light is among the hits' if it `is_accepted`. */
-INLINE uint32_t steps_gained(const Search *search, const Ring *ring, const Near *near, bool is_accepted) {
+INLINE uint32_t steps_gained(const Search *search, const Ring *ring, const Near *near,
+                             bool is_accepted) {
     const int32_t all = (int32_t)search->hits.items[near->slot].light;
-    return is_accepted ? gain_steps(near->light, other_light(ring, all, near->light)) : candidate_steps(ring, near->light, all);
+    return is_accepted ? gain_steps(near->light, other_light(ring, all, near->light))
+                       : candidate_steps(ring, near->light, all);
 }
 
 float gain_of(const Search *search, const Ring *ring, bool is_accepted);
 
 /* The values of some sums, of which the first `n_of_terms` have `n_terms` terms, and the rest are
  * whole numbers. */
-INLINE void values_of_sums(const uint32_t *sums, int count, int n_of_terms, uint32_t n_terms, float *values) {
+INLINE void values_of_sums(const uint32_t *sums, int count, int n_of_terms, uint32_t n_terms,
+                           float *values) {
     for (int i = 0; i < count; i++)
         values[i] = i < n_of_terms ? sum_of(sums[i], n_terms) : (float)(int32_t)sums[i];
 }
