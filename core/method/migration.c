@@ -80,7 +80,6 @@ void migration_note(Migration *migration, const char *key, const char *value) {
     note_number(key, value, "ring_width", &migration->ring_width);
     note_number(key, value, "narrowing", &migration->narrowing);
     migration->has_cut |= strcasecmp(key, "min_score") == 0;
-    migration->has_network |= strncasecmp(key, "network.", 8) == 0;
     migration->has_retired_keys |= is_retired(key);
 }
 
@@ -118,18 +117,16 @@ static double clustered_noise(const Config *config) {
            fmax(config_class(config, 0).photons, 10);
 }
 
-/* The file's own score is lost with its search. The common one is learned on detectors with and
- * without clustered noise, so it is too doubtful of the second kind and too trusting of the first.
- * The cut makes up for that. Scores without a network ran higher. */
-static double migrated_cut(const Migration *migration, const Config *config) {
-    const double cut = config->finder.min_score - (migration->has_network ? 3 : 4.5) +
-                       6 * fmin(clustered_noise(config), 1);
-    /* `tune` chose no cut under this. One that lies there was held back by nothing, and a higher
-     * one by its ghosts. */
-    const double lowest_tuned = 5.3;
-    if (migration->has_network && config->finder.min_score < lowest_tuned)
-        return fmax(cut - 4, -1e6);
-    return fmax(fmin(cut, 1e6), fmin(config->finder.min_score, 4.5));
+/* The file's own score is lost with its search. The common one is learned on many detectors, so it
+ * is too doubtful of rings that are large for their width, which chance seldom makes, and too
+ * trusting among clustered noise. The cut makes up for both. Its constants are fitted to the files
+ * of docs/configuration.md. */
+static double migrated_cut(const Config *config) {
+    const double old = config->finder.min_score, plain = fmax(old - 3.6, fmin(old, 5));
+    const double size = config_class(config, 0).nominal_radius / config->finder.hit_sigma;
+    const double cut =
+        plain - 3.7 * log(fmax(size / 13, 1)) + old * fmin(clustered_noise(config), 1);
+    return fmax(fmin(cut, 1e6), -1e6);
 }
 
 void migration_finish(const Migration *migration, Config *config) {
@@ -144,8 +141,9 @@ void migration_finish(const Migration *migration, Config *config) {
     if (migration->ring_width > 0) {
         const double narrowed = 1 - migration->narrowing * config_class(config, 0).photons;
         keys->light_width = fmin(fmax(0.56 * migration->ring_width * narrowed, 1.55), 1.85);
+        keys->light_width -= fmin(0.3 * clustered_noise(config), 0.08);
     }
     keys->learned_score = 1;
     if (migration->has_cut)
-        keys->min_score = migrated_cut(migration, config);
+        keys->min_score = migrated_cut(config);
 }
