@@ -31,7 +31,7 @@ if(ENNRING_BUILD_APP)
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
   install(DIRECTORY config/ data DESTINATION "${CMAKE_INSTALL_DATADIR}/ennring"
     PATTERN ennring-slurm EXCLUDE)
-  install(FILES README.md LICENSE CITATION.cff TYPE DOC)
+  install(FILES README.md CHANGELOG.md LICENSE CITATION.cff TYPE DOC)
   install(DIRECTORY docs examples TYPE DOC)
 endif()
 

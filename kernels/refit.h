@@ -122,6 +122,9 @@ INLINE void move_ring(const Method *method, Ring *ring, const float *sum) {
 /* A ring's width follows its own hits, against 1 / WIDTH_FREEDOM hits of the expected width. */
 #define WIDTH_FREEDOM 0.01F
 
+/* The most that a neighbour is taken to add to a ring, in usual rings. */
+#define NEIGHBOUR_PHOTONS 1.6F
+
 INLINE void refit(const Method *method, GLOBAL const Model *model, Ring *ring, const float *sum) {
     const float n = sum[FIT_1], width = expected_width(method, n);
     const float near_area = 4.0F * PI * NEAR_SPREADS * ring->r * ring->view.visible;
@@ -131,9 +134,11 @@ INLINE void refit(const Method *method, GLOBAL const Model *model, Ring *ring, c
     move_ring(method, ring, sum);
 
     const RadiusRow usual = radius_row(method, model, ring->r);
-    /* More photons than the usual are partly a neighbour's. */
+    /* More photons than the usual are partly a neighbour's. Those beyond a neighbour's count in
+     * full, or a second ring would gain by lying on a bright one. */
     const float excess = fmaf(-usual.photons, ring->view.visible, n);
-    ring->photons = fmaf(-method->photon_pull, GREATER(excess, 0.0F), n);
+    ring->photons =
+        fmaf(-method->photon_pull, CLAMPED(excess, 0.0F, NEIGHBOUR_PHOTONS * usual.photons), n);
     ring->background = fmaf(method->local_background * LIGHT_SCALE, loose_density,
                             least_background(method, ring, usual));
     shape_light(method, ring, usual);

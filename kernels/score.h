@@ -137,6 +137,13 @@ INLINE float fuller_flank(const Ring *ring, const float *seen) {
     return GREATER(inside, seen[SEEN_OUTSIDE]);
 }
 
+INLINE uint32_t count_sectors(const Tally *tally) {
+    uint32_t count = 0;
+    for (uint32_t left = tally->sectors; left; left &= left - 1)
+        count++;
+    return count;
+}
+
 /* They are in units of the detector's own rings, so that one network can serve many detectors. */
 INLINE Features features_of(const Method *method, const Ring *ring, float nominal_radius,
                             RadiusRow usual, const Tally *tally) {
@@ -144,18 +151,18 @@ INLINE Features features_of(const Method *method, const Ring *ring, float nomina
     const float hits = listed[LISTED_HITS], per_hit = reciprocal(hits);
     const float per_share = reciprocal(seen[SEEN_SHARE]);
     const float gain = fmaf(seen[SEEN_GAIN], LOG_STEP, -ring->photons);
-    uint32_t gap = 0, n_sectors = 0;
+    const uint32_t n_sectors = count_sectors(tally);
+    uint32_t gap = 0;
     /* Two turns, so that a gap may pass the first sector. */
     for (uint64_t empty = ~((uint64_t)tally->sectors * 0x100000001U); empty && gap < 32; gap++)
         empty &= empty << 1U;
-    for (uint32_t left = tally->sectors; left; left &= left - 1)
-        n_sectors++;
     Features features;
     features.feature_gain = sqrtf(GREATER(gain, 0.0F));
     features.feature_photons = sqrtf(seen[SEEN_SHARE]);
     features.feature_brightness =
         sqrtf(seen[SEEN_SHARE] * reciprocal(usual.photons * ring->view.visible));
-    features.feature_radius = rough_log(ring->r * reciprocal(nominal_radius));
+    /* Few trained rings are larger, and a network's guess beyond them is wild. */
+    features.feature_radius = rough_log(LESSER(ring->r * reciprocal(nominal_radius), 1.3F));
     features.feature_size = rough_log(ring->r * ring->per_spread);
     features.feature_rarity = usual.rarity;
     features.feature_crowding = sqrtf(ring->crowding * reciprocal(usual.peak));
@@ -234,13 +241,16 @@ INLINE float probability_of(float score) {
 #define PLAIN_SCORE 20.0F
 
 /* It gains so much for each photon of a usual ring, and its crest holds so many times the hits of
- * either flank. The crest of a filled blob holds about twice as many. */
+ * either flank. The crest of a filled blob holds about twice as many. Its hits lie in so many of
+ * the 32 sectors, which those of a small cluster do not. */
 #define PLAIN_GAIN 5.0F
 #define PLAIN_CONTRAST 4.0F
+#define PLAIN_SECTORS 7
 
 INLINE bool is_plain(const Method *method, const Ring *ring, const Tally *tally) {
     return ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]) > PLAIN_GAIN * method->usual_photons &&
-           tally->seen[SEEN_CREST] > PLAIN_CONTRAST * fuller_flank(ring, tally->seen);
+           tally->seen[SEEN_CREST] > PLAIN_CONTRAST * fuller_flank(ring, tally->seen) &&
+           count_sectors(tally) >= PLAIN_SECTORS;
 }
 
 /* Whether its light is likelier that of two rings than of one, and well above one's. */

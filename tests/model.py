@@ -189,7 +189,8 @@ class Model(Detector):
             centre=ring.centre + complex(*step[:2]),
             r=r,
             stretch=complex(*np.clip(stretch, -0.15 * ring.r, 0.15 * ring.r)),
-            photons=n - self.photon_pull * max(n - usual.photons * ring.visible, 0),
+            photons=n
+            - self.photon_pull * np.clip(n - usual.photons * ring.visible, 0, 1.6 * usual.photons),
             width=np.sqrt(squares / (1 + 0.01 * max(n - 3, 0))),
             background=ring.noise + 0.01 * usual.peak + self.local_background * loose,
         )
@@ -226,7 +227,7 @@ class Model(Detector):
             np.sqrt(max(gain + self.price(ring.r), 0)),
             np.sqrt(n),
             np.sqrt(n / (usual.photons * ring.visible)),
-            rough_log(ring.r / kind.nominal_radius),
+            rough_log(min(ring.r / kind.nominal_radius, 1.3)),
             rough_log(size),
             usual.rarity,
             np.sqrt(ring.crowding / usual.peak),
@@ -252,7 +253,7 @@ class Model(Detector):
             np.sqrt(flank / m),
         ]
         score = 8 + 4 * self.log_odds(features) if self.learned_score else gain
-        if gain > 5 * self.usual_photons and crest.sum() > 4 * flank:
+        if gain > 5 * self.usual_photons and crest.sum() > 4 * flank and len(sectors) >= 7:
             score = max(score, 20)
         return score, listed
 

@@ -67,6 +67,12 @@ class Detector:
         )
         return density / density.max()
 
+    def seeds_beyond(self, own):
+        r = (np.arange(ROWS) + 0.5) * self.step
+        assumed = own.nominal_radius * (1 + 3 * own.radius_spread)
+        largest = own.radii[-1] if len(own.radii) else assumed
+        return (r > 1.3 * largest) * 30 * self.step / r
+
     def tabulate_radii(self):
         levels = [self.spectrum(own) for own in self.classes]
         self.rarity = np.minimum(-np.log(np.maximum(np.max(levels, 0), 1e-9)), 6)
@@ -76,7 +82,9 @@ class Detector:
             peak, rare = np.minimum(level / 0.8, 1) ** 16, level / (level + 0.12) ** 2
             share = min(0.1 + 1.3 * level[level < 0.5].sum() / level.sum(), 0.55)
             seeds[0] += own.rings * peak / peak.sum()
-            seeds[1] += own.rings * ((1 - share) * peak / peak.sum() + share * rare / rare.sum())
+            known = self.seeds * ((1 - share) * peak / peak.sum() + share * rare / rare.sum())
+            seeds[1] += own.rings * (known + (level > 0) * self.seeds_beyond(own))
+        self.seeds = seeds[1].sum() / seeds[0].sum()
         edges, shares = np.arange(ROWS + 1) * self.step, (np.arange(256) + 0.5) / 256
         quantiles = [np.interp(shares, np.cumsum([0, *one]) / one.sum(), edges) for one in seeds]
         self.seed_radii = np.clip(quantiles, self.min_radius, self.max_radius)

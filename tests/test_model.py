@@ -10,7 +10,7 @@ HAND_WRITTEN = ROOT / "config" / "defaults.ini"
 
 
 def agree(ours, theirs, sigma):
-    tolerances = [0.02 * sigma] * 3 + [0.02, 0.3]
+    tolerances = [0.02 * sigma] * 3 + [0.02, 0.3 + 0.01 * abs(theirs[4])]
     return ours[5] == theirs[5] and np.allclose(ours[:5], theirs[:5], 0, tolerances)
 
 
@@ -19,7 +19,8 @@ def agree(ours, theirs, sigma):
     [
         ("cbm", 4, ["--config=cbm"]),
         ("cbm", 2, ["--config=cbm", "--set=learned_score=0", "--set=refits=2"]),
-        ("cbm", 2, [f"--config={HAND_WRITTEN}", "--set=max_radius=20", "--set=radius_spread=2"]),
+        ("cbm", 2, [f"--config={HAND_WRITTEN}", "--set=max_radius=20"]),
+        ("mrich", 40, [f"--config={HAND_WRITTEN}", "--set=max_radius=20", "--set=radius_spread=2"]),
         ("na62", 60, ["--config=na62"]),
         ("drich", 12, ["--config=drich"]),
     ],

@@ -86,7 +86,7 @@ def test_no_network_can_take_away_a_bright_ring_or_two_that_nearly_coincide(pres
 def test_filled_blobs_are_not_plain_rings(preset):
     keys, random = keys_of(preset), np.random.default_rng(4)
     blobs = []
-    for size in np.tile([0.5, 0.8, 1, 1.2, 1.6], 12) * keys["nominal_radius"]:
+    for size in np.tile([0.01, 0.1, 0.5, 0.8, 1, 1.2, 1.6], 10) * keys["nominal_radius"]:
         count = random.integers(40, 400)
         points = size * np.sqrt(random.random(count)) * np.exp(2j * np.pi * random.random(count))
         blobs.append(middle_of(keys) + np.stack([points.real, points.imag], 1))

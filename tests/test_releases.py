@@ -78,6 +78,7 @@ def test_their_commands_options_json_fields_and_functions_are_all_there():
             present = set(now[key])
             if release != FIRST:  # the figures added since are printed whole where they are
                 present |= {field.replace(": int", ": float") for field in present}
+                present |= {field.replace(": float", ": int") for field in present}
             kept = {field for field in offered if not RETIRED_STAGES.search(field)}
             assert kept and kept <= present, (release.name, key)
 

@@ -86,7 +86,7 @@ def test_an_event_with_two_faults_has_the_higher_status(device):
 def test_light_that_reaches_over_many_rows_of_the_grid():
     rng = np.random.default_rng(1)
     events = [
-        np.concatenate([circle(0, 0, blur=1, seed=seed), rng.uniform(-40, 40, (100, 2))])
+        np.concatenate([circle(0, 0, count=40, blur=1, seed=seed), rng.uniform(-40, 40, (100, 2))])
         for seed in range(20)
     ]
     keys = ("hit_sigma=1.5", "light_width=3", "class.0.spread=3", "min_score=-1e6", "min_gain=0")

@@ -28,6 +28,11 @@
 #define LEAST_RARE_SHARE 0.1
 #define MOST_RARE_SHARE 0.55
 
+/* Where a range reaches above the radii that are known to occur, by more than this factor, later
+ * rounds get so many more seeds for each factor e of it. */
+#define KNOWN_MARGIN 1.3
+#define SEEDS_BEYOND 30
+
 /* The density at r of an even spread from `low` to `high`, blurred. */
 static double blurred_step(double r, double low, double high, double blur) {
     const double margin = 1e-3 * blur;
@@ -36,8 +41,17 @@ static double blurred_step(double r, double low, double high, double blur) {
            (2 * (fabs(high - low) + 2 * margin));
 }
 
+static bool has_radii(const RingClass *own) {
+    return own->radii[N_QUANTILES - 1] > own->radii[0];
+}
+
+static double largest_known(const RingClass *own) {
+    return has_radii(own) ? own->radii[N_QUANTILES - 1]
+                          : own->nominal_radius * (1 + 3 * own->radius_spread);
+}
+
 static double spectrum_at(const RingClass *own, double r, double blur) {
-    const bool is_measured = own->radii[N_QUANTILES - 1] > own->radii[0];
+    const bool is_measured = has_radii(own);
     const double even = is_measured ? EVEN_SHARE : EVEN_SHARE_UNMEASURED;
     const double nominal = is_measured ? NOMINAL_SHARE : 1 - even;
     const double width = hypot(own->radius_spread * own->nominal_radius, blur);
@@ -84,7 +98,8 @@ static void add_scaled(double *sums, const double *values, double total) {
         sums[row] += scale * values[row];
 }
 
-static void add_class(Spectra *spectra, const RingClass *own, double sigma, double step) {
+static void add_class(Spectra *spectra, const RingClass *own, double sigma, double step,
+                      double seeds) {
     const double blur = fmax(RADIUS_BLUR * own->spread * sigma, step / 2);
     double density[RADIUS_ROWS];
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
@@ -103,11 +118,13 @@ static void add_class(Spectra *spectra, const RingClass *own, double sigma, doub
         rare[row] = level / pow(level + RARE_LEVEL, 2);
         all += level;
         off_peak += level < 0.5 ? level : 0;
+        if (level > 0 && ((double)row + 0.5) * step > KNOWN_MARGIN * largest_known(own))
+            spectra->seeds[1][row] += own->rings * SEEDS_BEYOND / ((double)row + 0.5);
     }
     const double rare_share = fmin(LEAST_RARE_SHARE + 1.3 * off_peak / all, MOST_RARE_SHARE);
     add_scaled(spectra->seeds[0], peak, own->rings);
-    add_scaled(spectra->seeds[1], peak, (1 - rare_share) * own->rings);
-    add_scaled(spectra->seeds[1], rare, rare_share * own->rings);
+    add_scaled(spectra->seeds[1], peak, (1 - rare_share) * seeds * own->rings);
+    add_scaled(spectra->seeds[1], rare, rare_share * seeds * own->rings);
 }
 
 static void fill_seed_radii(const Method *method, const double *seeds, float *radii) {
@@ -165,7 +182,9 @@ void radii_fill(Model *model, const Config *config) {
 
     Spectra spectra = {0};
     for (size_t i = 0; i < n_classes; i++)
-        add_class(&spectra, &classes[i], sigma, step);
+        add_class(&spectra, &classes[i], sigma, step, method->seeds);
+    method->seeds = (float)(gsl_stats_mean(spectra.seeds[1], 1, RADIUS_ROWS) /
+                            gsl_stats_mean(spectra.seeds[0], 1, RADIUS_ROWS));
     double span = 0;
     for (size_t row = 0; row < RADIUS_ROWS; row++) {
         const double rarity = -log(fmax(spectra.rings[row], 1e-9));

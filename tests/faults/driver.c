@@ -1,6 +1,6 @@
 /* The OpenCL driver: calls that fail, and other drivers' habits. DRIVER names one of these:
  *
- *   no_split       it has no sub-devices         small_memory   it refuses buffers over 500 kB
+ *   no_split       it has no sub-devices         small_memory   it refuses buffers over 2 MB
  *   inexact        it rounds division loosely    bad_compiler   it cannot build the kernels
  *   empty_first    its first platform has no device
  *   broken_first   its first platform fails
@@ -112,9 +112,9 @@ cl_mem __wrap_clCreateBuffer(cl_context id, cl_mem_flags how, size_t size, void 
                              cl_int *status) {
     if (fault_strikes("opencl", "clCreateBuffer"))
         *status = FAILURE;
-    else if (size > 500000 && driver_is("small_memory"))
+    else if (size > 2000000 && driver_is("small_memory"))
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    else if (size > 500000 && driver_is("few_resources"))
+    else if (size > 2000000 && driver_is("few_resources"))
         *status = CL_OUT_OF_RESOURCES;
     else
         return __real_clCreateBuffer(id, how, size, host, status);

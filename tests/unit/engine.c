@@ -1,7 +1,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/simulate/simulate.h"
 #include "core/backends/opencl/drivers.h"
-#include "core/backends/opencl/queue.h"
+#include "core/backends/opencl/launcher.h"
 #include "core/backends/reference/reference.h"
 #include "core/run/pipeline.h"
 #include "tests/unit/unit.h"
@@ -14,11 +14,10 @@ static Program program;
 static Error error;
 
 static int open_finder(void **state) {
-    static const Model model;
     (void)state;
     const ennring_options options = {sizeof options, .device = "cpu", .cores = 1};
     return ennring_finder_create(&options, &finder, &error) || !devices_list(&devices, &error) ||
-           !program_build(&program, devices.items, (OpenclPlan){0}, &model, &error);
+           !program_build(&program, devices.items, (OpenclPlan){0}, &finder->model, &error);
 }
 
 static int close_finder(void **state) {
@@ -50,10 +49,10 @@ static void assert_same_rings(const Batch *batch, const Batch *expected) {
 
 /* Runs the batch through a new back end, whose buffers are as small as they get, and through the
  * reference finder. Frees it, and returns the number of rings. */
-static size_t check_against_reference(Batch *batch, bool is_timed, double seconds[STAGE_COUNT]) {
+static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT]) {
     Batch expected = {0};
     Backend *backend =
-        opencl_open(devices.items, (OpenclPlan){0, 0, 1, is_timed}, &finder->model, &error);
+        opencl_open(devices.items, (OpenclPlan){0, 0, 1, true}, &finder->model, &error);
     assert_true(backend);
     assert_true(batch_reset(&expected, batch->parts, &error) &&
                 batch_append(&expected, batch, 0, batch->count[EVENTS], &error) &&
@@ -68,11 +67,11 @@ static size_t check_against_reference(Batch *batch, bool is_timed, double second
     return n_rings;
 }
 
-/* A queue starts with room for one ring in eight hits, and these rings have seven each. */
-static void check_rerun(bool is_timed) {
+/* The queue gets room for one ring in eight hits, and these rings have seven each. */
+TEST(an_event_that_outgrows_its_room_is_rerun_and_gives_the_same_bits) {
     enum { N_RINGS = 400, RING_HITS = 7, N_HITS = N_RINGS * RING_HITS };
     Batch batch = {0};
-    double seconds[STAGE_COUNT] = {0};
+    Batch expected = {0};
     assert_true(batch_reset(&batch, PART_ID | PART_ORIGIN | PART_HITS, &error) &&
                 batch_resize(&batch, HITS, N_HITS, &error) && batch_close_event(&batch, 0, &error));
     for (int hit = 0; hit < N_HITS; hit++) {
@@ -81,19 +80,26 @@ static void check_rerun(bool is_timed) {
         batch.x[hit] = (float)(30 * column + 4.7 * cos(2 * M_PI * hit / RING_HITS));
         batch.y[hit] = (float)(30 * row + 4.7 * sin(2 * M_PI * hit / RING_HITS));
     }
-    assert_int_equal(check_against_reference(&batch, is_timed, seconds), N_RINGS);
-}
-
-TEST(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits) {
-    check_rerun(true);
-    check_rerun(false);
+    assert_true(batch_reset(&expected, batch.parts, &error) &&
+                batch_append(&expected, &batch, 0, 1, &error) && reference_find(&expected));
+    Launcher launcher = {0};
+    assert_true(launcher_open(&launcher, &program, 0, false, &error));
+    launcher.room = (Room){.rings = 1, .near = 4};
+    assert_true(batch_add_parts(&batch, FOUND_PARTS, &error) &&
+                launcher_find(&launcher, &finder->model, &batch, &error));
+    assert_true(launcher.room.rings > 1 && launcher.room.near > 4);
+    assert_same_rings(&batch, &expected);
+    assert_true(batch.count[RINGS] > 0.99 * N_RINGS);
+    launcher_close(&launcher);
+    batch_free(&expected);
+    batch_free(&batch);
 }
 
 TEST(every_stage_is_timed_in_the_launch_that_finds) {
     Batch batch = {0};
     double seconds[STAGE_COUNT] = {0};
     simulate(&batch, 7);
-    assert_true(check_against_reference(&batch, true, seconds) > 200);
+    assert_true(check_against_reference(&batch, seconds) > 200);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++)
         assert_true(seconds[stage] > 0);
 }
@@ -165,7 +171,7 @@ TEST(the_host_sees_the_device_only_through_a_finished_read) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_event_with_more_rings_than_room_is_rerun_and_gives_the_same_bits),
+        cmocka_unit_test(an_event_that_outgrows_its_room_is_rerun_and_gives_the_same_bits),
         cmocka_unit_test(every_stage_is_timed_in_the_launch_that_finds),
         cmocka_unit_test(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order),
         cmocka_unit_test(a_transfer_larger_than_its_buffer_is_refused),

@@ -107,16 +107,16 @@ static bool make_ringless(Variation *variation, Error *error) {
     return ok;
 }
 
-/* A filled disc of about a ring's size, with up to ten rings' hits. */
+/* A filled disc, from a point to more than a ring's size, with up to twenty rings' hits. */
 static bool make_blob(Variation *variation, Error *error) {
     const Batch *events = variation->events;
     gsl_rng *random = variation->random;
     const RingClass own = config_class(
         variation->config, gsl_rng_uniform_int(random, GREATER(variation->config->n_classes, 1)));
     const size_t centre = gsl_rng_uniform_int(random, events->count[HITS]);
-    const double size = own.nominal_radius * gsl_ran_flat(random, 0.5, 1.5);
+    const double size = own.nominal_radius * gsl_ran_flat(random, 0, 1.6);
     bool ok = true;
-    for (int left = (int)(fmax(own.photons, 10) * gsl_ran_flat(random, 2, 10)); ok && left > 0;
+    for (int left = (int)(fmax(own.photons, 10) * gsl_ran_flat(random, 2, 20)); ok && left > 0;
          left--) {
         const double r = size * sqrt(gsl_rng_uniform(random));
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
@@ -127,18 +127,21 @@ static bool make_blob(Variation *variation, Error *error) {
 }
 
 static bool vary(Variation *variation, Error *error) {
-    /* One for so many of the events. */
+    /* Each kind gets this share of the events' hits. */
     static const struct {
         bool (*make)(Variation *, Error *);
-        size_t one_in;
-    } KINDS[] = {{make_double, 16},  {make_triple, 32},   {make_shifted, 8},
-                 {make_brighter, 6}, {make_ringless, 32}, {make_blob, 64}};
+        double share;
+    } KINDS[] = {{make_double, 0.12},   {make_triple, 0.1},     {make_shifted, 0.12},
+                 {make_brighter, 0.18}, {make_ringless, 0.035}, {make_blob, 0.04}};
     Batch *made = &variation->made;
     bool ok = start_like(made, variation->events, error);
-    for (size_t kind = 0; kind < LENGTH_OF(KINDS); kind++)
-        for (size_t i = 0; ok && i < variation->events->count[EVENTS]; i += KINDS[kind].one_in)
+    double wanted = 0;
+    for (size_t kind = 0; kind < LENGTH_OF(KINDS); kind++) {
+        wanted += KINDS[kind].share * (double)variation->events->count[HITS];
+        while (ok && (double)made->count[HITS] < wanted)
             ok = KINDS[kind].make(variation, error) &&
                  batch_close_event(made, (int64_t)made->count[EVENTS], error);
+    }
     return ok;
 }
 
