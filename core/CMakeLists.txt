@@ -12,7 +12,7 @@ function(embed name folder)
 endfunction()
 
 embed(EMBEDDED_KERNELS kernels
-  portable.h lanes.cl arithmetic.h keys.h method.h steps.h grid.h model.h ring.h seed.h refit.h
+  portable.h lanes.cl arithmetic.h keys.h method.h steps.h grid.h model.h light.h ring.h seed.h refit.h
   score.h ring_columns.h layout.h shape.cl team.cl event.cl tiles.cl near.cl order_hits.cl
   prune_rings.cl neighbours.cl find_candidates.cl select_rings.cl refit_rings.cl score_rings.cl
   list_hits.cl launches.cl)

@@ -4,6 +4,7 @@
 
 #ifndef __OPENCL_C_VERSION__
 #include "grid.h"
+#include "light.h"
 #include "model.h"
 #endif
 
@@ -66,22 +67,18 @@ INLINE Bearing bearing_of(const Ring *ring, Floats x, Floats y) {
     return at;
 }
 
-/* Across the ring, its light is Student's t with 7 degrees of freedom. This is its peak for one
- * photon on a radius and a width of 1. */
-#define PEAK_LIGHT 0.0613F
 #define MOST_PEAK 8.0F
 
 /* The lowest bits of a light are zero, which lets a GPU keep the hit's slot there. */
 #define SPARE_LIGHT_BITS 0xFFFU
 
-/* `off` is the distance from the ring to first order, over sqrt(7) widths. */
+/* The distance from the ring is taken to first order. */
 INLINE Floats light_on(const Ring *ring, Floats x, Floats y) {
     const Floats dx = x - ring->x, dy = y - ring->y;
     const Floats off =
         FMA(dx, FMA(ring->xx, dx, ring->xy * dy),
             FMA(ring->yy * dy, dy, -0.5F * (ring->xx + ring->yy) * (ring->r * ring->r)));
-    const Floats root = inverse(FMA(off, off, 1.0F)), fall = root * root;
-    return with_bits(bits_of(FMA(ring->peak * fall, fall, 1e-3F)) & ~SPARE_LIGHT_BITS);
+    return with_bits(bits_of(light_profile(ring->peak, off, 1e-3F)) & ~SPARE_LIGHT_BITS);
 }
 
 /* What explains a hit without an accepted ring: the background, and the light of `all` rings less
@@ -125,7 +122,7 @@ INLINE void shape_light(const Method *method, Ring *ring, RadiusRow usual) {
     const float per_r = reciprocal(ring->r), per_width = reciprocal(ring->width) * ring->per_spread;
     const float peak =
         PEAK_LIGHT * ring->photons * per_width * per_r * reciprocal(ring->view.visible);
-    const float scale = 0.37796447F * per_width * per_r, stretch = -scale * per_r;
+    const float scale = OFF_A_WIDTH * per_width * per_r, stretch = -scale * per_r;
     ring->peak = LESSER(peak, MOST_PEAK) * LIGHT_SCALE;
     ring->xx = fmaf(stretch, ring->stretch_cos, 0.5F * scale);
     ring->yy = fmaf(-stretch, ring->stretch_cos, 0.5F * scale);

@@ -178,7 +178,7 @@ class Model(Detector):
             (slopes * share) @ slopes.T + held, slopes @ (share * distance) - prior
         )
         step = ring.spread * np.clip(step, -3, 3)
-        stretch = [ring.stretch.real, ring.stretch.imag] + step[3:]
+        stretch = np.array([ring.stretch.real, ring.stretch.imag]) + step[3:]
         r = np.clip(ring.r + step[2], 0.7 * self.min_radius, 1.2 * self.max_radius)
         n, usual = share.sum(), self.row(r)
         loose = (ring.near * ring.background / (ring.background + light)).sum()

@@ -50,10 +50,8 @@ class Detector:
         ).mean()
 
     def light(self, hits, centre, r, photons):
-        def profile(end):
-            return 35 / (32 * end) * np.maximum(1 - ((abs(hits - centre) - r) / end) ** 2, 0) ** 3
-
-        shape = 0.95 * profile(3 * self.width) + 0.05 * profile(7.5 * self.width)
+        scale = 0.89 * self.width
+        shape = 0.385 / scale * (1 + ((abs(hits - centre) - r) / scale) ** 2 / 7) ** -4.0
         return photons / (2 * np.pi * max(r, self.width)) * shape
 
     def gain(self, light, others, expected):

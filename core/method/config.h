@@ -38,9 +38,6 @@
 #define MAP_KEYS(X)                                                                                \
     X(map_x, LENGTH, -1e9, 1e9) X(map_y, LENGTH, -1e9, 1e9) X(map_cell, LENGTH, 0, 1e9)
 
-/* A measured ring's tail is so many times as wide as its core. */
-#define TAIL_WIDTHS 2.5F
-
 enum {
     CONFIG_VERSION = 2,
     N_QUANTILES = 17,

@@ -3,31 +3,17 @@
 #include "core/analysis/identify/event.h"
 #include "core/base/hot_loop.h"
 
-/* The integral of the profile over the plane, for each width and radius. */
-#define LIGHT_AREA (2.0F * PI * (32.0F / 35.0F))
-
-INLINE float profile(float square) {
-    const float inside = 0.5F * (1 - square + fabsf(1 - square));
-    return inside * inside * inside;
-}
-
 HOT_LOOP static void shine(const Scene *around, const Circle *circle, double blur,
                            float *restrict light) {
-    const double width = sqrt(around->width * around->width + blur);
-    const double end = CORE_WIDTHS * width;
-    const double peak = circle->photons / (LIGHT_AREA * end * GREATER(circle->r, width));
-    const float core = (float)(peak * (1 - around->tail_share));
-    const float tail = (float)(peak * around->tail_share / TAIL_WIDTHS);
-    const float per_end = (float)(1 / end);
+    const Light own = light_of(circle->photons, circle->r,
+                               sqrt(around->width * around->width + blur), around->tail_share);
     const float x = (float)circle->x;
     const float y = (float)circle->y;
     const float r = (float)circle->r;
     for (size_t i = 0; i < around->count; i++) {
         const float dx = around->x[i] - x;
         const float dy = around->y[i] - y;
-        const float d = (sqrtf(dx * dx + dy * dy) - r) * per_end;
-        light[i] =
-            core * profile(d * d) + tail * profile(d * d * (1 / (TAIL_WIDTHS * TAIL_WIDTHS)));
+        light[i] = light_at(own, sqrtf(dx * dx + dy * dy) - r);
     }
 }
 
@@ -70,7 +56,7 @@ double circle_gain(const Scene *around, const Circle *circle, const float *light
     X(one, pull)          X(x, pull * x)       X(y, pull * y)                                      \
     X(xx, pull * x * x)   X(xy, pull * x * y)                                                      \
     X(d, pull * d)        X(dx, pull * d * x)  X(dy, pull * d * y)  X(dd, pull * d * d)            \
-    X(doubt, pull * (1 - pull) * within)
+    X(doubt, pull * (1 - share) * within)
 // clang-format on
 #define MOMENT_FIELD(name, term) float name;
 #define MOMENT_LANES(name, term) float name[LANES];
@@ -83,9 +69,8 @@ typedef struct {
 /* A hit pulls by its share, and less in the tail. Doubt about whose the hits are takes from the
  * curvature of the likelihood: up to half of it, so that a step cannot run away. */
 HOT_LOOP static Moments moments_of(const Scene *around, const Circle *circle, const float *light) {
-    const float end2 = (float)(CORE_WIDTHS * CORE_WIDTHS);
-    const float per_end2 = (float)(1 / (end2 * around->width * around->width));
-    const float tail = (float)(around->tail_share / TAIL_WIDTHS);
+    const Light own = light_of(1, 1, around->width, 0);
+    const float per_width2 = (float)(1 / (around->width * around->width));
     const float at[3] = {(float)circle->x, (float)circle->y, (float)circle->r};
     struct {
         MOMENTS(MOMENT_LANES)
@@ -99,11 +84,9 @@ HOT_LOOP static Moments moments_of(const Scene *around, const Circle *circle, co
             const float x = dx * (1 / distance);
             const float y = dy * (1 / distance);
             const float d = distance - at[2];
-            const float square = d * d * per_end2;
-            const float within = end2 * 0.5F * (1 + square - fabsf(1 - square));
-            const float core = profile(square);
+            const float within = LESSER(d * d * per_width2, (float)(CORE_WIDTHS * CORE_WIDTHS));
             const float share = light[i + lane] / (light[i + lane] + around->others[i + lane]);
-            const float pull = share * (core + tail / (TAIL_WIDTHS * TAIL_WIDTHS)) / (core + tail);
+            const float pull = share * fit_weight(own, d);
             MOMENTS(ADD_TERM)
         }
     }
@@ -147,7 +130,7 @@ CircleFit circle_step(const Scene *around, Circle *circle, Freedom freedom, cons
 
     const CircleFit fit = {
         sum.photons,
-        sum.dd,
+        pow(width_from(sum.dd), 2),
         prior_cost(circle->x * circle->x + circle->y * circle->y, freedom.centre) +
             prior_cost(grown * grown, freedom.radius) + 0.5 * log(determinant * narrowing),
         {freedom.centre * (a + c) / (2 * determinant),

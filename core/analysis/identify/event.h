@@ -4,6 +4,7 @@
 
 #include "core/analysis/identify/identify.h"
 #include "core/base/memory.h"
+#include "core/method/light.h"
 
 /* A hit, or a ring's centre. They are sorted by `key`: the time if times count, and otherwise x. */
 typedef struct {
@@ -87,7 +88,8 @@ Circle found_circle(const Event *event, const Emitter *emitter, int32_t ring);
 
 /* circles.c: the light of one circle. */
 
-/* The light ends so many widths from a circle, and its tail TAIL_WIDTHS times as far. */
+/* Nearly all of the core lies within so many widths of a circle, and of the tail TAIL_WIDTHS times
+ * as far. */
 #define CORE_WIDTHS 3.0
 
 /* An emitter's hits, and the light that all else puts on them. */

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 
 enum { SWEEPS = 2, FREE_STEPS = 2 };
-/* No camera is free of tails, and one stray photon must not decide. */
-#define LEAST_TAIL_SHARE 0.05
 /* The configuration's background counts as much as so many hits of the event's own. */
 #define PRIOR_HITS 2.0
 /* This share of the hits is added to the background, for the rings that were missed. */
@@ -18,7 +16,7 @@ enum { ROW_RING = N_SPECIES, ROW_OTHERS, N_ROWS };
 
 Optics optics_of(const Config *config, const Model *model, const Mask *mask, Unit unit) {
     Optics optics = {config->n_radiators, .model = model, .mask = mask,
-                     .tail_share = fmax(config->simulation.photon_tails, LEAST_TAIL_SHARE)};
+                     .tail_share = config->simulation.photon_tails};
     for (size_t i = 0; i < config->n_radiators; i++)
         optics.radiators[i] = config_radiator(config, i, unit);
     return optics;

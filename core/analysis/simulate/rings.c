@@ -1,6 +1,7 @@
 /* The simulated rings: the toy's, those of particles in the radiators, and those that were
  * measured. */
 #include "core/analysis/simulate/simulator.h"
+#include "core/method/light.h"
 #include "core/method/particles.h"
 
 typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
@@ -20,50 +21,50 @@ typedef struct {
     double side, r, photons, blur;
     double tail_share, tail_blur;
     bool is_primary;
-} Light;
+} ToyRing;
 
-static bool add_strays(Simulator *simulator, Light light, Error *error) {
+static bool add_strays(Simulator *simulator, ToyRing ring, Error *error) {
     const SimulationKeys *keys = simulator->keys;
     for (unsigned left = keys->scattered_hits > 0
                              ? gsl_ran_poisson(simulator->random, keys->scattered_hits)
                              : 0;
          left > 0; left--)
-        if (!add_photon(simulator, near(simulator, light.centre, light.r, light.r), light.side,
+        if (!add_photon(simulator, near(simulator, ring.centre, ring.r, ring.r), ring.side,
                         LABEL_NOISE, error))
             return false;
     return keys->crossing_share == 0 ||
            gsl_rng_uniform(simulator->random) >= keys->crossing_share ||
-           add_cluster(simulator, light.centre, light.side, CROSSING_HITS, error);
+           add_cluster(simulator, ring.centre, ring.side, CROSSING_HITS, error);
 }
 
-static bool shine(Simulator *simulator, Batch *batch, Light light, Error *error) {
+static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error) {
     gsl_rng *random = simulator->random;
     const double flattening = (1 - simulator->keys->axis_ratio) * gsl_ran_flat(random, 0.25, 1.75);
-    const double a = 2 * light.r / (2 - flattening);
+    const double a = 2 * ring.r / (2 - flattening);
     const double tilt = gsl_ran_flat(random, 0, M_PI);
 
     const size_t row = batch->count[TRUE_RINGS];
     if (!batch_resize(batch, TRUE_RINGS, row + 1, error))
         return false;
-    batch->true_x[row] = (float)light.centre.x;
-    batch->true_y[row] = (float)(light.side * light.centre.y);
-    batch->true_r[row] = (float)light.r;
-    batch->primary[row] = light.is_primary;
+    batch->true_x[row] = (float)ring.centre.x;
+    batch->true_y[row] = (float)(ring.side * ring.centre.y);
+    batch->true_r[row] = (float)ring.r;
+    batch->primary[row] = ring.is_primary;
     const int32_t label = (int32_t)((int64_t)row - batch->truth_offsets[batch->count[EVENTS]]);
 
-    for (unsigned left = gsl_ran_poisson(random, light.photons); left > 0; left--) {
+    for (unsigned left = gsl_ran_poisson(random, ring.photons); left > 0; left--) {
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
         const double u = a * cos(angle);
-        const double v = (2 * light.r - a) * sin(angle);
-        const Point aim = {light.centre.x + u * cos(tilt) - v * sin(tilt),
-                           light.centre.y + u * sin(tilt) + v * cos(tilt)};
-        const double blur = light.tail_share > 0 && gsl_rng_uniform(random) < light.tail_share
-                                ? light.tail_blur
-                                : light.blur;
-        if (!add_photon(simulator, near(simulator, aim, blur, blur), light.side, label, error))
+        const double v = (2 * ring.r - a) * sin(angle);
+        const Point aim = {ring.centre.x + u * cos(tilt) - v * sin(tilt),
+                           ring.centre.y + u * sin(tilt) + v * cos(tilt)};
+        const double blur = ring.tail_share > 0 && gsl_rng_uniform(random) < ring.tail_share
+                                ? ring.tail_blur
+                                : ring.blur;
+        if (!add_photon(simulator, near(simulator, aim, blur, blur), ring.side, label, error))
             return false;
     }
-    return add_strays(simulator, light, error);
+    return add_strays(simulator, ring, error);
 }
 
 static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point centre, double side,
@@ -78,8 +79,8 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
     const double blur =
         keys->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
     return shine(simulator, batch,
-                 (Light){centre, side, r, keys->photons * light * pow(r / keys->largest_ring, 2),
-                         blur, .is_primary = origin == PRIMARY},
+                 (ToyRing){centre, side, r, keys->photons * light * pow(r / keys->largest_ring, 2),
+                           blur, .is_primary = origin == PRIMARY},
                  error);
 }
 
@@ -157,8 +158,8 @@ static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
                                  ? exp(gsl_ran_gaussian(simulator->tracker, radiator->radius_error))
                                  : 1;
         if (cone.r > 0 && !shine(simulator, batch,
-                                 (Light){centre, side, scale * cone.r, photons * cone.light, blur,
-                                         .is_primary = true},
+                                 (ToyRing){centre, side, scale * cone.r, photons * cone.light, blur,
+                                           .is_primary = true},
                                  error))
             return false;
     }
@@ -177,15 +178,15 @@ static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *ow
     const double r = draw_from(own->radii, simulator->random);
     const double photons =
         own->light * radius_factor(own, r) * draw_from(own->brightness, simulator->random);
-    const Light light = {anywhere(simulator, LAYER_CENTRES),
-                         1,
-                         r,
-                         photons,
-                         own->blur,
-                         simulator->keys->photon_tails,
-                         TAIL_WIDTHS * own->spread * finder->hit_sigma,
-                         true};
-    return shine(simulator, batch, light, error);
+    const ToyRing ring = {anywhere(simulator, LAYER_CENTRES),
+                          1,
+                          r,
+                          photons,
+                          own->blur,
+                          simulator->keys->photon_tails,
+                          TAIL_WIDTHS * own->spread * finder->hit_sigma,
+                          true};
+    return shine(simulator, batch, ring, error);
 }
 
 bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {

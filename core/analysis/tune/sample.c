@@ -1,6 +1,8 @@
 /* The events, in the form that the other steps take. */
 #include "core/analysis/tune/tuner.h"
 
+#include "core/method/light.h"
+
 #include <stdlib.h>
 
 enum { MOST_EVENTS = 200000, MOST_HITS = 8000000, FEWEST_BURST_HITS = 5 };
@@ -244,16 +246,15 @@ bool label_by_circles(const Tuner *tuner, Batch *events, Error *error) {
                 const double r = events->true_r[ring];
                 const RingClass *own = &classes[class_of_radius(config, r) % MOST_CLASSES];
                 const double width = own->spread * config->finder.hit_sigma;
-                const double pull = (hypotf(events->x[hit] - events->true_x[ring],
-                                            events->y[hit] - events->true_y[ring]) -
-                                     r) /
-                                    width;
-                const double light = fabs(pull) > 5
-                                         ? 0
-                                         : fmax(own->light, 10) * radius_factor(own, r) *
-                                               gsl_ran_ugaussian_pdf(pull) / (2 * M_PI * r * width);
+                const float distance = hypotf(events->x[hit] - events->true_x[ring],
+                                              events->y[hit] - events->true_y[ring]) -
+                                       (float)r;
+                if (fabsf(distance) > 5 * width)
+                    continue;
+                const double photons = fmax(own->light, 10) * radius_factor(own, r);
+                const double light = light_at(light_of(photons, r, width, 0), distance);
                 density += light;
-                if (light > 0 && gsl_rng_uniform(tuner->random) * density < light)
+                if (gsl_rng_uniform(tuner->random) * density < light)
                     events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
             }
         }

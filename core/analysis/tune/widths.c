@@ -4,6 +4,8 @@
  * of no ring are added, and a core, a tail and a flat background are fitted to their distances. */
 #include "core/analysis/tune/tuner.h"
 
+#include "core/method/light.h"
+
 #include <complex.h>
 
 enum { BINS = 120, FEWEST_HITS = 8 };
@@ -54,18 +56,21 @@ static double fit_profile(const Profile *profile, double *tail_share) {
     for (int turn = 0; turn < 200; turn++) {
         double sums[3] = {1e-9, 1e-9, 1e-9};
         double squares = 0;
+        const double signal = shares[0] + shares[1];
+        /* A unit of length along any large ring, with its two sides folded together. */
+        const Light light = light_of(4 * M_PI * REACH * signal, REACH, width, shares[1] / signal);
         for (int bin = 0; bin < BINS; bin++) {
-            const double d = (bin + 0.5) * REACH / BINS;
-            const double parts[3] = {2 * shares[0] * gsl_ran_gaussian_pdf(d, width),
-                                     2 * shares[1] * gsl_ran_gaussian_pdf(d, TAIL_WIDTHS * width),
-                                     shares[2] / REACH};
+            const float d = (float)((bin + 0.5) * REACH / BINS);
+            const double parts[3] = {core_light(light, d), tail_light(light, d), shares[2] / REACH};
             const double weight = profile->counts[bin] / (parts[0] + parts[1] + parts[2]);
             for (int part = 0; part < 3; part++)
                 sums[part] += weight * parts[part];
-            squares += weight * (parts[0] + parts[1] / (TAIL_WIDTHS * TAIL_WIDTHS)) * d * d;
+            const float narrowed = d / TAIL_WIDTHS;
+            squares += weight * (parts[0] * fit_weight(light, d) * d * d +
+                                 parts[1] * fit_weight(light, narrowed) * narrowed * narrowed);
         }
         sums[1] = fmin(sums[1], 0.4 * sums[0]);
-        width = CLAMPED(sqrt(squares / (sums[0] + sums[1])), 0.2, 3);
+        width = CLAMPED(width_from(squares / (sums[0] + sums[1])), 0.2, 3);
         for (int part = 0; part < 3; part++)
             shares[part] = sums[part] / (sums[0] + sums[1] + sums[2]);
     }
