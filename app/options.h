@@ -10,8 +10,7 @@
 /* identifier, name, what its value is called or NULL, help */
 #define OPTION_TABLE(X)                                                                            \
     X(OUTPUT, "output", "FILE", "where to write; the name's ending picks the format (also -o)")    \
-    X(CONFIG, "config", "NAME|FILE",                                                               \
-      "a preset (cbm, cbm-fast, mrich, na62, na62-fast, rich2, drich) or a file")                  \
+    X(CONFIG, "config", "NAME|FILE", "a preset (" ENNRING_PRESETS ") or a file")                   \
     X(SET, "set", "KEY=VALUE", "override one key of the preset; may be repeated")                  \
     X(DEVICE, "device", "DEVICE", "auto (default), cpu, gpu, all, reference or an index")          \
     X(CORES, "cores", "N", "CPU compute units; with a GPU, host threads (default: all)")           \

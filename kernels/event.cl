@@ -1,4 +1,4 @@
-/* The view that a team has of its event.  */
+/* The view that a team has of its event. */
 
 #define COLUMN_POINTER(name, type, rows) __global type *name;
 #define PHASE_POINTERS(COLUMNS) COLUMNS(COLUMN_POINTER)
@@ -77,13 +77,7 @@ INLINE Scene open_scene(const Event *event, SHARED uint **room) {
     scene.x = FAST_COLUMN(*room, float, event->x, event->n_hits);
     scene.y = FAST_COLUMN(*room, float, event->y, event->n_hits);
     scene.light = FAST_COLUMN(*room, int, event->light, event->n_hits);
-#if HAS_FAST_MEMORY
-    _Pragma("unroll 2") TEAM_FOR (four, (event->n_hits + 3) / 4) {
-        ((FAST float4 *)scene.x)[four] = ((__global const float4 *)event->x)[four];
-        ((FAST float4 *)scene.y)[four] = ((__global const float4 *)event->y)[four];
-        ((FAST int4 *)scene.light)[four] = ((__global const int4 *)event->light)[four];
-    }
-#endif
+    FETCH_THREE(scene.x, event->x, scene.y, event->y, scene.light, event->light, event->n_hits);
     team_sync();
     return scene;
 }

@@ -113,13 +113,15 @@ INLINE Seed seeds_of(const Method *method, const Event *event, OpenHits open, ui
     return new_seed(method, event->model, round, numbers, x, y);
 }
 
-#if !CPU_SHAPE
+/* Of the first lane's seed. */
 INLINE uint seed_work(const Event *event, const Grid *grid, OpenHits open, Seed seed) {
+    const Floats reach = seed_reach(&seed);
+    const Ints blocks = fan_blocks(&seed);
     const Tiles tiles =
-        tiles_within(event, grid, seed.hit_x, seed.hit_y, seed_reach(&seed), true, open.before);
-    return work_class(tiles_end(&tiles) * fan_blocks(&seed));
+        tiles_within(event, grid, LANE(float, seed.hit_x, 0), LANE(float, seed.hit_y, 0),
+                     LANE(const float, reach, 0), true, open.before);
+    return work_class(tiles_end(&tiles) * LANE(const int, blocks, 0));
 }
-#endif
 
 INLINE void add_candidates(const Method *method, const Event *event, uint round, uint count) {
     FAST Header *header = event->header;

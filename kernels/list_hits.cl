@@ -42,8 +42,7 @@ STEP void list_hits(STEP_PARAMETERS) {
         sort_arrivals(members + start, list_end[rank] - start);
     }
     team_sync();
-    TEAM_FOR (i, HAS_FAST_MEMORY ? header.n_members : 0)
-        lists[i] = members[i];
+    PUT_BACK_EXACTLY(lists, members, header.n_members);
     team_sync();
     TEAM_FOR (i, header.n_accepted) {
         const uint length = event->ring_hits[i], rank = event->ranks[i + 1];

@@ -1,24 +1,33 @@
 /* The constants of the method.
  *
  * The finder measures lengths in units of the hit resolution, sigma, and densities in hits per
- * square sigma. config/defaults.ini explains the keys that these constants come from. */
+ * square sigma.  */
 #ifndef ENNRING_METHOD_H
 #define ENNRING_METHOD_H
 
 #ifndef __OPENCL_C_VERSION__
 #include "arithmetic.h"
-#include "keys.h"
 #endif
 
-/* Each key is here under its name. hit_sigma and max_coordinate are in the unit of the hits, and
- * the range of radii takes in every class. It crosses to a device as an array of words. */
-#define METHOD_FIELD(name, kind, low, high) float name;
+/* The keys that the search takes as they are. config/defaults.ini explains each. */
+// clang-format off
+#define METHOD_KEYS(X)                                                                             \
+    X(ellipticity) X(min_hits) X(noise_density) X(rounds) X(first_seeds) X(seeds)                  \
+    X(vote_tolerance) X(min_gain) X(price_slope) X(keep_gain) X(refits) X(final_refits)            \
+    X(light_width) X(light_narrowing) X(local_background) X(photon_pull) X(list_floor)             \
+    X(sure_share) X(list_share) X(learned_score) X(learned_event_hits) X(min_score) X(keep_pairs)
+// clang-format on
+
+/* It crosses to a device as an array of words. */
+#define METHOD_FIELD(name) float name;
 typedef struct {
-    FINDER_KEYS(METHOD_FIELD)
-    float max_coordinate;
-    float usual_photons;   /* of a ring, over all classes */
-    float radius_span;     /* the area under the spectrum of radii, over its height */
-    float rows_per_length; /* of the table of radii */
+    METHOD_KEYS(METHOD_FIELD)
+    float hit_sigma, max_coordinate; /* in the unit of the hits */
+    float min_radius, max_radius;    /* of all classes */
+    float nominal_radius;            /* of the first */
+    float usual_photons;             /* of a ring, over all classes */
+    float radius_span;               /* the area under the spectrum of radii, over its height */
+    float rows_per_length;           /* of the table of radii */
 } Method;
 
 /* The event statuses that the finder gives; ennring.h publishes the same numbers. */

@@ -4,7 +4,7 @@
  * is why the reference finder and every device give the same bits.
  *
  * A formula for a hit is written on Floats. In C and on a GPU that is one number; on a CPU it is a
- * vector of eight hits (see lanes.cl). A comparison gives a mask, which `&` and `?:` take. */
+ * vector of eight hits (see cpu/lanes.cl). A comparison gives a mask, which `&` and `?:` take. */
 #ifndef ENNRING_PORTABLE_H
 #define ENNRING_PORTABLE_H
 

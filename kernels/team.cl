@@ -82,17 +82,6 @@ INLINE void team_prefix_sum(SHARED uint *shared, FAST uint *values, uint count) 
     team_sync();
 }
 
-#if CPU_SHAPE
-#define crew_total(crews, value) (value)
-#else
-INLINE uint crew_total(uint crews, uint value) {
-    UNROLLED
-    for (uint distance = 1; distance < CREW_SIZE; distance *= 2)
-        value += crew_swap(crews, value, distance);
-    return value;
-}
-#endif
-
 /* The values of some sums, of which the first `n_of_terms` have `n_terms` terms and the rest are
  * whole numbers. Both counts are multiples of 8, and `values` is aligned. */
 INLINE void crew_sums(uint crews, const Uints *sums, int count, int n_of_terms, uint n_terms,

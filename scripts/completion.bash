@@ -1,9 +1,9 @@
-# Bash completion for ennring. Commands and options come from its --help, so they cannot go stale.
+# Bash completion for ennring. Commands, options and presets come from its --help, so they cannot go stale.
 
 _ennring() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
     case $before in
-    --config) choices="cbm cbm-fast drich mrich na62 na62-fast rich2" ;;
+    --config) choices=$("$1" find --help | sed -n 's/.*a preset (\(.*\)).*/\1/p' | tr -d ,) ;;
     --device) choices="auto cpu gpu all reference" ;;
     --format) choices="legacy standalone table" ;;
     --length-unit) choices="um mm cm m" ;;

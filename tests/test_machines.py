@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from support import (
+    BUILD,
     FAULTY,
     PROGRAM,
     REFERENCE,
-    ROOT,
     assert_same,
     circle,
     columns,
@@ -199,15 +199,8 @@ def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
 
 
 @pytest.mark.unsanitized
-def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
-    source = "".join(path.read_text() for path in (ROOT / "kernels").glob("*.cl"))
-    heads = set(re.findall(r"__kernel void [\w#]+\((.*?)\)", source))
-    lists = dict(re.findall(r"#define (\w+_PARAMETERS)[\s\\]+(.*)", source))
-    assert heads
-    for word in ", ".join(heads).split(", "):
-        for parameter in lists.get(word, word).split(", "):
-            assert re.fullmatch(r"(__global |__local )?uint\d* \*?\w+", parameter)
-    versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
+def test_only_opencl_1_2_is_called():
+versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
     assert versions and max(versions) <= "1.2"
 
 
@@ -221,12 +214,13 @@ def test_only_flat_scalars_cross_to_a_device_and_only_opencl_1_2_is_called():
     ],
 )
 def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
-    listed = re.search(r"KERNELS kernels(.*?)\)", (ROOT / "core/CMakeLists.txt").read_text(), re.S)
-    texts = [(ROOT / "kernels" / name).read_text() for name in listed[1].split()]
-    Path("all.cl").write_text("".join(texts))
-    strict = ["-cl-std=CL1.2", "-pedantic-errors", "-DCPU_SHAPE=0", "-O1", "-nogpulib", "-S"]
+        shutil.copy(BUILD / "core" / "EMBEDDED_GPU_KERNELS.c.txt", "all.cl")
+strict = ["-cl-std=CL1.2", "-pedantic-errors", "-O1", "-nogpulib", "-S"]
     shell("clang", "-target", *target.split(), *strict, "all.cl", "-o", "all.s")
     assert "run_find_candidates" in Path("all.s").read_text()
+    shell("clang", "-target", *target.split(), *strict, "-emit-llvm", "all.cl", "-o", "all.ll")
+    types = re.findall(r'!"([^"]*\*)"', Path("all.ll").read_text())
+    assert types and all(name.startswith("uint") for name in types), "only flat words may cross"
 
 
 def test_a_small_job_starts_no_driver_and_gives_the_same_bits(small, central):

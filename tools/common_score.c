@@ -2,9 +2,10 @@
  *
  * It learns from many detectors, each drawn at random around a preset's toy: brighter or dimmer,
  * with other noise, and described more or less well. */
-#include "core/analysis/tune/tuner.h"
-#include "core/method/preset.h"
-#include "core/method/tables.h"
+#include "core/config/preset.h"
+#include "core/config/starts.h"
+#include "core/config/tables.h"
+#include "core/tune/training.h"
 
 #include <ennring/ennring.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static double perhaps(gsl_rng *random, double most) {
 }
 
 static void vary_light(Config *config, gsl_rng *random) {
-    SimulationKeys *toy = &config->simulation;
+    ToyKeys *toy = &config->toy;
     const double light = factor(random, 0.7, 2);
     const double crowd = factor(random, 0.4, 1.5);
     const double stretch = perhaps(random, 0.04);
@@ -41,7 +42,7 @@ static void vary_light(Config *config, gsl_rng *random) {
 
 /* Detectors with few rings are those of aerogel, which scatters light. */
 static void vary_noise(Config *config, gsl_rng *random) {
-    SimulationKeys *toy = &config->simulation;
+    ToyKeys *toy = &config->toy;
     const double rings = toy->primary_rings + toy->secondary_rings + toy->tracks;
     const double noise = toy->noise_hits * factor(random, 0.5, 2) + perhaps(random, 20);
     config->finder.noise_density *= noise / toy->noise_hits * factor(random, 0.5, 2);
@@ -79,22 +80,22 @@ static void vary_description(Config *config, const FinderKeys *defaults, gsl_rng
     }
 }
 
-static bool learn_from(Tuner *tuner, const char *preset, const Config *defaults, Examples *examples,
+static bool learn_from(Study *study, const char *preset, const Config *defaults, Examples *examples,
                        Error *error) {
-    Config *config = &tuner->config;
+    Config *config = &study->config;
     Batch events = {0};
     bool ok = preset_load(config, preset, NULL, 0, error);
     if (ok) {
-        vary_light(config, tuner->random);
-        vary_noise(config, tuner->random);
+        vary_light(config, study->random);
+        vary_noise(config, study->random);
     }
-    ok = ok && simulate_events(tuner, config, 20, &events, error) &&
-         count_neighbours(tuner, &events, error) &&
-         simulate_events(tuner, config, (size_t)(HITS_A_DETECTOR / tuner->hits_an_event), &events,
+    ok = ok && simulate_events(study, config, 20, &events, error) &&
+         count_neighbours(study, &events, error) &&
+         simulate_events(study, config, (size_t)(HITS_A_DETECTOR / study->hits_an_event), &events,
                          error);
     if (ok)
-        vary_description(config, &defaults->finder, tuner->random);
-    ok = ok && add_examples(tuner, &events, examples, error);
+        vary_description(config, &defaults->finder, study->random);
+    ok = ok && add_examples(study, &events, examples, error);
     batch_free(&events);
     return ok;
 }
@@ -105,23 +106,24 @@ int main(int argc, char **argv) {
     Examples examples = {0};
     Error error = {0};
     Finder *finder = NULL;
-    Tuner *tuner = NULL;
+    Study *study = NULL;
     bool ok = ennring_finder_create(NULL, &finder, &error) == 0 &&
               preset_from_text(&defaults, "", 0, &error) &&
-              (tuner = tuner_open(finder, &no_source, (ennring_tuning){0}, &error));
+              (study = study_open(finder, &no_source, (ennring_tuning){0}, &error));
     for (int i = 0; ok && i < (argc - 1) * DETECTORS_A_PRESET; i++)
-        ok = learn_from(tuner, argv[1 + i / DETECTORS_A_PRESET], &defaults, &examples, &error);
-    ok = ok && fit_network(&examples, STEPS, tuner->random, &defaults, &error);
+        ok = learn_from(study, argv[1 + i / DETECTORS_A_PRESET], &defaults, &examples, &error);
+    ok = ok && fit_network(&examples, STEPS, study->random, &defaults, &error);
     if (ok) {
-        puts("; The score of a configuration that has none of its own. `scripts/presets score` "
-             "makes it.\nformat_version = 2");
+        puts("; The score of a configuration that has none of its own. `scripts/presets.py score` "
+             "makes it.\n"
+             "format_version = 2\n\n[score]");
         tables_print_score(&defaults, stdout);
     } else {
         fprintf(stderr, "common_score: %s\n", error.message);
     }
     free(examples.items);
-    if (tuner)
-        tuner_close(tuner);
+    if (study)
+        study_close(study);
     ennring_finder_free(finder);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

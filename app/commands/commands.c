@@ -45,7 +45,7 @@ const Command COMMANDS[] = {
      "SAMPLE is HDF5 with truth, or a legacy folder with its truth files.", run_evaluate, 2,
      SIZE_MAX, SUMMARY | TEXT | WRITES | TAKES(MIN_RADIUS), 0},
     {"simulate", "-o OUT --count N --seed S", "make events with truth",
-     "The preset's [simulation] keys describe the camera and its rings. --count is 100 by default.",
+     "The preset's [toy] keys describe the camera and its rings. --count is 100 by default.",
      run_simulate, 0, 0,
      SUMMARY | PRESET | WRITES_DATA | TAKES(COUNT) | TAKES(SEED) | TAKES(SLICE) | TAKES(SPACING) |
          TAKES(START_TIME),

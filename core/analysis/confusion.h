@@ -4,7 +4,7 @@
 
 #include "core/analysis/figures.h"
 #include "core/data/batch.h"
-#include "core/method/particles.h"
+#include "core/model/particles.h"
 
 typedef struct {
     float momentum, log_likelihood[N_SPECIES];

@@ -2,7 +2,7 @@
 
 #include "core/base/call.h"
 #include "core/run/choice.h"
-#include "core/run/pipeline.h"
+#include "core/run/watch.h"
 
 #include <ennring/analysis.h>
 
@@ -69,7 +69,7 @@ static bool check_batch(Sink *sink, const Batch *batch, Error *error) {
     events.parts &= EVENT_PARTS;
     check->reference.options.batch_size =
         (uint32_t)(1 + batch->count[EVENTS] / check->reference.hardware.cores / 4);
-    if (!pipeline_find(&check->reference, &events, check->unit, true, &check->expected, error))
+    if (!pipeline_find(&check->reference, &events, check->unit, &check->expected, error))
         return false;
     for (size_t event = 0; event < batch->count[EVENTS]; event++) {
         /* The reader gave that status, and dropped the hits. */
@@ -89,7 +89,7 @@ static bool compare_device(Finder *finder, Source *events, double tolerance,
                          .tolerance = tolerance};
     Job job = {.source = events, .sink = &check.sink};
     const bool ok = choose_devices(&check.reference, "reference", error) &&
-                    pipeline_run(finder, &job, error) &&
+                    watched_run(finder, &job, error) &&
                     struct_deliver(comparison, &check.all, sizeof check.all, error);
     batch_free(&check.expected);
     finder_close(&check.reference);

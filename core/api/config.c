@@ -1,6 +1,7 @@
 #include "core/base/call.h"
 #include "core/base/memory.h"
-#include "core/method/preset.h"
+#include "core/config/preset.h"
+#include "core/config/printing.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,3 @@
-#include "core/analysis/validate.h"
 #include "core/api/batch.h"
 #include "core/api/stream.h"
 #include "core/backends/opencl/devices.h"
@@ -6,8 +5,10 @@
 #include "core/base/call.h"
 #include "core/base/listener.h"
 #include "core/base/pending.h"
-#include "core/method/preset.h"
+#include "core/config/preset.h"
+#include "core/host/validate.h"
 #include "core/run/choice.h"
+#include "core/run/watch.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ static bool configure(Finder *finder, const Config *config, const char *const *s
         return false;
     finder->config = changed;
     finder->has_judged_hits = finder->has_judged_radiators = false;
-    finder->model_unit = UNIT_UNKNOWN;
+    finder->detector.unit = UNIT_UNKNOWN;
     return true;
 }
 
@@ -88,7 +89,7 @@ static bool find(Finder *finder, const ennring_hits *given, const ennring_rings 
     batch_borrow(&events, COLUMN_x, hits.x ? hits.x : NO_HITS);
     batch_borrow(&events, COLUMN_y, hits.y ? hits.y : NO_HITS);
     batch_borrow(&events, COLUMN_t, hits.t);
-    if (!pipeline_find(finder, &events, UNIT_UNKNOWN, false, &finder->results, error))
+    if (!watched_find(finder, &events, UNIT_UNKNOWN, &finder->results, error))
         return false;
     finder->rings = rings_of(&finder->results);
     *rings = &finder->rings;
@@ -104,11 +105,11 @@ int ennring_find(ennring_finder *finder, const ennring_hits *hits, const ennring
 static bool find_batch(Finder *finder, const ennring_batch *events, ennring_batch **place,
                        Error *error) {
     ennring_batch *results = memory_new(1, sizeof *results, error);
-    const bool ok = results &&
-                    pipeline_find(finder, &events->columns, events->provenance.unit, false,
-                                  &results->columns, error) &&
-                    provenance_copy(&results->provenance, &events->provenance, error) &&
-                    describe_finder(finder, &results->provenance, error);
+    const bool ok =
+        results &&
+        watched_find(finder, &events->columns, events->provenance.unit, &results->columns, error) &&
+        provenance_copy(&results->provenance, &events->provenance, error) &&
+        describe_finder(finder, &results->provenance, error);
     return batch_hand_over(results, ok, place);
 }
 

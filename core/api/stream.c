@@ -1,9 +1,11 @@
 #include "core/api/stream.h"
 
-#include "core/analysis/validate.h"
 #include "core/api/batch.h"
 #include "core/base/call.h"
+#include "core/config/printing.h"
 #include "core/data/replay.h"
+#include "core/host/validate.h"
+#include "core/run/watch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -152,7 +154,7 @@ bool stream_run(Finder *finder, Source *source, Sink *sink, ennring_totals *tota
     if (!struct_deliver(totals, &job.totals, sizeof job.totals, error) ||
         (sink && !begin(finder, source, sink, error)))
         return false;
-    const bool ok = (finder ? pipeline_run(finder, &job, error) : pipeline_copy(&job, error)) &&
+    const bool ok = (finder ? watched_run(finder, &job, error) : pipeline_copy(&job, error)) &&
                     (!sink || describe(finder, source, sink, is_first, error));
     if (sink)
         sink->is_ended = !ok;

@@ -2,16 +2,15 @@
 #ifndef ENNRING_EMBEDDED_H
 #define ENNRING_EMBEDDED_H
 
-extern const char EMBEDDED_KERNELS[];
-extern const char EMBEDDED_defaults[];
-extern const char EMBEDDED_score[];
+extern const char EMBEDDED_CPU_KERNELS[];
+extern const char EMBEDDED_GPU_KERNELS[];
+extern const char EMBEDDED_SCORE[];
 
-/* clang-format off */
-#define PRESETS(X) \
-    X(cbm, "cbm") X(cbm_fast, "cbm-fast") X(mrich, "mrich") X(na62, "na62") \
-    X(na62_fast, "na62-fast") X(rich2, "rich2") X(drich, "drich")
-/* clang-format on */
-#define DECLARE_PRESET(symbol, name) extern const char EMBEDDED_##symbol[];
-PRESETS(DECLARE_PRESET)
+typedef struct {
+    const char *name, *text;
+} EmbeddedFile;
+
+/* The last has no name. */
+extern const EmbeddedFile EMBEDDED_PRESETS[];
 
 #endif

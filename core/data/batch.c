@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The table of columns.h, which here gets the place of each column in a batch. */
+#define COLUMN_ENTRY(field, type, level, into, part, path, quantity)                               \
+    {path, sizeof(type), offsetof(Batch, field), TYPE_##type, level,                               \
+     into, part,         QUANTITY_##quantity},
+const Column COLUMNS[COLUMN_COUNT] = {BATCH_COLUMNS(COLUMN_ENTRY)};
+
 void *batch_values(const Batch *batch, size_t column, size_t row) {
     char *values;
     memcpy(&values, (const char *)batch + COLUMNS[column].field_offset, sizeof values);

@@ -1,11 +1,6 @@
-#include "core/data/batch.h"
+#include "core/data/columns.h"
 
 #include <inttypes.h>
-
-#define COLUMN_ENTRY(field, type, level, into, part, path, quantity)                               \
-    {path, sizeof(type), offsetof(Batch, field), TYPE_##type, level,                               \
-     into, part,         QUANTITY_##quantity},
-const Column COLUMNS[COLUMN_COUNT] = {BATCH_COLUMNS(COLUMN_ENTRY)};
 
 size_t column_named(const char *name) {
     size_t column = 0;

@@ -1,12 +1,9 @@
-/* Hit times. An event with times is cut into bursts no longer than the time window, each burst is
- * searched as an event of its own, and their rings are put together again. Masked hits are left out
- * on the way, so an event without times that may have some is one burst. */
+/* Hit times. An event with times is cut into bursts no longer than the time window, and each burst
+ * is searched as an event of its own. */
 #ifndef ENNRING_BURSTS_H
 #define ENNRING_BURSTS_H
 
-#include "core/base/memory.h"
-#include "core/data/batch.h"
-#include "core/method/mask.h"
+#include "core/run/pieces.h"
 
 typedef struct {
     union {
@@ -17,28 +14,16 @@ typedef struct {
     uint32_t hit;
 } TimedHit;
 
-typedef struct {
-    float score;
-    size_t ring, burst;
-} BurstRing;
-
 /* Zero it at first. */
 typedef struct {
-    Batch batch;              /* an event for each burst; its entry is the event it is part of */
-    ARRAY(uint32_t) position; /* of each of those hits in that event */
+    Pieces pieces;
     ARRAY(TimedHit) by_time;
     ARRAY(uint32_t) cuts;
     ARRAY(size_t) burst_of;
-    ARRAY(BurstRing) ranking;
 } Bursts;
 
-/* Fills bursts->batch, and flags the events that have a time that is not finite. */
-MUST_USE bool bursts_split(Bursts *bursts, Batch *events, double window, const Mask *mask,
-                           Error *error);
-
-/* Gives the events the rings found in bursts->batch, best first, each with its hits' mean time if
- * they have times. */
-MUST_USE bool bursts_join(Bursts *bursts, Batch *events, Error *error);
+/* Makes a piece of each burst, and flags the events that have a time that is not finite. */
+MUST_USE bool bursts_split(Bursts *bursts, Batch *events, double window, Error *error);
 
 void bursts_free(Bursts *bursts);
 

@@ -81,7 +81,7 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, Error *e
     plan.device.is_timed = finder->options.timed;
     if (!ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
         return false;
-    Backend *backend = opencl_open(device, plan.device, &finder->model, error);
+    Backend *backend = opencl_open(device, plan.device, &finder->detector.model, error);
     if (!backend)
         return false;
     finder->backends.items[finder->backends.count++] = backend;

@@ -1,5 +1,7 @@
 #include "core/run/finder.h"
 
+#include "core/run/masking.h"
+
 #include <stdlib.h>
 
 Unit finder_unit(const Finder *finder, Unit stated) {
@@ -7,11 +9,8 @@ Unit finder_unit(const Finder *finder, Unit stated) {
 }
 
 void finder_prepare(Finder *finder, Unit unit) {
-    if (finder->model_unit == unit)
-        return;
-    finder->model_unit = unit;
-    model_fill(&finder->model, &finder->config, unit);
-    mask_fill(&finder->mask, &finder->config, unit);
+    if (finder->detector.unit != unit)
+        detector_fill(&finder->detector, &finder->config, unit);
 }
 
 unsigned finder_parts(const Finder *finder) {
@@ -23,7 +22,17 @@ unsigned finder_parts(const Finder *finder) {
 
 static bool search(const Finder *finder, const Worker *worker, Batch *batch, Error *error) {
     return batch_add_parts(batch, finder_parts(finder), error) &&
-           worker->backend->find(worker->backend, worker->queue, &finder->model, batch, error);
+           worker->backend->find(worker->backend, worker->queue, &finder->detector.model, batch,
+                                 error);
+}
+
+static bool search_bursts(const Finder *finder, Worker *worker, Batch *batch, Error *error) {
+    Pieces *bursts = &worker->bursts.pieces;
+    return batch->parts & PART_TIMES
+               ? bursts_split(&worker->bursts, batch, finder->config.finder.time_window, error) &&
+                     search(finder, worker, &bursts->batch, error) &&
+                     pieces_join(bursts, batch, error)
+               : search(finder, worker, batch, error);
 }
 
 static bool add_ref_ids(Batch *batch, Error *error) {
@@ -40,13 +49,12 @@ static bool add_ref_ids(Batch *batch, Error *error) {
 
 bool finder_find(const Finder *finder, Worker *worker, Error *error) {
     Batch *batch = &worker->batch;
-    Bursts *bursts = &worker->bursts;
-    const bool ok = (batch->parts & PART_TIMES) || finder->mask.count > 0
-                        ? bursts_split(bursts, batch, finder->config.finder.time_window,
-                                       &finder->mask, error) &&
-                              search(finder, worker, &bursts->batch, error) &&
-                              bursts_join(bursts, batch, error)
-                        : search(finder, worker, batch, error);
+    Pieces *unmasked = &worker->unmasked;
+    const bool ok = finder->detector.mask.count > 0
+                        ? take_unmasked(unmasked, batch, &finder->detector.mask, error) &&
+                              search_bursts(finder, worker, &unmasked->batch, error) &&
+                              pieces_join(unmasked, batch, error)
+                        : search_bursts(finder, worker, batch, error);
     return ok && (!(batch->parts & PART_REF_IDS) || add_ref_ids(batch, error));
 }
 
@@ -54,6 +62,7 @@ void finder_close(Finder *finder) {
     for (size_t i = 0; i < finder->workers.count; i++) {
         batch_free(&finder->workers.items[i].batch);
         free(finder->workers.items[i].fetches.list.items);
+        pieces_free(&finder->workers.items[i].unmasked);
         bursts_free(&finder->workers.items[i].bursts);
     }
     for (size_t i = 0; i < finder->backends.count; i++)

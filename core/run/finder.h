@@ -3,7 +3,7 @@
 #define ENNRING_RUN_FINDER_H
 
 #include "core/backends/backend.h"
-#include "core/method/constants.h"
+#include "core/model/detector.h"
 #include "core/run/bursts.h"
 
 #include <ennring/finder.h>
@@ -15,6 +15,7 @@ typedef struct {
     bool is_helper; /* a CPU beside GPUs: its batches shrink, so that it never holds them up */
     Batch batch;
     Fetches fetches;
+    Pieces unmasked;
     Bursts bursts;
 } Worker;
 
@@ -22,9 +23,7 @@ typedef struct ennring_finder {
     Config config;
     Unit unit;               /* of hits that name none; if unknown, the configuration's */
     ennring_options options; /* without its texts */
-    Unit model_unit; /* that `model` and `mask` are for; unknown after a change of the keys */
-    Model model;
-    Mask mask;
+    Detector detector;       /* its unit is unknown after a change of the keys */
     bool wants_features;
     bool has_judged_hits, has_judged_radiators; /* whether they suit this configuration */
     ennring_hardware hardware;

@@ -1,12 +1,10 @@
 #include "core/run/pipeline.h"
 
-#include "core/analysis/identify/identify.h"
-#include "core/analysis/validate.h"
 #include "core/base/call.h"
 #include "core/base/clock.h"
 #include "core/base/listener.h"
-#include "core/data/replay.h"
-#include "core/run/tally.h"
+#include "core/host/identify/identify.h"
+#include "core/host/validate.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -27,7 +25,6 @@ typedef struct {
     pthread_mutex_t writing; /* guards the rest */
     pthread_cond_t changed;
     uint64_t next_to_write;
-    JobTally tally;
     bool has_failed;
     Error error; /* the first */
 } Pipeline;
@@ -101,8 +98,6 @@ static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, d
 static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
-    const Optics optics =
-        optics_of(&finder->config, &finder->model, &finder->mask, finder->model_unit);
     uint64_t ticket = 0;
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
@@ -110,13 +105,13 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
         if (!fetches_run(&worker->fetches, error) || !finder_find(finder, worker, error))
             return false;
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
-        if (!validate_batch(validation_of(&finder->options), &finder->model, &worker->batch,
+        if (!validate_batch(validation_of(&finder->options), &finder->detector, &worker->batch,
                             error) ||
-            !identify_batch(&optics, &worker->batch, NULL, error))
+            !identify_batch(&finder->detector, &worker->batch, NULL, error))
             return false;
         if (!wait_for_turn(pipeline, ticket))
             break;
-        if (!tally_batch(&pipeline->tally, &worker->batch, error) ||
+        if (!job_add(pipeline->job, finder, &worker->batch, error) ||
             (sink && !sink->write(sink, &worker->batch, error)))
             return false;
         pass_turn(pipeline);
@@ -154,17 +149,9 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
     if (!threads)
         return false;
 
-    Suitability suitability = {0};
-    const bool is_heard = listener_now().warn && !job->is_quiet;
-    const bool judges = is_heard && !finder->has_judged_hits;
-    if (is_heard && (job->source->parts & PART_TRACKS) && !finder->has_judged_radiators) {
-        warn_of_radiators(&finder->config, job->source->name);
-        finder->has_judged_radiators = true;
-    }
     Pipeline pipeline = {.finder = finder,
                          .job = job,
                          .listener = listener_now(),
-                         .tally = {job, finder, .suitability = judges ? &suitability : NULL},
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .writing = PTHREAD_MUTEX_INITIALIZER,
                          .changed = PTHREAD_COND_INITIALIZER};
@@ -186,36 +173,33 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
     free(threads);
     if (pipeline.has_failed)
         *error = pipeline.error;
-    finder->has_judged_hits |= suitability.n_searchable > 0;
-    const bool ok =
-        !pipeline.has_failed &&
-        (job->is_quiet || track_watch_judge(&pipeline.tally.tracks, finder->options.strict,
-                                            job->source->name, error)) &&
-        suitability_judge(&suitability, finder, job, error);
-    batch_free(&suitability.sample);
-    return ok;
+    return !pipeline.has_failed;
 }
 
-bool pipeline_find(Finder *finder, const Batch *events, Unit unit, bool is_quiet, Batch *results,
-                   Error *error) {
-    Replay replay;
-    Collector collector = collector_of(results);
-    replay_init(&replay, events, events->count[EVENTS]);
-    replay.source.provenance.unit = unit;
-    Job job = {&replay.source, &collector.sink,
-               events->count[HITS] <= finder->workers.items[0].batch_hits, .is_quiet = is_quiet};
-    return batch_reset(results, result_parts(finder, job.source), error) &&
-           pipeline_run(finder, &job, error);
+bool memory_job_begin(MemoryJob *memory, const Finder *finder, const Batch *events, Unit unit,
+                      Batch *results, Error *error) {
+    replay_init(&memory->replay, events, events->count[EVENTS]);
+    memory->replay.source.provenance.unit = unit;
+    memory->collector = collector_of(results);
+    memory->job = (Job){&memory->replay.source, &memory->collector.sink,
+                        .is_small = events->count[HITS] <= finder->workers.items[0].batch_hits};
+    return batch_reset(results, result_parts(finder, memory->job.source), error);
+}
+
+bool pipeline_find(Finder *finder, const Batch *events, Unit unit, Batch *results, Error *error) {
+    MemoryJob memory;
+    const bool ok = memory_job_begin(&memory, finder, events, unit, results, error);
+    memory.job.is_quiet = true;
+    return ok && pipeline_run(finder, &memory.job, error);
 }
 
 bool pipeline_copy(Job *job, Error *error) {
-    JobTally tally = {.job = job};
     Sink *sink = job->sink;
     Batch batch = {0};
     bool ok = true;
     while (ok && (ok = job->source->read(job->source, &batch, COPY_LIMIT, error)) &&
            batch.count[EVENTS] > 0)
-        ok = tally_batch(&tally, &batch, error) && sink->write(sink, &batch, error) &&
+        ok = job_add(job, NULL, &batch, error) && sink->write(sink, &batch, error) &&
              (!sink->drain || sink->drain(sink, error));
     batch_free(&batch);
     return ok;

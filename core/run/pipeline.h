@@ -5,26 +5,28 @@
 #ifndef ENNRING_RUN_PIPELINE_H
 #define ENNRING_RUN_PIPELINE_H
 
-#include "core/data/stream.h"
-#include "core/run/finder.h"
-
-typedef struct {
-    Source *source;
-    Sink *sink;    /* may be NULL */
-    bool is_small; /* the calling thread does it all */
-    bool is_quiet; /* it is part of other work: no warning, no progress, and no bad event is an
-                      error */
-    ennring_totals totals;
-} Job;
+#include "core/data/replay.h"
+#include "core/run/job.h"
 
 /* The parts of the results that a finder makes of a source's events. */
 unsigned result_parts(const Finder *finder, const Source *source);
 
 MUST_USE bool pipeline_run(Finder *finder, Job *job, Error *error);
 
-/* Finds the rings of a batch in memory, and replaces `results`. */
-MUST_USE bool pipeline_find(Finder *finder, const Batch *events, Unit unit, bool is_quiet,
-                            Batch *results, Error *error);
+/* A job from one batch in memory to another. It must stay in place once it is begun. */
+typedef struct {
+    Job job;
+    Replay replay;
+    Collector collector;
+} MemoryJob;
+
+/* Empties `results`. */
+MUST_USE bool memory_job_begin(MemoryJob *memory, const Finder *finder, const Batch *events,
+                               Unit unit, Batch *results, Error *error);
+
+/* Runs such a job quietly. */
+MUST_USE bool pipeline_find(Finder *finder, const Batch *events, Unit unit, Batch *results,
+                            Error *error);
 
 /* The same loop without a finder, on the calling thread. */
 MUST_USE bool pipeline_copy(Job *job, Error *error);

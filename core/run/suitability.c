@@ -1,11 +1,7 @@
 #include "core/run/suitability.h"
 
 #include "core/base/listener.h"
-
-#include <gsl/gsl_statistics_double.h>
-#include <stdlib.h>
-
-enum { SAMPLE_HITS = 4000, MOST_EVENT_HITS = 20000, FEWEST_BARREN_EVENTS = 20 };
+#include "core/run/pipeline.h"
 
 /* Other units are tried if rings list less than this share of the hits. One of them is the likely
  * cause if the rings' scores add up to so many times more there, and to so much for each hit. */
@@ -19,65 +15,15 @@ enum { SAMPLE_HITS = 4000, MOST_EVENT_HITS = 20000, FEWEST_BARREN_EVENTS = 20 };
 /* Failing that, the cause is occupancy if events have so many times the hits of the tuning's. */
 #define CROWDED 2.0
 
-/* Of a long time slice, the earliest hits. */
-static bool add_event(Batch *sample, ENNInput hits, Error *error) {
-    double latest = INFINITY;
-    if (hits.t && hits.n_hits > SAMPLE_HITS) {
-        double *times = memory_new(hits.n_hits, sizeof *times, error);
-        if (!times)
-            return false;
-        latest = gsl_stats_select(memcpy(times, hits.t, hits.n_hits * sizeof *times), 1,
-                                  hits.n_hits, SAMPLE_HITS);
-        free(times);
-    }
-    const size_t most = LESSER(hits.n_hits, MOST_EVENT_HITS);
-    size_t *count = &sample->count[HITS];
-    const size_t end = *count + most;
-    if (!batch_reserve(sample, HITS, end, error))
-        return false;
-    for (size_t hit = 0; hit < hits.n_hits && *count < end; hit++) {
-        if (hits.t && hits.t[hit] > latest)
-            continue;
-        if (hits.t)
-            sample->t[*count] = hits.t[hit];
-        sample->x[*count] = hits.x[hit];
-        sample->y[(*count)++] = hits.y[hit];
-    }
-    return batch_close_event(sample, 0, error);
-}
-
-bool suitability_add(Suitability *suitability, const Finder *finder, const Batch *batch,
-                     Error *error) {
-    Batch *sample = &suitability->sample;
-    if (!sample->parts &&
-        !batch_reset(sample, PART_ID | PART_ORIGIN | PART_HITS | (batch->parts & PART_TIMES),
-                     error))
-        return false;
-    suitability->n_listed += (int64_t)batch->count[MEMBERS];
-    for (size_t event = 0;
-         event < batch->count[EVENTS] &&
-         (sample->count[HITS] < SAMPLE_HITS || suitability->n_searchable < FEWEST_BARREN_EVENTS);
-         event++) {
-        const ENNInput hits = batch_event_hits(batch, event);
-        if (batch->status[event] != ENNRING_EVENT_GOOD ||
-            (double)hits.n_hits < 2 * finder->config.finder.min_hits)
-            continue;
-        suitability->n_searchable++;
-        if (sample->count[HITS] < SAMPLE_HITS && !add_event(sample, hits, error))
-            return false;
-    }
-    return true;
-}
-
 /* The sum of the sample's scores, with its lengths in `unit` and its times in so many ns. Too small
  * a unit shrinks a crowded event to a blob, in which rings have more hits than any real one. */
 static bool try_units(const Batch *sample, Finder *finder, Unit unit, double time_unit, double *sum,
                       Error *error) {
     Batch results = {0};
     const double window = finder->config.finder.time_window;
-    const double most_hits = MOST_RING_HITS * finder->model.method.usual_photons;
+    const double most_hits = MOST_RING_HITS * finder->detector.model.method.usual_photons;
     finder->config.finder.time_window = window / time_unit;
-    const bool ok = pipeline_find(finder, sample, unit, true, &results, error);
+    const bool ok = pipeline_find(finder, sample, unit, &results, error);
     finder->config.finder.time_window = window;
     *sum = 0;
     for (size_t ring = 0; ok && ring < results.count[RINGS]; ring++)
@@ -102,7 +48,7 @@ static void check_precision(const Batch *sample, double window, const char *name
              name, largest, is_single ? "single" : "double", step, window);
 }
 
-bool suitability_judge(Suitability *suitability, Finder *finder, const Job *job, Error *error) {
+bool suitability_judge(Finder *finder, const Job *job, Error *error) {
     static const struct {
         Unit length;
         double time;
@@ -110,11 +56,11 @@ bool suitability_judge(Suitability *suitability, Finder *finder, const Job *job,
     } TRIALS[] = {{UNIT_UM, 1, ""},          {UNIT_MM, 1, ""},           {UNIT_CM, 1, ""},
                   {UNIT_M, 1, ""},           {UNIT_UNKNOWN, 1e-3, "ps"}, {UNIT_UNKNOWN, 1e3, "us"},
                   {UNIT_UNKNOWN, 1e6, "ms"}, {UNIT_UNKNOWN, 1e9, "s"}};
-    const Batch *sample = &suitability->sample;
+    const Batch *sample = &job->hits.sample;
     const Unit unit = finder_unit(finder, job->source->provenance.unit);
     const char *name = job->source->name;
     const bool has_times = sample->parts & PART_TIMES;
-    const bool is_poor = (double)suitability->n_listed < POOR_SHARE * (double)job->totals.hits;
+    const bool is_poor = (double)job->hits.n_listed < POOR_SHARE * (double)job->totals.hits;
     double own;
     if (sample->count[HITS] == 0 || !(is_poor || has_times))
         return true;
@@ -150,8 +96,8 @@ bool suitability_judge(Suitability *suitability, Finder *finder, const Job *job,
         warn("%s: the events have %.0f hits each, but the configuration was tuned on events of "
              "%.0f, and may miss most rings; `ennring tune` makes one for this occupancy",
              name, event_hits, usual_hits);
-    else if (suitability->n_searchable >= FEWEST_BARREN_EVENTS &&
-             50 * suitability->n_listed < job->totals.hits)
+    else if (job->hits.n_searchable >= FEWEST_BARREN_EVENTS &&
+             50 * job->hits.n_listed < job->totals.hits)
         warn("%s: hardly any ring was found; the configuration, for radii from %g to %g %s, may be "
              "another detector's, and `ennring tune` makes one for yours",
              name, finder->config.finder.min_radius, finder->config.finder.max_radius,

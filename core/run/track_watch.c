@@ -1,7 +1,7 @@
 #include "core/run/track_watch.h"
 
 #include "core/base/listener.h"
-#include "core/method/particles.h"
+#include "core/model/particles.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef ENNRING_RUN_TRACK_WATCH_H
 #define ENNRING_RUN_TRACK_WATCH_H
 
+#include "core/config/config.h"
 #include "core/data/batch.h"
-#include "core/method/config.h"
 
 /* Of what the configuration lacks for tracks. */
 void warn_of_radiators(const Config *config, const char *name);

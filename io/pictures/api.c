@@ -3,6 +3,7 @@
 #include "core/base/call.h"
 #include "io/pictures/display.h"
 #include "io/pictures/particle_report.h"
+#include "io/pictures/physics_report.h"
 #include "io/pictures/quality_report.h"
 
 #include <ennring/files.h>

@@ -2,26 +2,8 @@
 #ifndef ENNRING_APP_PLOTS_DISPLAY_H
 #define ENNRING_APP_PLOTS_DISPLAY_H
 
-#include "core/base/units.h"
-#include "core/data/batch.h"
-
 #include "core/base/texts.h"
-#include "core/method/config.h"
-#include "io/pictures/svg.h"
-
-typedef struct {
-    Range x, y;
-} Region;
-
-typedef struct {
-    const char *name; /* of the input */
-    Unit unit;
-    EventAt sample;
-    EventAt result; /* its batch may be NULL */
-    bool has_region;
-    Region region;
-    const Config *config; /* in `unit`; may be NULL */
-} Display;
+#include "io/pictures/overlays.h"
 
 /* Displays on one sheet, two in a row if it is shared. Begin `body`, and zero the rest. */
 typedef struct {
@@ -37,7 +19,6 @@ MUST_USE bool page_add(Page *page, const Display *display, Error *error);
 MUST_USE bool page_end(Page *page, FILE *stream, Error *error);
 
 /* A page of one. */
-
 MUST_USE bool write_display(FILE *stream, const Display *display, Error *error);
 
 #endif

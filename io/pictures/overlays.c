@@ -1,6 +1,6 @@
 #include "io/pictures/overlays.h"
 
-#include "core/method/particles.h"
+#include "core/model/particles.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,23 @@
 #ifndef ENNRING_IO_PICTURES_OVERLAYS_H
 #define ENNRING_IO_PICTURES_OVERLAYS_H
 
-#include "io/pictures/display.h"
+#include "core/config/config.h"
+#include "core/data/batch.h"
+#include "io/pictures/svg.h"
+
+typedef struct {
+    Range x, y;
+} Region;
+
+typedef struct {
+    const char *name; /* of the input */
+    Unit unit;
+    EventAt sample;
+    EventAt result; /* its batch may be NULL */
+    bool has_region;
+    Region region;
+    const Config *config; /* in `unit`; may be NULL */
+} Display;
 
 /* Dead cells of the map, and masked pixels. */
 void draw_camera(const Frame *frame, const Display *display);

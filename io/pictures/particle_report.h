@@ -3,7 +3,15 @@
 #define ENNRING_IO_PICTURES_PARTICLE_REPORT_H
 
 #include "core/analysis/confusion.h"
-#include "io/pictures/physics_report.h"
+#include "core/config/config.h"
+
+#include <stdio.h>
+
+/* What stands before, between and after a row's title and value, and the title's width. */
+typedef struct {
+    const char *before, *between, *after;
+    int width;
+} RowStyle;
 
 /* The efficiencies and the confusion matrix, as text. */
 void print_particle_table(FILE *stream, const JudgedTracks *tracks);

@@ -4,14 +4,9 @@
 
 #include "core/analysis/evaluate.h"
 #include "core/base/units.h"
+#include "io/pictures/particle_report.h"
 
 #include <stdio.h>
-
-/* What stands before, between and after a row's title and value, and the title's width. */
-typedef struct {
-    const char *before, *between, *after;
-    int width;
-} RowStyle;
 
 void print_figure_rows(FILE *stream, const Figures *figures, Unit unit, RowStyle style);
 

@@ -30,8 +30,8 @@ static void write_figures(FILE *stream, const FigureList *figures) {
 
 static void write_camera(FILE *stream, const Quality *quality, const char *unit) {
     const Config *camera = quality->camera;
-    const Range x = {camera->simulation.camera_min_x, camera->simulation.camera_max_x};
-    const Range y = {camera->simulation.camera_min_y, camera->simulation.camera_max_y};
+    const Range x = {camera->toy.camera_min_x, camera->toy.camera_max_x};
+    const Range y = {camera->toy.camera_min_y, camera->toy.camera_max_y};
     const Batch *events = &quality->events;
     const Batch *results = &quality->results;
     begin_section(stream, "Camera",

@@ -1,7 +1,8 @@
 /* Presets, and the same text as one --set. What is accepted must print and read back the same. */
-#include "core/method/preset.h"
+#include "core/config/preset.h"
 
-#include "core/method/constants.h"
+#include "core/config/printing.h"
+#include "core/model/detector.h"
 #include "tests/fuzz/fuzz.h"
 
 static char *printed(const Config *config) {
@@ -11,13 +12,14 @@ static char *printed(const Config *config) {
     return text;
 }
 
-#define REQUIRE_FINITE(name, kind, low, high) REQUIRE(isfinite(method.name));
+#define REQUIRE_FINITE(name) REQUIRE(isfinite(method.name));
 
 static void check_accepted(const Config *config) {
-    static Model model;
-    model_fill(&model, config, UNIT_MM);
-    const Method method = model.method;
-    FINDER_KEYS(REQUIRE_FINITE)
+    static Detector detector;
+    detector_fill(&detector, config, UNIT_MM);
+    const Method method = detector.model.method;
+    METHOD_KEYS(REQUIRE_FINITE)
+    REQUIRE(isfinite(method.hit_sigma + method.max_radius));
     Config again;
     Error error;
     char *text = printed(config);

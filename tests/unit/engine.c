@@ -17,7 +17,8 @@ static int open_finder(void **state) {
     (void)state;
     const ennring_options options = {sizeof options, .device = "cpu", .cores = 1};
     return ennring_finder_create(&options, &finder, &error) || !devices_list(&devices, &error) ||
-           !program_build(&program, devices.items, (OpenclPlan){0}, &finder->model, &error);
+           !program_build(&program, devices.items, (OpenclPlan){0}, &finder->detector.model,
+                          &error);
 }
 
 static int close_finder(void **state) {
@@ -30,7 +31,7 @@ static int close_finder(void **state) {
 
 static bool reference_find(Batch *batch) {
     return batch_add_parts(batch, FOUND_PARTS, &error) &&
-           REFERENCE_BACKEND.find(NULL, 0, &finder->model, batch, &error);
+           REFERENCE_BACKEND.find(NULL, 0, &finder->detector.model, batch, &error);
 }
 
 static void simulate(Batch *batch, int64_t n_events) {
@@ -52,12 +53,12 @@ static void assert_same_rings(const Batch *batch, const Batch *expected) {
 static size_t check_against_reference(Batch *batch, double seconds[STAGE_COUNT]) {
     Batch expected = {0};
     Backend *backend =
-        opencl_open(devices.items, (OpenclPlan){0, 0, 1, true}, &finder->model, &error);
+        opencl_open(devices.items, (OpenclPlan){0, 0, 1, true}, &finder->detector.model, &error);
     assert_true(backend);
     assert_true(batch_reset(&expected, batch->parts, &error) &&
                 batch_append(&expected, batch, 0, batch->count[EVENTS], &error) &&
                 reference_find(&expected) && batch_add_parts(batch, FOUND_PARTS, &error) &&
-                backend->find(backend, 0, &finder->model, batch, &error));
+                backend->find(backend, 0, &finder->detector.model, batch, &error));
     assert_same_rings(batch, &expected);
     const size_t n_rings = batch->count[RINGS];
     backend->take_times(backend, seconds);
@@ -86,7 +87,7 @@ TEST(an_event_that_outgrows_its_room_is_rerun_and_gives_the_same_bits) {
     assert_true(launcher_open(&launcher, &program, 0, false, &error));
     launcher.room = (Room){.rings = 1, .near = 4};
     assert_true(batch_add_parts(&batch, FOUND_PARTS, &error) &&
-                launcher_find(&launcher, &finder->model, &batch, &error));
+                launcher_find(&launcher, &finder->detector.model, &batch, &error));
     assert_true(launcher.room.rings > 1 && launcher.room.near > 4);
     assert_same_rings(&batch, &expected);
     assert_true(batch.count[RINGS] > 0.99 * N_RINGS);

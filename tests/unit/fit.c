@@ -1,4 +1,4 @@
-#include "core/analysis/fit.h"
+#include "core/host/fit.h"
 
 #include "tests/unit/unit.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Moves a coordinate to its pixel's centre; false in the gap between tubes. */
-static bool snap_to_tube(const SimulationKeys *keys, double edge, double *position) {
+static bool snap_to_tube(const ToyKeys *keys, double edge, double *position) {
     const double tube_pitch = keys->tube_pixels * keys->pixel_pitch + keys->tube_gap;
     const double tube = edge + floor((*position - edge) / tube_pitch) * tube_pitch;
     const double pixel = floor((*position - tube) / keys->pixel_pitch);
@@ -39,7 +39,7 @@ static bool falls_on_dead_area(Simulator *simulator, Point point) {
 
 static bool fire_pixel(Simulator *simulator, Point point, double side, int32_t label,
                        Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const Point middle = {(keys->camera_min_x + keys->camera_max_x) / 2,
                           (keys->camera_min_y + keys->camera_max_y) / 2};
     if (falls_on_dead_area(simulator, point))
@@ -60,7 +60,7 @@ static bool fire_pixel(Simulator *simulator, Point point, double side, int32_t l
 
 /* Crosstalk keeps its photon's label. */
 bool add_photon(Simulator *simulator, Point point, double side, int32_t label, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const size_t before = simulator->photons.count;
     if (!fire_pixel(simulator, point, side, label, error))
         return false;
@@ -96,7 +96,7 @@ Point anywhere(Simulator *simulator, Layer layer) {
         return (Point){x, map->map_y +
                               map->map_cell * ((double)row + gsl_rng_uniform(simulator->random))};
     }
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const double x = gsl_ran_flat(simulator->random, keys->camera_min_x, keys->camera_max_x);
     return (Point){x, gsl_ran_flat(simulator->random, keys->camera_min_y, keys->camera_max_y)};
 }
@@ -112,7 +112,7 @@ bool add_cluster(Simulator *simulator, Point centre, double side, double mean_hi
 
 /* The toy's hot pixels lie on a sequence that fills the camera evenly, whatever the seed. */
 static bool add_hot_pixels(Simulator *simulator, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const Config *config = &simulator->config;
     bool ok = true;
     for (int i = 1; ok && i <= (int)keys->hot_pixels; i++) {
@@ -132,7 +132,7 @@ static bool add_hot_pixels(Simulator *simulator, Error *error) {
 }
 
 bool add_noise(Simulator *simulator, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     for (int kind = 0; kind < 2; kind++) {
         for (unsigned left =
                  gsl_ran_poisson(simulator->random, kind ? keys->clusters : keys->noise_hits);

@@ -1,8 +1,8 @@
 /* The simulated rings: the toy's, those of particles in the radiators, and those that were
  * measured. */
 #include "core/analysis/simulate/simulator.h"
-#include "core/method/light.h"
-#include "core/method/particles.h"
+#include "core/model/light.h"
+#include "core/model/particles.h"
 
 typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
 
@@ -24,7 +24,7 @@ typedef struct {
 } ToyRing;
 
 static bool add_strays(Simulator *simulator, ToyRing ring, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     for (unsigned left = keys->scattered_hits > 0
                              ? gsl_ran_poisson(simulator->random, keys->scattered_hits)
                              : 0;
@@ -69,7 +69,7 @@ static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error
 
 static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point centre, double side,
                      Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     gsl_rng *random = simulator->random;
     double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
                               : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
@@ -86,7 +86,7 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
 
 static bool add_rings(Simulator *simulator, Batch *batch, Origin origin, double count,
                       Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const double spread = origin == PRIMARY ? 1 : SECONDARY_SPREAD;
     const Point middle = {keys->centre_x, keys->centre_y};
     Point centre = middle;
@@ -135,7 +135,7 @@ static bool add_track(Simulator *simulator, Batch *batch, Point centre, double m
 
 /* A radiator's width includes that of the pixels. */
 static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     const Config *config = &simulator->config;
     const double side = pick_side(simulator);
     const Point centre = simulator->cells[LAYER_CENTRES]
@@ -183,14 +183,14 @@ static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *ow
                           r,
                           photons,
                           own->blur,
-                          simulator->keys->photon_tails,
+                          finder->photon_tails,
                           TAIL_WIDTHS * own->spread * finder->hit_sigma,
                           true};
     return shine(simulator, batch, ring, error);
 }
 
 bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {
-    const SimulationKeys *keys = simulator->keys;
+    const ToyKeys *keys = simulator->keys;
     gsl_rng *random = simulator->random;
     const double primaries =
         fmin(fmax(gsl_ran_poisson(random, keys->primary_rings), keys->fewest_primaries),

@@ -1,4 +1,7 @@
+#include "core/analysis/simulate/simulate.h"
+
 #include "core/analysis/simulate/simulator.h"
+#include "core/config/printing.h"
 
 #include <gsl/gsl_errno.h>
 
@@ -60,9 +63,8 @@ Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
         return NULL;
     gsl_set_error_handler_off();
     const unsigned track_parts =
-        config->simulation.tracks > 0
-            ? PART_TRACKS | PART_TRUE_PDG | (beam.slice ? PART_TRACK_TIMES : 0)
-            : 0;
+        config->toy.tracks > 0 ? PART_TRACKS | PART_TRUE_PDG | (beam.slice ? PART_TRACK_TIMES : 0)
+                               : 0;
     *simulator = (Simulator){{.read = read_simulator,
                               .close = close_simulator,
                               .name = "the simulation",
@@ -70,7 +72,7 @@ Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
                               .parts = PART_ID | PART_ORIGIN | PART_HITS | PART_LABELS |
                                        PART_TRUTH | (beam.slice ? PART_TIMES : 0) | track_parts},
                              *config,
-                             &simulator->config.simulation,
+                             &simulator->config.toy,
                              .beam = beam};
     simulator->random = gsl_rng_alloc(gsl_rng_mt19937);
     simulator->clock = gsl_rng_alloc(gsl_rng_taus2);

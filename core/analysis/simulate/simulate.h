@@ -1,9 +1,9 @@
-/* A toy generator of events with truth, for the camera and rings of a preset's [simulation]. */
+/* A toy generator of events with truth, for the camera and rings of a preset's [toy]. */
 #ifndef ENNRING_ANALYSIS_SIMULATE_H
 #define ENNRING_ANALYSIS_SIMULATE_H
 
+#include "core/config/config.h"
 #include "core/data/stream.h"
-#include "core/method/config.h"
 
 #include <ennring/analysis.h>
 

@@ -2,9 +2,11 @@
 #ifndef ENNRING_ANALYSIS_SIMULATE_SIMULATOR_H
 #define ENNRING_ANALYSIS_SIMULATE_SIMULATOR_H
 
-#include "core/analysis/simulate/simulate.h"
 #include "core/base/memory.h"
+#include "core/config/config.h"
+#include "core/data/stream.h"
 
+#include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
 
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
 typedef struct {
     Source source;
     Config config;
-    const SimulationKeys *keys;
+    const ToyKeys *keys;
     ennring_beam beam;
     gsl_rng *random, *clock, *tracker;   /* apart, so that times and tracks change no hit */
     gsl_ran_discrete_t *cells[N_LAYERS]; /* draw a cell of the map by its level; NULL without one */

@@ -5,13 +5,7 @@
 
 #include "core/backends/backend.h"
 #include "core/backends/opencl/devices.h"
-
-typedef struct {
-    uint32_t units,
-        n_parts;     /* with n_parts > 0, that many sub-devices share `units` compute units */
-    size_t n_queues; /* one for each sub-device, if there are several */
-    bool is_timed;
-} OpenclPlan;
+#include "core/backends/opencl/plan.h"
 
 /* Call it between drivers_enter and drivers_leave. */
 MUST_USE Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model,

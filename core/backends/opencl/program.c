@@ -40,11 +40,10 @@ static void add_build_log(cl_program built, cl_device_id device, Error *error) {
 
 static bool compile(Program *program, Build build, Error *error) {
     char options[256];
-    const int length =
-        snprintf(options, sizeof options,
-                 "-cl-std=CL1.2 -w -DCPU_SHAPE=%d -DHAS_FAST_MEMORY=%d -DTEAMS_A_GROUP=%u%s",
-                 program->has_cpu_shape, build == BUILD_FAST, program->teams_a_group,
-                 program->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    const int length = snprintf(options, sizeof options,
+                                "-cl-std=CL1.2 -w -DHAS_FAST_MEMORY=%d -DTEAMS_A_GROUP=%u%s",
+                                build == BUILD_FAST, program->teams_a_group,
+                                program->is_exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     /* NVIDIA's compiler would take twice the registers, and so halve the teams in flight. Small
      * teams need more, since a warp's teams cannot share those that hold an event's addresses. */
     const bool is_small = program->teams_a_group > 1;
@@ -52,7 +51,7 @@ static bool compile(Program *program, Build build, Error *error) {
         snprintf(options + length, sizeof options - (size_t)length,
                  " -DIS_NVIDIA -DCREW_SIZE=%d -cl-nv-maxrregcount=%d", is_small ? 2 : 4,
                  is_small ? 80 : 64);
-    const char *source = EMBEDDED_KERNELS;
+    const char *source = program->has_cpu_shape ? EMBEDDED_CPU_KERNELS : EMBEDDED_GPU_KERNELS;
     cl_program built;
     cl_int status;
     if (!CL_MAKE(error, built, clCreateProgramWithSource, program->context, 1, &source, NULL))

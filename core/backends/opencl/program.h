@@ -2,14 +2,16 @@
 #ifndef ENNRING_OPENCL_PROGRAM_H
 #define ENNRING_OPENCL_PROGRAM_H
 
+#include "core/backends/backend.h"
 #include "core/backends/opencl/calls.h"
-#include "core/backends/opencl/opencl.h"
+#include "core/backends/opencl/devices.h"
+#include "core/backends/opencl/plan.h"
 
 #include <pthread.h>
 
 enum { WARP = 32 };
 
-/* The kernels are built in the ways that kernels/shape.cl describes: with their columns in the
+/* The kernels are built in the ways that kernels/fast.cl describes: with their columns in the
  * arena, which serves any event, and on a GPU also with some in local memory. */
 typedef enum { BUILD_PLAIN, BUILD_FAST, N_BUILDS } Build;
 

@@ -1,0 +1,59 @@
+#include "core/model/detector.h"
+
+#include "core/model/particles.h"
+#include "core/model/radii.h"
+#include "kernels/seed.h"
+
+#define COPY_KEY(name) .name = (float)keys->name,
+
+static Method method_of(const Config *config, Unit unit) {
+    const FinderKeys *keys = &config->finder;
+    const double sigma_in_unit = unit_convert(keys->hit_sigma, config->length_unit, unit);
+    Method method = {METHOD_KEYS(COPY_KEY)};
+    method.hit_sigma = (float)sigma_in_unit;
+    /* float holds 2^22 sigma to half a sigma; PARKED must stay far beyond the limit. */
+    method.max_coordinate = (float)fmin(fmax(1e6, 0x1p22 * sigma_in_unit), 1e12 * sigma_in_unit);
+    return method;
+}
+
+static void fill_map(CameraMap *filled, const Map *map, double sigma) {
+    filled->x = (float)(map->map_x / sigma);
+    filled->y = (float)(map->map_y / sigma);
+    filled->per_cell = (float)(sigma / map->map_cell);
+    filled->columns = (uint32_t)map->columns;
+    filled->rows = (uint32_t)map->rows[LAYER_LIVE];
+    for (size_t cell = 0; cell < map->columns * map->rows[LAYER_LIVE]; cell++) {
+        const double level = map->rows[LAYER_BACKGROUND]
+                                 ? USUAL_BACKGROUND * map_level(map->cells[LAYER_BACKGROUND][cell])
+                                 : USUAL_BACKGROUND;
+        const int live = map->cells[LAYER_LIVE][cell] - '0';
+        const int background = (int)CLAMPED(level + 0.5, 1, 255);
+        filled->cells[cell] = (unsigned short)(live + LIVE_VALUES * live * background);
+    }
+}
+
+static void fill_model(Model *model, const Config *config, Unit unit) {
+    memset(model, 0, sizeof *model);
+    model->method = method_of(config, unit);
+    radii_fill(model, config);
+    for (size_t k = 0; k < FAN_CIRCLES; k++)
+        model->fan_cosines[k] =
+            (k < FAN_HALF ? 1.0F : -1.0F) * (const float[]){FAN_COSINES}[k % FAN_HALF];
+    memcpy(&model->network, config->weights, sizeof config->weights);
+    if (config->finder.camera_map > 0 && config->map.rows[LAYER_LIVE] > 0)
+        fill_map(&model->map, &config->map, config->finder.hit_sigma);
+}
+
+void detector_fill(Detector *detector, const Config *config, Unit unit) {
+    detector->unit = unit;
+    fill_model(&detector->model, config, unit);
+    mask_fill(&detector->mask, config, unit);
+    detector->n_radiators = config->n_radiators;
+    for (size_t i = 0; i < config->n_radiators; i++)
+        detector->radiators[i] = config_radiator(config, i, unit);
+    detector->photon_tails = config->finder.photon_tails;
+    detector->crosstalk = (float)config->finder.crosstalk;
+    detector->time_window = (float)config->finder.time_window;
+    detector->centre_error_scale = (float)config->finder.centre_error_scale;
+    detector->radius_error_scale = (float)config->finder.radius_error_scale;
+}

@@ -1,0 +1,21 @@
+/* All that is known of a detector, in the form that the finder, validation and identification use.
+ */
+#ifndef ENNRING_MODEL_DETECTOR_H
+#define ENNRING_MODEL_DETECTOR_H
+
+#include "core/model/mask.h"
+
+/* Its lengths are in the unit of the hits. */
+typedef struct {
+    Unit unit;   /* unknown until it is filled */
+    Model model; /* what a device is told */
+    Mask mask;
+    size_t n_radiators;
+    Radiator radiators[MOST_RADIATORS]; /* with a guess for each key that is left out */
+    double photon_tails;
+    float crosstalk, time_window, centre_error_scale, radius_error_scale;
+} Detector;
+
+void detector_fill(Detector *detector, const Config *config, Unit unit);
+
+#endif

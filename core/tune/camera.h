@@ -1,0 +1,15 @@
+/* What the hits alone say of the camera. */
+#ifndef ENNRING_TUNE_CAMERA_H
+#define ENNRING_TUNE_CAMERA_H
+
+#include "core/tune/study.h"
+
+/* Its pitch, hot pixels and live area. It takes the hot pixels out of the events. */
+MUST_USE bool measure_camera(Study *study, Batch *events, Error *error);
+
+/* Fills a layer of the map with the smoothed density of some points. */
+MUST_USE bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, Error *error);
+
+double live_area(const Map *map);
+
+#endif

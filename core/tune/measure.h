@@ -1,0 +1,27 @@
+/* What the rings of some events, found or true, and the hits that they leave, are like. */
+#ifndef ENNRING_TUNE_MEASURE_H
+#define ENNRING_TUNE_MEASURE_H
+
+#include "core/tune/study.h"
+
+typedef struct {
+    double rings; /* an event */
+    double radii[N_QUANTILES],
+        brightness[N_QUANTILES]; /* the second in hits at the nominal radius */
+    double low_radius, high_radius, slope, width;
+} ClassMeasures;
+
+typedef struct {
+    ClassMeasures classes[MOST_CLASSES];
+    double tail_share, ellipticity;
+    double loose_hits, doubles, clusters,
+        cluster_hits;         /* hits in no ring, and their groups, an event */
+    double at_centre, around; /* those hits, for each ring */
+    size_t n_rings;
+} Measures;
+
+/* With `map`, its layers of background and centres are filled too. */
+MUST_USE bool measure_rings(Study *study, const Batch *events, const Batch *results,
+                            Measures *measures, Map *map, Error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* What can be said of found rings without truth. */
+#ifndef ENNRING_TUNE_QUALITY_H
+#define ENNRING_TUNE_QUALITY_H
+
+#include "core/analysis/figures.h"
+#include "core/run/pipeline.h"
+
+/* Zero it at first; after a failure too, it is ended by quality_free, which leaves the figures. */
+typedef struct {
+    const char *name;
+    Batch events, results; /* the first few million hits, and their rings */
+    Config *config;        /* in the unit of the events */
+    Config *camera; /* as measured: its map, and its mask with the hot pixels that `config` lacks
+                       last */
+    double pitch, ghost_rate, accidental_rate, efficiency, findable_efficiency;
+    ARRAY(float)
+    embedded_hits, embedded_found; /* by embedded ring: its hits, and 1 if it was found */
+    FigureList figures;
+} Quality;
+
+/* `results` may be NULL: the finder then finds them. */
+MUST_USE bool quality_assess(Quality *quality, Finder *finder, Source *events, Source *results,
+                             Error *error);
+
+void quality_free(Quality *quality);
+
+#endif

@@ -1,0 +1,12 @@
+/* What the tracks say of the radiators. */
+#ifndef ENNRING_TUNE_RADIATORS_H
+#define ENNRING_TUNE_RADIATORS_H
+
+#include "core/analysis/figures.h"
+#include "core/tune/study.h"
+
+/* Measures each with the tracks of `events`, and reports what contradicts its keys. */
+MUST_USE bool measure_radiators(Study *study, const Batch *events, FigureList *figures,
+                                Error *error);
+
+#endif

@@ -1,0 +1,279 @@
+#include "core/tune/sample.h"
+
+#include "core/model/light.h"
+#include "core/run/bursts.h"
+#include "core/tune/classes.h"
+
+#include <stdlib.h>
+
+enum { MOST_EVENTS = 200000, MOST_HITS = 8000000, FEWEST_BURST_HITS = 5 };
+
+static bool copy_hit(const Batch *from, size_t hit, Batch *to, Error *error) {
+    const size_t row = to->count[HITS];
+    if (row + 1 >= to->capacity[COLUMN_x] && !batch_reserve(to, HITS, row + 2, error))
+        return false;
+    to->count[HITS]++;
+    to->x[row] = from->x[hit];
+    to->y[row] = from->y[hit];
+    if (to->parts & PART_LABELS)
+        to->label[row] = from->label[hit];
+    return true;
+}
+
+bool copy_true_ring(const Batch *from, size_t ring, Batch *to, Error *error) {
+    const size_t row = to->count[TRUE_RINGS];
+    if (!batch_resize(to, TRUE_RINGS, row + 1, error))
+        return false;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (COLUMNS[i].level == TRUE_RINGS)
+            memcpy(batch_values(to, i, row), batch_values(from, i, ring), COLUMNS[i].size);
+    return true;
+}
+
+bool start_like(Batch *batch, const Batch *model, Error *error) {
+    return batch_reset(batch,
+                       PART_ID | PART_ORIGIN |
+                           (model->parts & (PART_HITS | PART_LABELS | PART_TRUTH)),
+                       error) &&
+           batch_reserve(batch, HITS, model->count[HITS] + 2, error);
+}
+
+static bool copy_event(const Batch *events, size_t event, const uint8_t *is_dropped, Batch *kept,
+                       Error *error) {
+    size_t begin[LEVEL_COUNT];
+    size_t end[LEVEL_COUNT];
+    batch_event_start(events, event, begin);
+    batch_event_start(events, event + 1, end);
+    bool ok = true;
+    for (size_t hit = begin[HITS]; ok && hit < end[HITS]; hit++)
+        ok = (is_dropped && is_dropped[hit]) || copy_hit(events, hit, kept, error);
+    for (size_t ring = begin[TRUE_RINGS]; ok && ring < end[TRUE_RINGS]; ring++)
+        ok = copy_true_ring(events, ring, kept, error);
+    return ok && batch_close_event(kept, (int64_t)kept->count[EVENTS], error);
+}
+
+bool drop_hits(const Batch *events, const uint8_t *is_dropped, Batch *kept, Error *error) {
+    bool ok = start_like(kept, events, error);
+    for (size_t event = 0; ok && event < events->count[EVENTS]; event++)
+        ok = copy_event(events, event, is_dropped, kept, error);
+    return ok;
+}
+
+bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *error) {
+    if (!drop_hits(events, NULL, mixed, error))
+        return false;
+    mixed->parts &= ~(unsigned)(PART_LABELS | PART_TRUTH);
+    for (size_t hit = 0; hit < mixed->count[HITS]; hit++) {
+        const size_t other = gsl_rng_uniform_int(random, events->count[HITS]);
+        mixed->x[hit] = events->x[other];
+        mixed->y[hit] = events->y[other];
+    }
+    return true;
+}
+
+/* Pairs of an event's hits that are closer in time than `span`, less the next as many, which noise
+ * would give. The times are sorted within each event. */
+static double excess_pairs(const Batch *events, const double *t, size_t n_events, double span) {
+    double excess = 0;
+    for (size_t event = 0; event < n_events; event++) {
+        const int64_t end = events->hit_offsets[event + 1];
+        for (int64_t hit = events->hit_offsets[event], near = hit, far = hit; hit < end; hit++) {
+            while (near < end && t[near] - t[hit] <= span)
+                near++;
+            while (far < end && t[far] - t[hit] <= 2 * span)
+                far++;
+            excess += (double)(2 * near - hit - 1 - far);
+        }
+    }
+    return excess;
+}
+
+/* That excess stops growing once the span holds a collision's hits, at about three times their
+ * spread. */
+bool measure_times(Study *study, const Batch *events, Error *error) {
+    const size_t n_events =
+        GREATER(events_that_fit(events->hit_offsets, events->count[EVENTS], 200000), 1);
+    const size_t count = (size_t)events->hit_offsets[n_events];
+    double *t = memory_new(count, sizeof *t, error);
+    if (!t)
+        return false;
+    double least = INFINITY;
+    for (size_t event = 0; event < n_events; event++) {
+        const ENNInput hits = batch_event_hits(events, event);
+        Numbers own = {memcpy(t + events->hit_offsets[event], hits.t, hits.n_hits * sizeof *t),
+                       hits.n_hits, 0};
+        quantile(&own, 0);
+        for (size_t i = 1; i < own.count; i++)
+            least = own.items[i] > own.items[i - 1] ? fmin(least, own.items[i] - own.items[i - 1])
+                                                    : least;
+    }
+    double span = fmax(1.01 * least, 1e-3);
+    while (span < 1e8) {
+        const double excess = excess_pairs(events, t, n_events, span);
+        if (excess > (double)count && excess_pairs(events, t, n_events, 2 * span) < 1.05 * excess)
+            break;
+        span *= M_SQRT2;
+    }
+    free(t);
+    if (span < 1e8) {
+        study->config.toy.time_spread = span / 3.6;
+        study->config.finder.time_window = 4 * span;
+    }
+    return keep_settings(study, &study->config, error);
+}
+
+/* A burst gets the true rings that its hits name. */
+static bool copy_burst(const Batch *all, const Bursts *bursts, size_t burst, Batch *kept,
+                       Error *error) {
+    const size_t event = (size_t)bursts->pieces.batch.entry[burst];
+    const size_t first = kept->count[HITS];
+    const size_t first_ring = kept->count[TRUE_RINGS];
+    ARRAY(int32_t) labels = {0};
+    bool ok = true;
+    for (int64_t i = bursts->pieces.batch.hit_offsets[burst];
+         ok && i < bursts->pieces.batch.hit_offsets[burst + 1]; i++)
+        ok = copy_hit(all, (size_t)all->hit_offsets[event] + bursts->pieces.position.items[i], kept,
+                      error);
+    for (size_t hit = first; ok && (kept->parts & PART_LABELS) && hit < kept->count[HITS]; hit++) {
+        size_t own = 0;
+        while (own < labels.count && labels.items[own] != kept->label[hit])
+            own++;
+        if (kept->label[hit] < 0)
+            continue;
+        ok = own < kept->count[TRUE_RINGS] - first_ring ||
+             (ARRAY_PUSH(labels, kept->label[hit], error) &&
+              copy_true_ring(all, (size_t)(all->truth_offsets[event] + kept->label[hit]), kept,
+                             error));
+        kept->label[hit] = (int32_t)own;
+    }
+    free(labels.items);
+    return ok && batch_close_event(kept, (int64_t)kept->count[EVENTS], error);
+}
+
+/* True circles without labels cannot be told to a burst, so they serve only if no event has
+ * several. */
+static bool cut_into_bursts(const Config *config, Batch *all, Batch *events, Error *error) {
+    Bursts bursts = {0};
+    bool ok = bursts_split(&bursts, all, config->finder.time_window, error);
+    const int64_t *offsets = bursts.pieces.batch.hit_offsets;
+    size_t n_full = 0;
+    for (size_t burst = 0; ok && burst < bursts.pieces.batch.count[EVENTS]; burst++)
+        n_full += offsets[burst + 1] - offsets[burst] >= FEWEST_BURST_HITS;
+    const bool has_circles_only = (all->parts & (PART_TRUTH | PART_LABELS)) == PART_TRUTH;
+    if (ok && has_circles_only && n_full <= all->count[EVENTS] * 11 / 10) {
+        bursts_free(&bursts);
+        return drop_hits(all, NULL, events, error);
+    }
+    all->parts &= has_circles_only ? ~(unsigned)PART_TRUTH : ~0U;
+    ok = ok && start_like(events, all, error);
+    for (size_t burst = 0; ok && burst < bursts.pieces.batch.count[EVENTS]; burst++)
+        ok = offsets[burst + 1] - offsets[burst] < FEWEST_BURST_HITS ||
+             copy_burst(all, &bursts, burst, events, error);
+    bursts_free(&bursts);
+    return ok;
+}
+
+/* Truth that leaves out some hits cannot say what a ghost is, and is not used. */
+static bool keep_good(Batch *all, Batch *good, Error *error) {
+    bool ok = batch_reset(good, all->parts, error);
+    bool is_whole = all->parts & PART_TRUTH;
+    for (size_t event = 0; ok && event < all->count[EVENTS]; event++) {
+        bool is_good = all->status[event] == ENNRING_EVENT_GOOD;
+        for (int64_t hit = all->hit_offsets[event]; hit < all->hit_offsets[event + 1]; hit++) {
+            is_good &= isfinite(all->x[hit] + all->y[hit]) &&
+                       (!(all->parts & PART_TIMES) || isfinite(all->t[hit]));
+            is_whole =
+                is_whole &&
+                (!(all->parts & PART_LABELS) ||
+                 (all->label[hit] >= LABEL_NOISE &&
+                  all->label[hit] < all->truth_offsets[event + 1] - all->truth_offsets[event]));
+        }
+        ok = !is_good || batch_append(good, all, event, 1, error);
+    }
+    for (size_t ring = 0; ring < good->count[TRUE_RINGS]; ring++)
+        is_whole &= isfinite(good->true_x[ring] + good->true_y[ring] + good->true_r[ring]);
+    if (!is_whole || good->count[TRUE_RINGS] == 0)
+        good->parts &= ~(unsigned)(PART_LABELS | PART_TRUTH);
+    return ok;
+}
+
+bool load_events(Source *source, Batch *events, Error *error) {
+    Batch all = {0};
+    const bool ok =
+        ((source->parts & PART_HITS) ||
+         FAIL_ARGUMENT(error, "%s holds results, not events", source->name)) &&
+        batch_reset(&all, source->parts, error) &&
+        source_gather(source, &all, (BatchLimit){MOST_EVENTS, MOST_HITS, NULL}, error) &&
+        keep_good(&all, events, error);
+    batch_free(&all);
+    return ok;
+}
+
+bool take_sample(const Config *config, Batch *events, Batch *sample, Error *error) {
+    return events->parts & PART_TIMES && events->count[HITS] > 0
+               ? cut_into_bursts(config, events, sample, error)
+               : drop_hits(events, NULL, sample, error);
+}
+
+/* Each circle is taken to have the photons and the width of its class, and each label is drawn by
+ * the rings' shares of the hit. The likeliest ring would agree with the finder more often than the
+ * true one does, and so hide ghosts. */
+bool label_by_circles(const Study *study, Batch *events, Error *error) {
+    const Config *config = &study->config;
+    if (!batch_add_parts(events, PART_LABELS, error))
+        return false;
+    RingClass classes[MOST_CLASSES];
+    for (size_t i = 0; i < MOST_CLASSES; i++)
+        classes[i] = config_class(config, i < config->n_classes ? i : 0);
+    const double noise = config->finder.noise_density / pow(config->finder.hit_sigma, 2);
+    for (size_t event = 0; event < events->count[EVENTS]; event++) {
+        for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
+             hit++) {
+            double density = noise;
+            events->label[hit] = LABEL_NOISE;
+            for (int64_t ring = events->truth_offsets[event];
+                 ring < events->truth_offsets[event + 1]; ring++) {
+                const double r = events->true_r[ring];
+                const RingClass *own = &classes[class_of_radius(config, r) % MOST_CLASSES];
+                const double width = own->spread * config->finder.hit_sigma;
+                const float distance = hypotf(events->x[hit] - events->true_x[ring],
+                                              events->y[hit] - events->true_y[ring]) -
+                                       (float)r;
+                if (fabsf(distance) > 5 * width)
+                    continue;
+                const double photons = fmax(own->light, 10) * radius_factor(own, r);
+                const double light = light_at(light_of(photons, r, width, 0), distance);
+                density += light;
+                if (gsl_rng_uniform(study->random) * density < light)
+                    events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
+            }
+        }
+    }
+    return true;
+}
+
+bool rings_of_truth(const Batch *events, Batch *results, Error *error) {
+    if (!batch_reset(results, PART_RINGS, error) ||
+        !batch_resize(results, EVENTS, events->count[EVENTS], error) ||
+        !batch_resize(results, RINGS, events->count[TRUE_RINGS], error) ||
+        !batch_reserve(results, MEMBERS, events->count[HITS], error))
+        return false;
+    for (size_t event = 0; event < events->count[EVENTS]; event++) {
+        const int64_t first = events->truth_offsets[event];
+        const int64_t *hits = events->hit_offsets + event;
+        results->ring_offsets[event + 1] = events->truth_offsets[event + 1];
+        for (int64_t ring = first; ring < events->truth_offsets[event + 1]; ring++) {
+            for (int64_t hit = hits[0]; hit < hits[1]; hit++)
+                if (events->label[hit] == ring - first)
+                    results->member[results->count[MEMBERS]++] = (uint32_t)(hit - hits[0]);
+            results->member_offsets[ring + 1] = (int64_t)results->count[MEMBERS];
+            results->n_hits[ring] =
+                (int32_t)(results->member_offsets[ring + 1] - results->member_offsets[ring]);
+            results->ring_x[ring] = events->true_x[ring];
+            results->ring_y[ring] = events->true_y[ring];
+            results->ring_r[ring] = events->true_r[ring];
+            results->score[ring] = FLT_MAX;
+        }
+    }
+    return true;
+}
