@@ -50,7 +50,7 @@ static bool tell_format(Input *input, const Reading *reading, Error *error) {
     }
     if (!looks_standalone(input->path, &is, error))
         return false;
-    input->format = is && !reading->layout.has[FIELD_EVENT] ? FORMAT_STANDALONE : FORMAT_TABLE;
+    input->format = is && !reading->layout.has[COLUMN_id] ? FORMAT_STANDALONE : FORMAT_TABLE;
     return true;
 }
 
@@ -121,7 +121,7 @@ Reader *input_open(const Input *input, const Reading *reading, Error *error) {
     }
     if (input->format == FORMAT_TABLE)
         return table_reader_open(input->path, &reading->layout, error);
-    if (reading->layout.has[FIELD_EVENT]) {
+    if (reading->layout.has[COLUMN_id]) {
         FAIL_CONFIG(error, "%s: --columns names event, which only a table has", input->path);
         return NULL;
     }

@@ -161,15 +161,24 @@ static bool plan(Inputs *inputs, Error *error) {
     return true;
 }
 
+static void mark_unknown(Batch *batch, size_t column) {
+    for (size_t hit = 0; hit < batch->count[HITS]; hit++) {
+        void *value = batch_values(batch, column, hit);
+        if (column == COLUMN_label)
+            batch->label[hit] = LABEL_UNKNOWN;
+        else /* -1 as a whole number, and NaN as a real one */
+            memset(value, -1, COLUMNS[column].size);
+    }
+}
+
 /* Gives a batch the parts that only other inputs have. */
 static bool fill_missing(Batch *batch, unsigned parts, Error *error) {
     const unsigned missing = parts & ~batch->parts;
     if (!batch_add_parts(batch, missing, error))
         return false;
-    for (size_t hit = 0; (missing & PART_REF_IDS) && hit < batch->count[HITS]; hit++)
-        batch->ref_id[hit] = -1;
-    for (size_t hit = 0; (missing & PART_LABELS) && hit < batch->count[HITS]; hit++)
-        batch->label[hit] = LABEL_UNKNOWN;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (COLUMNS[column].level == HITS && (COLUMNS[column].part & missing))
+            mark_unknown(batch, column);
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         if ((COLUMNS[i].part & missing) && COLUMNS[i].into != VALUES)
             memset(batch_values(batch, i, 0), 0,

@@ -6,23 +6,33 @@
 #include <stdio.h>
 #include <strings.h>
 
-/* Our own name comes first. The others are in lower case, and without what is no letter or digit.
- */
+/* What else people call them, in lower case, and without what is no letter or digit. */
 static const struct {
     size_t column;
-    const char *own, *others;
-} NAMES[] = {{COLUMN_id, "event", " eventid eventnumber eventno eventnum evt evtid evtnum ievent "},
-             {COLUMN_x, "x", " hitx hitsx xhit posx xpos "},
-             {COLUMN_y, "y", " hity hitsy yhit posy ypos "},
-             {COLUMN_t, "t", " time times hitt hitst thit hittime hittimes timestamp "},
-             {COLUMN_ref_id, "ref_id", " refid "},
-             {COLUMN_track_x, "x", " trackx tracksx xtrack "},
-             {COLUMN_track_y, "y", " tracky tracksy ytrack "},
-             {COLUMN_momentum, "p", " momentum mom ptot trackp "},
-             {COLUMN_track_error, "sigma", " error err "},
-             {COLUMN_track_t, "t", " time trackt tracktime "},
-             {COLUMN_track_id, "id", " trackid "},
-             {COLUMN_true_pdg, "true_pdg", " truepdg pdg pdgid pdgcode mcpdg "}};
+    const char *others;
+} NAMES[] = {{COLUMN_id, " eventid eventnumber eventno eventnum evt evtid evtnum ievent "},
+             {COLUMN_x, " hitx hitsx xhit posx xpos "},
+             {COLUMN_y, " hity hitsy yhit posy ypos "},
+             {COLUMN_t, " time times hitt hitst thit hittime hittimes timestamp "},
+             {COLUMN_ref_id, " refid "},
+             {COLUMN_track_x, " trackx tracksx xtrack "},
+             {COLUMN_track_y, " tracky tracksy ytrack "},
+             {COLUMN_momentum, " momentum mom ptot trackp "},
+             {COLUMN_track_error, " error err "},
+             {COLUMN_track_t, " time trackt tracktime "},
+             {COLUMN_track_id, " trackid "},
+             {COLUMN_true_pdg, " truepdg pdg pdgid pdgcode mcpdg "}};
+
+/* A hit's true ring is of no use without the true rings. */
+bool is_table_column(size_t column, Level level) {
+    const Column *own = &COLUMNS[column];
+    return column == COLUMN_id || (own->level == level && (level == HITS || level == TRACKS) &&
+                                   (own->part & EVENT_PARTS & ~(unsigned)PART_LABELS));
+}
+
+const char *column_name(size_t column) {
+    return column == COLUMN_id ? "event" : strrchr(COLUMNS[column].path, '/') + 1;
+}
 
 static Name match(const char *text, size_t length, Level level) {
     char plain[40] = " ";
@@ -31,13 +41,13 @@ static Name match(const char *text, size_t length, Level level) {
         if (isalnum((unsigned char)text[i]) || (unsigned char)text[i] > 127)
             plain[used++] = (char)tolower((unsigned char)text[i]);
     plain[used] = ' ';
-    for (size_t i = 0; i < LENGTH_OF(NAMES); i++) {
-        const bool is_exact =
-            strlen(NAMES[i].own) == length && strncasecmp(text, NAMES[i].own, length) == 0;
-        if ((NAMES[i].column == COLUMN_id || COLUMNS[NAMES[i].column].level == level) &&
-            (is_exact || strstr(NAMES[i].others, plain)))
-            return (Name){NAMES[i].column, is_exact, ""};
-    }
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (is_table_column(column, level) && strlen(column_name(column)) == length &&
+            strncasecmp(text, column_name(column), length) == 0)
+            return (Name){column, true, ""};
+    for (size_t i = 0; i < LENGTH_OF(NAMES); i++)
+        if (is_table_column(NAMES[i].column, level) && strstr(NAMES[i].others, plain))
+            return (Name){NAMES[i].column, false, ""};
     return (Name){COLUMN_COUNT, false, ""};
 }
 

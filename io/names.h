@@ -11,7 +11,14 @@ typedef struct {
     char unit[16]; /* as in "x [mm]" or "t_ps", or "" */
 } Name;
 
-/* The column of `level` that a name stands for. The event's id counts for any level. */
+/* Whether a table of hits or of tracks, as `level` says, may give a column. The event's id counts
+ * for any level. */
+bool is_table_column(size_t column, Level level);
+
+/* Our own name for such a column. */
+const char *column_name(size_t column);
+
+/* The column of `level` that a name stands for. */
 Name name_lookup(const char *text, Level level);
 
 /* What a file says of its units. Zero it at first. */

@@ -4,6 +4,7 @@
 #include "core/base/pending.h"
 #include "core/base/words.h"
 #include "io/hdf5/format.h"
+#include "io/names.h"
 #include "io/text/formats.h"
 #include "io/tracks.h"
 
@@ -50,11 +51,13 @@ static void warn_of_losses(const Output *output) {
     static const struct {
         unsigned parts;
         const char *name;
-    } KINDS[] = {{PART_TIMES, "the hits' times"},
-                 {PART_REF_IDS, "the hits' ref_id"},
-                 {PART_TRUTH | PART_LABELS, "the truth"},
-                 {PART_TRACKS, "the tracks"}};
+    } KINDS[] = {{PART_TRUTH | PART_LABELS, "the truth"}, {PART_TRACKS, "the tracks"}};
     const Unit unit = output->sink.provenance.unit;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (column != COLUMN_id && is_table_column(column, HITS) &&
+            (COLUMNS[column].part & output->sink.parts & ~output->writer->parts))
+            warn("%s has no place for the hits' %s", output->pending.path,
+                 column == COLUMN_t ? "times" : column_name(column));
     for (size_t i = 0; i < LENGTH_OF(KINDS); i++)
         if (KINDS[i].parts & output->sink.parts & ~output->writer->parts &
             (output->tracks ? ~(unsigned)PART_TRACKS : ~0U))

@@ -7,18 +7,10 @@ It needs the package: PYTHONPATH=build/python scripts/physics.py [TABLE...]
 import argparse
 
 import ennring
+from presets import PRESETS
 
-COUNTS = {
-    "cbm": 2000,
-    "cbm-fast": 2000,
-    "mrich": 20_000,
-    "na62": 20_000,
-    "na62-fast": 20_000,
-    "rich2": 1000,
-    "drich": 4000,
-}
 RATES = ("reference_efficiency", "findable_efficiency", "ghost_rate")
-SAMPLE_SEED, TUNING_SEED = 1, 2  # scripts/presets has another
+SAMPLE_SEED, TUNING_SEED = 1, 2  # presets.py has another
 
 
 def print_row(*cells: object) -> None:
@@ -33,8 +25,16 @@ def judge(events: ennring.Events, config: ennring.Config | str) -> ennring.Repor
     return ennring.evaluate(events, ennring.Finder(config).find(events))
 
 
+def count_of(preset: str) -> int:
+    """The events that hold some two million hits, from 1000 to 20,000."""
+    return min(
+        max(int(round(2e6 / float(ennring.Config(preset)["learned_event_hits"]), -3)), 1000), 20_000
+    )
+
+
 def presets() -> None:
-    for name, count in COUNTS.items():
+    for name in PRESETS:
+        count = count_of(name)
         events = ennring.simulate(name, count, seed=SAMPLE_SEED)
         told = judge(events, name)
         lengths = [
@@ -54,15 +54,15 @@ def presets() -> None:
 
 
 def cuts() -> None:
-    events = ennring.simulate("cbm", COUNTS["cbm"], seed=SAMPLE_SEED)
+    events = ennring.simulate("cbm", count_of("cbm"), seed=SAMPLE_SEED)
     for cut in (0, ennring.Config("cbm")["min_score"], 12, 16, 20):
         print_row(f"{cut:.3g}", *percents(judge(events, ennring.Config("cbm", min_score=cut))))
 
 
 def tuned() -> None:
     for name in ("cbm", "mrich", "rich2", "drich"):
-        full = ennring.simulate(name, min(COUNTS[name], 5000), seed=TUNING_SEED)
-        events = ennring.simulate(name, COUNTS[name], seed=SAMPLE_SEED)
+        full = ennring.simulate(name, min(count_of(name), 5000), seed=TUNING_SEED)
+        events = ennring.simulate(name, count_of(name), seed=SAMPLE_SEED)
         cells = []
         for hidden in ((), ("hits/truth",), ("hits/truth", "truth/")):
             kept = {

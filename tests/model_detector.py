@@ -13,10 +13,10 @@ erf = np.vectorize(math.erf)
 class Detector:
     """Its attributes are the configuration's keys, with the radii in units of hit_sigma."""
 
-    def __init__(self, configuration):
-        self.text = dict(line.split(" = ") for line in configuration.splitlines() if " = " in line)
+    def __init__(self, keys):
+        self.text = keys
         for key, value in self.text.items():
-            if "." not in key and key != "length_unit":
+            if "." not in key and key not in ("length_unit", "score_layers"):
                 setattr(self, key, float(value))
         names = dict.fromkeys(key.split(".")[1] for key in self.text if key.startswith("class."))
         self.classes = [self.read_class(name) for name in names or ["0"]]
@@ -36,7 +36,12 @@ class Detector:
         self.weights = np.array(" ".join(self.rows("score")).split(), float)
 
     def rows(self, table):
-        return [value for key, value in self.text.items() if key.startswith(f"{table}.")]
+        rows = []
+        for key, value in self.text.items():
+            if key.startswith(f"{table}."):
+                numbers = key.rsplit(".")[-1].split("-")
+                rows += [value] * (int(numbers[-1]) - int(numbers[0]) + 1)
+        return rows
 
     def read_class(self, name):
         own = SimpleNamespace(spread=1, photons=16, photon_slope=0, rings=1)

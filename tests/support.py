@@ -1,5 +1,6 @@
 """Runs the program, and writes and reads its files with h5py."""
 
+import configparser
 import json
 import os
 import subprocess
@@ -13,7 +14,7 @@ BUILD = Path(os.environ.get("ENNRING_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "ennring"
 FAULTY = BUILD / "tests" / "ennring-faulty"
 CORES = len(os.sched_getaffinity(0))
-PRESETS = ["cbm", "cbm-fast", "drich", "mrich", "na62", "na62-fast", "rich2"]
+PRESETS = sorted({path.stem for path in ROOT.glob("config/*.ini")} - {"defaults", "score"})
 PITCH = 0.6125
 REFERENCE = ("--device", "reference")
 
@@ -65,6 +66,27 @@ def columns(path):
 def find(*words, **how):
     run("find", *words, "-o", "found.h5", "--force", **how)
     return columns("found.h5")
+
+
+def sections_of(text):
+    parser = configparser.ConfigParser()
+    parser.read_string("[head]\n" + text)
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def keys_of(text):
+    """A configuration's keys, under the names that --set takes."""
+    return {
+        f"{section}.{key}" if "." in section else key: value
+        for section, keys in sections_of(text).items()
+        for key, value in keys.items()
+    }
+
+
+def configuration(*words):
+    """The text that a result stores, with those options."""
+    find(write_events("one.h5", [circle(0, 0)]), *REFERENCE, *words)
+    return summary("info", "found.h5")["configuration"]
 
 
 def read_events(*words, **how):

@@ -13,6 +13,7 @@ from support import (
     circle,
     columns,
     find,
+    keys_of,
     hit_columns,
     read_events,
     refused,
@@ -149,7 +150,7 @@ def test_h5py_reads_the_result_as_the_format_lays_it_out():
     assert np.array_equal(found["rings/hit_ref_id"], 1000 + found["rings/hit_index"])
     with h5py.File("found.h5") as file:
         attributes = dict(file.attrs)
-    settings = dict(line.split(" = ") for line in attributes["configuration"].splitlines())
+    settings = keys_of(attributes["configuration"])
     distance = np.hypot(*(hits[best[5]] - best[:2]).T) - best[2]
     chi2 = np.sum((distance / float(settings["hit_sigma"])) ** 2) / (len(distance) - 3)
     assert best[3] == pytest.approx(chi2, rel=1e-4)

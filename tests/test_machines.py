@@ -200,7 +200,7 @@ def test_a_gpu_s_shape_copes_with_more_hits_than_its_memories_hold():
 
 @pytest.mark.unsanitized
 def test_only_opencl_1_2_is_called():
-versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
+    versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout))
     assert versions and max(versions) <= "1.2"
 
 
@@ -214,8 +214,8 @@ versions = set(re.findall(r"@OPENCL_(\d\.\d)", shell("nm", "-D", PROGRAM).stdout
     ],
 )
 def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
-        shutil.copy(BUILD / "core" / "EMBEDDED_GPU_KERNELS.c.txt", "all.cl")
-strict = ["-cl-std=CL1.2", "-pedantic-errors", "-O1", "-nogpulib", "-S"]
+    shutil.copy(BUILD / "core" / "EMBEDDED_GPU_KERNELS.c.txt", "all.cl")
+    strict = ["-cl-std=CL1.2", "-pedantic-errors", "-O1", "-nogpulib", "-S"]
     shell("clang", "-target", *target.split(), *strict, "all.cl", "-o", "all.s")
     assert "run_find_candidates" in Path("all.s").read_text()
     shell("clang", "-target", *target.split(), *strict, "-emit-llvm", "all.cl", "-o", "all.ll")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from model import Model
-from support import ROOT, events_of, find, rings_of, simulate, summary, write_events
+from support import ROOT, events_of, find, keys_of, rings_of, simulate, summary, write_events
 
 HAND_WRITTEN = ROOT / "config" / "defaults.ini"
 
@@ -30,7 +30,7 @@ def test_whole_events_give_the_model_s_rings(toy, count, words):
     events = events_of(simulate("toy.h5", count, "--config", toy))
     events = [np.unique(hits[hits[:, 1] > 0] if toy == "cbm" else hits, axis=0) for hits in events]
     found = find(write_events("a.h5", events), *words)
-    model = Model(summary("info", "found.h5")["configuration"])
+    model = Model(keys_of(summary("info", "found.h5")["configuration"]))
     n_agreeing = n_theirs = 0
     for event, hits in enumerate(events):
         theirs = model.find(hits.astype(float) @ [1, 1j])

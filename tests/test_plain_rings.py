@@ -6,12 +6,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import PRESETS, ROOT, events_of, find, rings_of, simulate, write_events
+from support import (
+    PRESETS,
+    configuration,
+    events_of,
+    find,
+    keys_of,
+    rings_of,
+    simulate,
+    write_events,
+)
 
 
-def keys_of(preset):
-    text = (ROOT / "config" / f"{preset}.ini").read_text()
-    return {key: float(value) for key, value in re.findall(r"(?m)^([\w.]+) = ([-\d.e]+)$", text)}
+def numbers_of(preset):
+    keys = keys_of(configuration("--config", preset))
+    return {
+        key: float(value)
+        for key, value in keys.items()
+        if re.fullmatch(r"[-\d.e]+", value) and "map." not in key
+    }
 
 
 def middle_of(keys):
@@ -37,7 +50,7 @@ def share_found(found, centres, keys):
 
 def distrustful(preset):
     """The preset with a network that rejects every ring."""
-    lines = (ROOT / "config" / f"{preset}.ini").read_text().splitlines()
+    lines = configuration("--config", preset).splitlines()
     last = max(i for i, line in enumerate(lines) if line.startswith("score."))
     lines[last] = lines[last].rsplit(" ", 1)[0] + " -1e6"
     Path("distrustful.ini").write_text("\n".join(lines))
@@ -46,7 +59,7 @@ def distrustful(preset):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_clean_ring_stays_found_as_it_gains_photons(preset):
-    keys, random = keys_of(preset), np.random.default_rng(1)
+    keys, random = numbers_of(preset), np.random.default_rng(1)
     centre = middle_of(keys)
     whole = [clean_ring(random, keys, centre, 400) for _ in range(10)]
     events = [hits[:count] for hits in whole for count in (25, 30, 40, 55, 80, 120, 200, 400)]
@@ -57,7 +70,7 @@ def test_a_clean_ring_stays_found_as_it_gains_photons(preset):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_clean_ring_stays_found_wherever_it_is_moved(preset):
     """It is laid over the toy's events, from the camera's middle to far beyond its edge."""
-    keys, random = keys_of(preset), np.random.default_rng(2)
+    keys, random = numbers_of(preset), np.random.default_rng(2)
     half = np.array([keys["camera_max_x"], keys["camera_max_y"]]) - middle_of(keys)
     centres = middle_of(keys) + random.uniform(-1, 1, (60, 2)) * (half + 3 * keys["nominal_radius"])
     crowds = events_of(simulate("toy.h5", len(centres), "--config", preset))
@@ -70,7 +83,7 @@ def test_a_clean_ring_stays_found_wherever_it_is_moved(preset):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_no_network_can_take_away_a_bright_ring_or_two_that_nearly_coincide(preset):
-    keys, random = keys_of(preset), np.random.default_rng(3)
+    keys, random = numbers_of(preset), np.random.default_rng(3)
     centre, apart = middle_of(keys), np.array([0.8 * keys["hit_sigma"], 0])
     events = [clean_ring(random, keys, centre, 60) for _ in range(20)]
     events += [
@@ -84,7 +97,7 @@ def test_no_network_can_take_away_a_bright_ring_or_two_that_nearly_coincide(pres
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_filled_blobs_are_not_plain_rings(preset):
-    keys, random = keys_of(preset), np.random.default_rng(4)
+    keys, random = numbers_of(preset), np.random.default_rng(4)
     blobs = []
     for size in np.tile([0.01, 0.1, 0.5, 0.8, 1, 1.2, 1.6], 10) * keys["nominal_radius"]:
         count = random.integers(40, 400)

@@ -1,6 +1,5 @@
 """Presets, overrides and length units."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +9,15 @@ from support import (
     PRESETS,
     REFERENCE,
     ROOT,
+    assert_same,
     circle,
+    configuration,
     events_of,
     find,
+    keys_of,
     refused,
+    sections_of,
+    simulate,
     summary,
     write_events,
 )
@@ -28,8 +32,7 @@ def hits(in_own_folder):
 
 
 def settings(*words):
-    find("hits.h5", *REFERENCE, *words)
-    return dict(re.findall(r"(\S+) = (.*)", summary("info", "found.h5")["configuration"]))
+    return keys_of(configuration(*words))
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,12 @@ def test_a_file_as_people_type_it_equals_the_same_overrides(text):
         ("mask.0 = 1 2", ["mask_radius"]),
         ("map_cell = 1\nmap.live.0 = 99\nmap.live.1 = 9", ["line 3", "equally long"]),
         ("score.0 = 1 2 3", ["score's rows", "not as `tune` wrote them"]),
+        ("map_cell = 1\nmap.live.0-2 = 99\nmap.live.2 = 99", ["line 3", "in order"]),
+        ("map_cell = 1\nmap.live.0-99999 = 99", ["line 2", "cells in all"]),
+        ("base = lhcb", ["base", "lhcb", "na62"]),
+        ("base =", ["line 1", "base names no"]),
+        ("base = bad.ini", ["circle"]),
+        ("score_layers = 27 64 16", ["score_layers", "27 32 16"]),
         ("score_version = 3", ["score_version is 3", "version 2"]),
         ("score_version = 2", ["score is cut off"]),
         ("format_version = 3", ["format_version is 3", "1 to 2"]),
@@ -91,11 +100,65 @@ def test_a_bad_override_or_name_gives_2():
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_the_shipped_files_are_the_built_in_presets_and_give_every_key(name):
-    path = ROOT / "config" / f"{name}.ini"
-    built_in = settings("--config", name)
-    assert settings("--config", path) == built_in
-    assert set(re.findall(r"(?m)^([\w.]+) =", path.read_text())) == set(built_in)
+def test_the_shipped_files_are_the_built_in_presets_and_what_is_stored_reads_back(name):
+    built_in = configuration("--config", name)
+    Path("stored.ini").write_text(built_in)
+    assert configuration("--config", ROOT / "config" / f"{name}.ini") == built_in
+    assert configuration("--config", "stored.ini") == built_in
+
+
+def test_the_file_of_defaults_shows_what_a_key_that_is_left_out_has():
+    Path("bare.ini").write_text("format_version = 2")
+    bare = sections_of(configuration("--config", "bare.ini"))
+    bare["score"] = {key: value for key, value in bare["score"].items() if key[:5] != "score"}
+    assert sections_of(DEFAULTS.read_text()) == bare
+
+
+def test_a_file_gets_what_it_leaves_out_from_its_base():
+    Path("site").mkdir()
+    Path("site/detector.ini").write_text("base = drich\n[radiator.gas]\nphotons = 31\n")
+    Path("site/run.ini").write_text("max_radius = 25\nlength_unit = cm\nBase = detector.ini\n")
+    same = ("length_unit=cm", "max_radius=25", "radiator.gas.photons=31")
+    expected = settings("--config", "drich", *(f"--set={key}" for key in same))
+    assert settings("--config", "site/run.ini") == expected != settings("--config", "drich")
+
+
+def test_a_map_replaces_the_base_s_whole():
+    Path("a.ini").write_text("base = cbm\n[map]\nmap.live.0 = 990\nmap.live.1-2 = 990\n")
+    rows = {key: row for key, row in settings("--config", "a.ini").items() if "map." in key}
+    assert rows == {"map.live.0-2": "990"}
+
+
+@pytest.mark.parametrize("has_class", [True, False])
+def test_no_key_of_the_toy_changes_a_result(has_class):
+    """Without a class, identification has to guess, and the toy must not inform that either."""
+    Path("bare.ini").write_text(
+        "length_unit = mm\nhit_sigma = 2\nmin_radius = 20\nmax_radius = 230\n"
+        "[radiator.gas]\nrefractive_index = 1.00076\nfocal_length = 1100\n"
+    )
+    words = ("--config", "drich" if has_class else "bare.ini", *REFERENCE)
+    sample = simulate("a.h5", 10, "--config", "drich")
+    toy = sections_of(configuration(*words))["toy"]
+    whole = {"round_camera": 1, "hexagonal": 1, "measured_events": 1, "cameras": 1 + has_class}
+    whole |= {"tube_pixels": 3, "fewest_primaries": 5, "most_primaries": 9, "hot_pixels": 2}
+    changed = {
+        key: " ".join(str(whole.get(key, 0.9 * float(one) + 0.01)) for one in value.split())
+        for key, value in toy.items()
+        if not key.startswith("map.")
+    }
+    assert len(changed) > 35 and all(
+        float(changed[key].split()[0]) != float(toy[key].split()[0]) for key in changed
+    )
+    expected = find(sample, *words)
+    assert np.isfinite(expected["pid/kaon"]).any() and len(expected["rings/x"]) > 10
+    assert_same(
+        find(sample, *words, *(f"--set={key}={to}" for key, to in changed.items())), expected
+    )
+    assert not np.array_equal(
+        find(sample, *words, "--set=photon_tails=0.4")["pid/kaon"],
+        expected["pid/kaon"],
+        equal_nan=True,
+    )
 
 
 def test_a_preset_in_another_unit_converts_the_keys_that_it_leaves_out():

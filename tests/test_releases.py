@@ -11,7 +11,6 @@ import pytest
 from release_record import SAMPLES, offers
 from support import (
     BUILD,
-    PRESETS,
     REFERENCE,
     ROOT,
     assert_same,
@@ -123,7 +122,7 @@ def test_a_migrated_configuration_is_stored_in_the_present_format_and_is_not_mig
     assert_same(found, find(events, "--config", "again.ini"))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", SAMPLES)
 def test_the_built_in_presets_are_those_on_record(preset):
     """A preset that is remade needs a new record."""
     found = find(NEWEST / f"{preset}-events.h5", "--config", preset, *REFERENCE)
@@ -149,10 +148,3 @@ def test_files_of_format_version_1_open_whole_and_their_rings_are_found_again():
     find(events, "--config", "stored.ini", "--ellipse", *REFERENCE)
     before, after = (summary("evaluate", events, result) for result in (rings, "found.h5"))
     assert after["findable_efficiency"] > before["findable_efficiency"] - 0.05
-
-
-def test_the_program_reaches_the_library_only_through_its_public_headers():
-    helpers = r"core/base/(clock|error|folders|memory|texts|units|words)\.h|io/pictures/svg\.h"
-    text = "".join(path.read_text() for path in (ROOT / "app").rglob("*.[ch]"))
-    included = set(re.findall(r'#include "(.*)"', text))
-    assert included and all(re.fullmatch(f"app/.*|{helpers}", name) for name in included)

@@ -2,29 +2,35 @@
 
 #include "core/base/words.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-const char *const FIELD_NAMES[FIELD_COUNT] = {"event", "x",     "y",  "t",       "ref_id",
-                                              "p",     "sigma", "id", "true_pdg"};
+static void list_columns(Layout *layout) {
+    layout->n_columns = 0;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (layout->has[column])
+            layout->columns[layout->n_columns++] = (uint16_t)column;
+}
 
-/* Of a hit, and of a track. */
-static const size_t FIELD_COLUMNS[FIELD_COUNT][2] = {{COLUMN_id, COLUMN_id},
-                                                     {COLUMN_x, COLUMN_track_x},
-                                                     {COLUMN_y, COLUMN_track_y},
-                                                     {COLUMN_t, COLUMN_track_t},
-                                                     {COLUMN_ref_id, COLUMN_ref_id},
-                                                     {COLUMN_momentum, COLUMN_momentum},
-                                                     {COLUMN_track_error, COLUMN_track_error},
-                                                     {COLUMN_track_id, COLUMN_track_id},
-                                                     {COLUMN_true_pdg, COLUMN_true_pdg}};
+void layout_set(Layout *layout, size_t column, size_t cell) {
+    layout->has[column] = true;
+    layout->cell[column] = (uint32_t)cell;
+    list_columns(layout);
+}
 
-Field field_of(size_t column) {
-    Field field = FIELD_EVENT;
-    while (field < FIELD_COUNT && FIELD_COLUMNS[field][0] != column &&
-           FIELD_COLUMNS[field][1] != column)
-        field++;
-    return field;
+void layout_drop(Layout *layout, size_t column) {
+    layout->has[column] = false;
+    list_columns(layout);
+}
+
+static bool fail_unknown(const char *name, Error *error) {
+    char known[256] = "";
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (is_table_column(column, HITS))
+            snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s",
+                     *known ? ", " : "", column_name(column));
+    return FAIL_CONFIG(error, "'%s' is none of %s and -", name, known);
 }
 
 static bool name_cells(Layout *layout, const Cells *names, Error *error) {
@@ -33,16 +39,13 @@ static bool name_cells(Layout *layout, const Cells *names, Error *error) {
         if (strcmp(names->items[i], "-") == 0)
             continue;
         const Name name = name_lookup(names->items[i], HITS);
-        const Field field = name.unit[0] ? FIELD_COUNT : field_of(name.column);
-        if (field == FIELD_COUNT)
-            return FAIL_CONFIG(error, "'%s' is none of event, x, y, t, ref_id and -",
-                               names->items[i]);
-        if (layout->has[field])
-            return FAIL_CONFIG(error, "%s is named twice", FIELD_NAMES[field]);
-        layout->has[field] = true;
-        layout->cell[field] = i;
+        if (name.column == COLUMN_COUNT || name.unit[0])
+            return fail_unknown(names->items[i], error);
+        if (layout->has[name.column])
+            return FAIL_CONFIG(error, "%s is named twice", column_name(name.column));
+        layout_set(layout, name.column, i);
     }
-    return (layout->has[FIELD_X] && layout->has[FIELD_Y]) ||
+    return (layout->has[COLUMN_x] && layout->has[COLUMN_y]) ||
            FAIL_CONFIG(error, "x and y must both be named");
 }
 
@@ -58,8 +61,8 @@ bool layout_parse(Layout *layout, const char *list, Error *error) {
 
 unsigned layout_parts(const Layout *layout) {
     unsigned parts = PART_ID;
-    for (Field field = FIELD_X; field < FIELD_COUNT; field++)
-        parts |= layout->has[field] ? COLUMNS[FIELD_COLUMNS[field][layout->is_of_tracks]].part : 0;
+    for (size_t i = 0; i < layout->n_columns; i++)
+        parts |= COLUMNS[layout->columns[i]].part;
     return parts;
 }
 
@@ -114,6 +117,26 @@ static bool take_coordinate(OpenEvent *event, const char *cell, const char *name
     return true;
 }
 
+static bool take_cell(const char *cell, size_t column, Batch *batch, size_t row, Error *error) {
+    void *value = batch_values(batch, column, row);
+    const char *name = column_name(column);
+    int64_t whole = 0;
+    switch (COLUMNS[column].type) {
+    case TYPE_float:
+        return cell_to_float(cell, name, value, error);
+    case TYPE_double:
+        return parse_double(cell, value) || fail_not_number(cell, name, "number", error);
+    case TYPE_int64_t:
+        return cell_to_integer(cell, name, value, error);
+    default:
+        if (!cell_to_integer(cell, name, &whole, error))
+            return false;
+        *(int32_t *)value = (int32_t)whole;
+        return whole == (int32_t)whole ||
+               fail_not_number(cell, name, "whole number of 32 bits", error);
+    }
+}
+
 bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, Error *error) {
     Batch *batch = event->batch;
     if (++event->n_hits > (int64_t)MAX_EVENT_HITS)
@@ -125,42 +148,27 @@ bool event_add_hit(OpenEvent *event, const Layout *layout, char *const *cells, E
             return false;
     }
     batch->count[HITS]++;
-    const char *time = cells[layout->cell[FIELD_T]];
-    return take_coordinate(event, cells[layout->cell[FIELD_X]], "x", &batch->x[hit], error) &&
-           take_coordinate(event, cells[layout->cell[FIELD_Y]], "y", &batch->y[hit], error) &&
-           (!layout->has[FIELD_T] || parse_double(time, &batch->t[hit]) ||
-            fail_not_number(time, "t", "number", error)) &&
-           (!layout->has[FIELD_REF_ID] || cell_to_integer(cells[layout->cell[FIELD_REF_ID]],
-                                                          "ref_id", &batch->ref_id[hit], error));
-}
-
-static bool take_cell(const char *cell, Field field, Batch *batch, size_t row, Error *error) {
-    const size_t column = FIELD_COLUMNS[field][1];
-    void *value = batch_values(batch, column, row);
-    const char *name = FIELD_NAMES[field];
-    int64_t whole = 0;
-    switch (COLUMNS[column].type) {
-    case TYPE_float:
-        return cell_to_float(is_absent(cell) ? "nan" : cell, name, value, error);
-    case TYPE_double:
-        return parse_double(is_absent(cell) ? "nan" : cell, value) ||
-               fail_not_number(cell, name, "number", error);
-    case TYPE_int64_t:
-        return cell_to_integer(cell, name, value, error);
-    default:
-        if (!is_absent(cell) && !cell_to_integer(cell, name, &whole, error))
-            return false;
-        *(int32_t *)value = (int32_t)whole;
-        return whole == (int32_t)whole || fail_not_number(cell, name, "PDG code", error);
+    bool ok = take_coordinate(event, cells[layout->cell[COLUMN_x]], "x", &batch->x[hit], error) &&
+              take_coordinate(event, cells[layout->cell[COLUMN_y]], "y", &batch->y[hit], error);
+    for (size_t i = 0; ok && i < layout->n_columns; i++) {
+        const size_t column = layout->columns[i];
+        ok =
+            column <= COLUMN_y || take_cell(cells[layout->cell[column]], column, batch, hit, error);
     }
+    return ok;
 }
 
 bool event_add_track(OpenEvent *event, const Layout *layout, char *const *cells, Error *error) {
     const size_t row = event->batch->count[TRACKS];
     bool ok = batch_resize(event->batch, TRACKS, row + 1, error);
-    for (Field field = FIELD_X; ok && field < FIELD_COUNT; field++)
-        ok = !layout->has[field] ||
-             take_cell(cells[layout->cell[field]], field, event->batch, row, error);
+    for (size_t i = 0; ok && i < layout->n_columns; i++) {
+        const size_t column = layout->columns[i];
+        const char *cell = cells[layout->cell[column]];
+        const Type type = COLUMNS[column].type;
+        const char *unknown = type == TYPE_int32_t ? "0" : type == TYPE_int64_t ? cell : "nan";
+        ok = column == COLUMN_id ||
+             take_cell(is_absent(cell) ? unknown : cell, column, event->batch, row, error);
+    }
     return ok;
 }
 

@@ -5,30 +5,17 @@
 #include "io/reader.h"
 #include "io/text/cells.h"
 
-typedef enum {
-    FIELD_EVENT,
-    FIELD_X,
-    FIELD_Y,
-    FIELD_T,
-    FIELD_REF_ID,
-    FIELD_P,
-    FIELD_SIGMA,
-    FIELD_ID,
-    FIELD_PDG,
-    FIELD_COUNT
-} Field;
-
-extern const char *const FIELD_NAMES[FIELD_COUNT];
-
+/* Which cell gives which column of a batch. */
 typedef struct {
     size_t n_cells; /* 0: there is no layout */
-    bool has[FIELD_COUNT];
-    size_t cell[FIELD_COUNT];
     bool is_of_tracks;
+    bool has[COLUMN_COUNT];
+    uint32_t cell[COLUMN_COUNT];
+    uint16_t n_columns, columns[COLUMN_COUNT]; /* those that it has */
 } Layout;
 
-/* The field that fills a column, or FIELD_COUNT. */
-Field field_of(size_t column);
+void layout_set(Layout *layout, size_t column, size_t cell);
+void layout_drop(Layout *layout, size_t column);
 
 /* Reads a list such as "x,y,-,ref_id". */
 MUST_USE bool layout_parse(Layout *layout, const char *list, Error *error);
@@ -40,6 +27,14 @@ static inline Level layout_level(const Layout *layout) {
 }
 
 bool is_absent(const char *cell);
+
+static inline size_t layout_x(const Layout *layout) {
+    return layout->is_of_tracks ? COLUMN_track_x : COLUMN_x;
+}
+
+static inline size_t layout_y(const Layout *layout) {
+    return layout->is_of_tracks ? COLUMN_track_y : COLUMN_y;
+}
 
 /* These leave it to the caller to name the line. */
 MUST_USE bool cell_to_float(const char *cell, const char *name, float *value, Error *error);

@@ -65,7 +65,7 @@ static bool check_width(const LegacyReader *self, Error *error) {
                          "it has %zu values, but a hit is 'x y [RefId [quality localIndex]]'; "
                          "--columns names other layouts",
                          width);
-    return self->layout.n_cells == 0 || (width > 2) == self->layout.has[FIELD_REF_ID] ||
+    return self->layout.n_cells == 0 || (width > 2) == self->layout.has[COLUMN_ref_id] ||
            FAIL_FILE(error, "some files have a RefId and some have none; --columns x,y reads both");
 }
 
@@ -162,7 +162,7 @@ static bool survey(LegacyReader *self, bool wants_truth, Error *error) {
     const LegacyFile *file = &self->files->items[count - 1];
     char path[PATH_MAX];
     self->reader.parts = layout_parts(&self->layout);
-    if (wants_truth && self->layout.has[FIELD_REF_ID] &&
+    if (wants_truth && self->layout.has[COLUMN_ref_id] &&
         (legacy_companion(file, LEGACY_TRACKS, path) ||
          legacy_companion(file, LEGACY_POINTS, path)))
         self->reader.parts |= PART_LABELS | PART_TRUTH;

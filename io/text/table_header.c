@@ -15,7 +15,7 @@ typedef struct {
     Lines *lines;
     Cells cells;
     char *copy, *best_text, *row_text;
-    TableHeader best; /* the line that names the most fields */
+    TableHeader best; /* the line that names the most columns */
     size_t n_named;
     const char *named_twice;
     bool is_result, is_of_tracks;
@@ -31,24 +31,22 @@ static bool split_copy(HeaderSearch *search, const char *line, char separator, E
     return error->code == ENNRING_ERROR_FILE;
 }
 
-/* Our own name for a field goes before another. A scan of arrays numbers its events as Row. */
-static void place_fields(const Cells *names, Layout *layout, const char **named_twice) {
-    bool is_exact[FIELD_COUNT] = {false};
+/* Our own name for a column goes before another. A scan of arrays numbers its events as Row. */
+static void place_columns(const Cells *names, Layout *layout, const char **named_twice) {
+    bool is_exact[COLUMN_COUNT] = {false};
     for (size_t i = 0; i < names->count; i++) {
         const Name name = name_lookup(names->items[i], layout_level(layout));
-        const Field field = field_of(name.column);
+        const size_t column = name.column;
         layout->n_cells = *names->items[i] ? i + 1 : layout->n_cells;
-        if (field == FIELD_COUNT || (layout->has[field] && !name.is_exact))
+        if (column == COLUMN_COUNT || (layout->has[column] && !name.is_exact))
             continue;
-        *named_twice = is_exact[field] ? FIELD_NAMES[field] : *named_twice;
-        is_exact[field] = name.is_exact;
-        layout->has[field] = true;
-        layout->cell[field] = i;
+        *named_twice = is_exact[column] ? column_name(column) : *named_twice;
+        is_exact[column] = name.is_exact;
+        layout_set(layout, column, i);
     }
-    if (!layout->has[FIELD_EVENT] && names->count > 2 && strcmp(names->items[1], "Row") == 0 &&
+    if (!layout->has[COLUMN_id] && names->count > 2 && strcmp(names->items[1], "Row") == 0 &&
         strcmp(names->items[2], "Instance") == 0) {
-        layout->has[FIELD_EVENT] = true;
-        layout->cell[FIELD_EVENT] = 1;
+        layout_set(layout, COLUMN_id, 1);
     }
 }
 
@@ -58,11 +56,12 @@ static bool weigh_names(HeaderSearch *search, const char *line, char separator, 
                           .line = lines_number(search->lines)};
     const char *named_twice = NULL;
     bool is_result = false;
-    place_fields(&search->cells, &header.layout, &named_twice);
+    place_columns(&search->cells, &header.layout, &named_twice);
     for (size_t i = 0; i < search->cells.count; i++)
         is_result |= strcmp(search->cells.items[i], "n_own") == 0;
     const bool *has = header.layout.has;
-    const size_t n_named = (size_t)has[FIELD_EVENT] + has[FIELD_X] + has[FIELD_Y];
+    const size_t n_named =
+        (size_t)has[COLUMN_id] + has[layout_x(&header.layout)] + has[layout_y(&header.layout)];
     if (n_named > search->n_named || (n_named == 3 && header.line > search->best.line)) {
         search->best = header;
         search->n_named = n_named;
@@ -84,10 +83,10 @@ bool is_number(char *cell) {
 /* Whether the cells are a hit of this layout. */
 static bool is_row(const Cells *cells, const Layout *layout) {
     char *const *items = cells->items;
-    const size_t *cell = layout->cell;
+    const uint32_t *cell = layout->cell;
     return cells->count >= layout->n_cells &&
-           (is_number(items[cell[FIELD_EVENT]]) ||
-            (is_number(items[cell[FIELD_X]]) && is_number(items[cell[FIELD_Y]])));
+           (is_number(items[cell[COLUMN_id]]) ||
+            (is_number(items[cell[layout_x(layout)]]) && is_number(items[cell[layout_y(layout)]])));
 }
 
 /* The rows start at the first line that fits the given layout. */
@@ -123,7 +122,7 @@ static bool try_as_header(HeaderSearch *search, char *line, bool *is_found, Erro
 
 static bool judge_header(const HeaderSearch *search, Error *error) {
     const bool *has = search->best.layout.has;
-    if (search->is_of_tracks && (search->n_named < 3 || !has[FIELD_P]))
+    if (search->is_of_tracks && (search->n_named < 3 || !has[COLUMN_momentum]))
         return FAIL_FILE(error, "a table of tracks needs a header that names event, x, y and p");
     if (search->n_named == 0)
         return FAIL_FILE(error,
@@ -131,7 +130,9 @@ static bool judge_header(const HeaderSearch *search, Error *error) {
                          "event, x and y; --columns and --format say how to read other text");
     if (search->n_named < 3)
         FAIL_FILE(error, "the header names no column '%s'; rename one, or give --columns",
-                  !has[FIELD_EVENT] ? "event" : FIELD_NAMES[has[FIELD_X] ? FIELD_Y : FIELD_X]);
+                  !has[COLUMN_id] ? "event"
+                  : has[COLUMN_x] ? "y"
+                                  : "x");
     else if (search->is_result)
         FAIL_FILE(error, "it is a result file: it holds rings and no hits");
     else if (search->named_twice)
@@ -146,11 +147,12 @@ static bool judge_header(const HeaderSearch *search, Error *error) {
 static bool learn_from_row(HeaderSearch *search, bool *names_rows, Error *error) {
     TableHeader *header = &search->best;
     Layout *layout = &header->layout;
+    const size_t t = layout->is_of_tracks ? COLUMN_track_t : COLUMN_t;
     if (!split_copy(search, search->best_text, header->separator, error))
         return false;
     const bool is_t_exact =
-        !layout->has[FIELD_T] ||
-        name_lookup(search->cells.items[layout->cell[FIELD_T]], layout_level(layout)).is_exact;
+        !layout->has[t] ||
+        name_lookup(search->cells.items[layout->cell[t]], layout_level(layout)).is_exact;
     if (!search->row_text || !split_copy(search, search->row_text, header->separator, error))
         return !search->row_text;
     const bool is_quoted = *search->row_text == '"';
@@ -159,11 +161,11 @@ static bool learn_from_row(HeaderSearch *search, bool *names_rows, Error *error)
                   (is_quoted || header->separator == ' ' || header->separator == '\t');
     header->must_check_row_names = *names_rows;
     layout->n_cells += *names_rows;
-    for (Field field = FIELD_EVENT; field < FIELD_COUNT; field++)
-        layout->cell[field] += *names_rows;
-    char *time = is_t_exact ? NULL : search->cells.items[layout->cell[FIELD_T]];
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        layout->cell[column] += *names_rows;
+    char *time = is_t_exact ? NULL : search->cells.items[layout->cell[t]];
     if (time && *time && strcmp(time, "NA") != 0 && !is_number(time))
-        layout->has[FIELD_T] = false;
+        layout_drop(layout, t);
     return true;
 }
 
@@ -176,12 +178,11 @@ static bool describe_columns(HeaderSearch *search, Reader *reader, Error *error)
     for (size_t i = 0; i < search->cells.count; i++) {
         const char *text = search->cells.items[i];
         const Name name = name_lookup(text, layout_level(layout));
-        const Field field = field_of(name.column);
+        const size_t column = name.column;
         const bool is_scan_index = search->best.separator == '*' &&
                                    (strcmp(text, "Row") == 0 || strcmp(text, "Instance") == 0);
-        if (field != FIELD_COUNT && layout->has[field] && layout->cell[field] == i + names_rows
-                ? !units_state(&reader->units, COLUMNS[name.column].quantity, name.unit, text,
-                               error)
+        if (column != COLUMN_COUNT && layout->has[column] && layout->cell[column] == i + names_rows
+                ? !units_state(&reader->units, COLUMNS[column].quantity, name.unit, text, error)
                 : *text && !is_scan_index && !texts_add(&reader->unused, text, error))
             return false;
     }
@@ -215,7 +216,7 @@ static bool search_lines(HeaderSearch *search, const char *path, const Layout *g
 
 bool table_header_find(const char *path, const Layout *given, TableHeader *header, Reader *reader,
                        Error *error) {
-    if (given->n_cells > 0 && !given->has[FIELD_EVENT])
+    if (given->n_cells > 0 && !given->has[COLUMN_id])
         return FAIL_FILE(error,
                          "%s: line 1: it does not start with 'event count', and to read it as a "
                          "table --columns must name event",

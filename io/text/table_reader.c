@@ -21,7 +21,7 @@ typedef struct {
 
 /* Turns a decimal comma into a point. A file keeps to one mark, since the other would then group
  * thousands; and only beside semicolons is "1,234" known to be a fraction. */
-static bool settle_mark(TableReader *self, char *cell, const char *name, Error *error) {
+static bool settle_mark(TableReader *self, char *cell, size_t column, Error *error) {
     char *mark = strpbrk(cell, ".,");
     if (!mark)
         return true;
@@ -31,7 +31,7 @@ static bool settle_mark(TableReader *self, char *cell, const char *name, Error *
         return FAIL_FILE(error,
                          "%s is '%.60s', in which a mark may group thousands; write all numbers "
                          "with a decimal point and no other mark",
-                         name, cell);
+                         column_name(column), cell);
     self->decimal_mark = *mark;
     *mark = '.';
     return true;
@@ -54,12 +54,11 @@ static bool check_row(TableReader *self, Error *error) {
                                     "no row's own name; give each column a name");
         snprintf(self->row_name, sizeof self->row_name, "%s", self->row.items[0]);
     }
-    for (Field field = FIELD_EVENT; field < FIELD_COUNT; field++)
-        if (layout->has[field] &&
-            !settle_mark(self, self->row.items[layout->cell[field]], FIELD_NAMES[field], error))
+    for (const uint16_t *column = layout->columns; column < layout->columns + layout->n_columns;
+         column++)
+        if (!settle_mark(self, self->row.items[layout->cell[*column]], *column, error))
             return false;
-    return cell_to_integer(self->row.items[layout->cell[FIELD_EVENT]], "event", &self->row_id,
-                           error);
+    return cell_to_integer(self->row.items[layout->cell[COLUMN_id]], "event", &self->row_id, error);
 }
 
 /* Whether a line that starts with '#' is a row all the same: it has the table's cells, with numbers
@@ -72,10 +71,10 @@ static bool is_marked_row(TableReader *self, char *line, bool *is_row, Error *er
     *is_row = line[1] != ' ' && cells_split(&self->row, line, self->header.separator, &ignored) &&
               self->row.count == layout->n_cells;
     bool uses_first = false;
-    for (Field field = FIELD_EVENT; *is_row && field < FIELD_COUNT; field++) {
-        char *cell = layout->has[field] ? self->row.items[layout->cell[field]] : NULL;
+    for (size_t i = 0; *is_row && i < layout->n_columns; i++) {
+        char *cell = self->row.items[layout->cell[layout->columns[i]]];
         uses_first |= cell == line;
-        *is_row = !cell || cell == line || *cell == '#' || !*cell || is_number(cell);
+        *is_row = cell == line || *cell == '#' || !*cell || is_number(cell);
     }
     if (*is_row && is_number(line + 1)) {
         *is_row = false;
@@ -142,9 +141,9 @@ static bool read_event(TableReader *self, Batch *batch, Error *error) {
         return FAIL_LINE(self->lines, error,
                          "event %" PRId64 " comes back after other events; sort the rows by event",
                          id);
-    if (is_absent(self->row.items[layout->cell[FIELD_X]]) &&
-        is_absent(self->row.items[layout->cell[FIELD_Y]]) &&
-        (!layout->is_of_tracks || is_absent(self->row.items[layout->cell[FIELD_P]]))) {
+    if (is_absent(self->row.items[layout->cell[layout_x(layout)]]) &&
+        is_absent(self->row.items[layout->cell[layout_y(layout)]]) &&
+        (!layout->is_of_tracks || is_absent(self->row.items[layout->cell[COLUMN_momentum]]))) {
         if (!next_row(self, error))
             return false;
         if (self->row.count > 0 && self->row_id == id)

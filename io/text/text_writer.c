@@ -42,7 +42,7 @@ static void print_names(TextWriter *self, Level level, bool ends_row) {
 }
 
 static void print_hit(TextWriter *self, const Batch *batch, int64_t hit) {
-    for (size_t i = COLUMN_x; i <= COLUMN_ref_id; i++)
+    for (size_t i = COLUMN_x; COLUMNS[i].level == HITS; i++)
         if (is_written(self, i, HITS))
             print_value(&self->printer, batch, i, (size_t)hit, after(self, i));
 }

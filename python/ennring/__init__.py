@@ -7,7 +7,7 @@ docs/python.md is the manual.
 """
 
 from ._analysis import Report, compare, evaluate, qa, simulate, tune
-from ._batch import Event, Events, Rings, Table
+from ._batch import Event, Events, Rings
 from ._calls import (
     ArgumentError,
     ConfigError,
@@ -22,6 +22,7 @@ from ._finder import Finder, devices, identify
 from ._library import lib as _lib
 from ._pictures import Picture, plot, show
 from ._root import iterate_root, read_root, write_root
+from ._table import Table
 
 __version__: str = _lib.ennring_version().decode()
 __all__ = [

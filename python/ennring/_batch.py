@@ -11,7 +11,9 @@ from . import _library as c
 from ._arrays import COLUMNS, TYPES, Array, Columns, as_column, event_columns
 from ._calls import ArgumentError, Handle, call
 from ._config import Config
+from ._drawing import plot_event, svg_of
 from ._library import lib
+from ._table import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,60 +37,6 @@ class Memory:
 def attribute_name(column: str) -> str:
     """/rings/fit/x is fit_x. `class` is Python's own word."""
     return column.split("/", 1)[1].replace("/", "_").replace("class", "ring_class")
-
-
-class Table(Mapping[str, Array]):
-    """Flat columns, by attribute or by name. Event i has the rows offsets[i]:offsets[i + 1]."""
-
-    def __init__(self, columns: Columns, ids: Array) -> None:
-        self._columns = columns
-        self._ids = ids
-
-    def __getitem__(self, name: str) -> Array:
-        return self._columns[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
-
-    def __getattr__(self, name: str) -> Array:
-        columns: Columns = vars(self).get("_columns", {})
-        if name not in columns:
-            raise AttributeError(f"there is no column '{name}', only {', '.join(columns)}")
-        return columns[name]
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._columns]
-
-    def __repr__(self) -> str:
-        return f"<Table of {self.offsets[-1]} rows: {', '.join(self)}>"
-
-    def _by_row(self) -> tuple[Columns, Columns]:
-        """The columns with a value for each row, and those with a list of hits."""
-        names = [name for name in self if not name.endswith("offsets")]
-        return {name: self[name] for name in names if not name.startswith("hit_")}, {
-            name: self[name] for name in names if name.startswith("hit_")
-        }
-
-    def to_awkward(self) -> Any:
-        """A list of records for each event."""
-        import awkward as ak
-
-        fields, lists = self._by_row()
-        fields |= {
-            name: ak.unflatten(values, np.diff(self.hit_offsets)) for name, values in lists.items()
-        }
-        return ak.unflatten(ak.zip(fields, depth_limit=1), np.diff(self.offsets))
-
-    def to_pandas(self) -> Any:
-        """A row for each row, with its event's id. The rings' lists of hits are left out."""
-        import pandas as pd
-
-        return pd.DataFrame(
-            {"event": np.repeat(self._ids, np.diff(self.offsets))} | self._by_row()[0]
-        )
 
 
 class Batch:
@@ -149,6 +97,11 @@ class Batch:
         return cls.__new__(cls)._create(
             {name: as_column(values, name, name) for name, values in columns.items()}, length_unit
         )
+
+    def _reader(self) -> Handle:
+        reader = Handle("reader", needs=self)
+        call("reader_of_batch", self._handle, ctypes.c_size_t(len(self)), reader.place)
+        return reader
 
     def _extras(self, _first: int, _end: int) -> dict[str, Any]:
         return {"_configuration": self._configuration}
@@ -258,7 +211,8 @@ class Events(Batch):
     hold a list for each event, as Awkward arrays do. Or `x` alone is a pandas table with the
     columns event, x and y, or Awkward records. `tracks` (x, y, p, ...) and `truth` (x, y, r) are
     such a table, such records, or a mapping of such arrays. Arrays of the library's types are not
-    copied, so leave them unchanged while this is in use.
+    copied, so leave them unchanged while this is in use. Any other dataset of /hits is an
+    argument of its name.
     """
 
     _group = "hits"
@@ -276,8 +230,12 @@ class Events(Batch):
         tracks: Any = None,
         truth: Any = None,
         length_unit: str | None = None,
+        **others: Any,
     ) -> None:
-        given = {"y": y, "offsets": offsets, "t": t, "ref_id": ref_id, "truth": labels}
+        for name in others:
+            if f"hits/{name}" not in COLUMNS:
+                raise TypeError(f"there is no argument '{name}'")
+        given = {"y": y, "offsets": offsets, "t": t, "ref_id": ref_id, "truth": labels, **others}
         self._create(event_columns(x, given, ids, {"tracks": tracks, "truth": truth}), length_unit)
 
     @property
@@ -329,14 +287,21 @@ class Event:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draws it on a matplotlib axis."""
-        from ._pictures import plot
-
-        return plot(self, ax)
+        batches = [batch for batch in (self.hits, self.rings) if batch]
+        tables = {
+            group: batch.tracks if group == "tracks" else batch._table(group)
+            for batch in batches
+            for group in ("hits", "truth", "rings", "tracks")
+            if f"{group}/offsets" in batch.columns
+        }
+        return plot_event(ax, tables, batches[-1].length_unit, f"Event {batches[-1].ids[0]}")
 
     def _repr_svg_(self) -> str | None:
-        from ._pictures import show
-
-        return show(self.hits, self.rings).svg if self.hits else None
+        if not self.hits:
+            return None
+        if not self.rings:
+            return svg_of(self.hits._reader(), None, None, count=1)
+        return svg_of(self.hits._reader(), self.rings._reader(), self.rings.config, count=1)
 
     def __repr__(self) -> str:
         return f"<Event: {', '.join(repr(part) for part in (self.hits, self.rings) if part)}>"

@@ -1,5 +1,6 @@
 """Configurations."""
 
+import configparser
 import ctypes
 import os
 from collections.abc import Mapping
@@ -81,7 +82,13 @@ class Config:
 
     def to_dict(self) -> dict[str, float | str]:
         """Every key. A value that is not one number stays text."""
-        keys = dict(line.split(" = ") for line in self._printed().splitlines())
+        parser = configparser.ConfigParser()
+        parser.read_string("[head]\n" + self._printed())
+        keys = {
+            f"{section}.{key}" if "." in section else key: value
+            for section in parser.sections()
+            for key, value in parser[section].items()
+        }
         return {
             key: value
             if key == "length_unit" or key.startswith("map.") or " " in value

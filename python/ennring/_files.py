@@ -32,12 +32,11 @@ def open_reader(
     shard: tuple[int, int] = (0, 1),
     **reading: Any,
 ) -> Handle:
-    reader = Handle("reader", needs=source)
     if isinstance(source, Batch):
         if content != c.ANY_CONTENT and isinstance(source, Rings) != (content == c.RESULTS):
             raise TypeError(f"{argument} cannot be {type(source).__name__}")
-        call("reader_of_batch", source._handle, ctypes.c_size_t(len(source)), reader.place)
-        return reader
+        return source._reader()
+    reader = Handle("reader")
     if unknown := reading.keys() - {"format", "columns", "length_unit", "time_unit", "tracks"}:
         raise TypeError(f"there is no argument '{unknown.pop()}'")
     if events.step is not None:
