@@ -42,7 +42,8 @@ def panel(place: int, caption: str, shapes: str, hits: Any, counted: Any) -> str
     text = (
         f'<text x="{SIDE / 2}" y="{SIDE + 14}" fill="black" text-anchor="middle">{caption}</text>'
     )
-    return f'<g transform="translate({place % 2 * (SIDE + 20)} {place // 2 * (SIDE + 34)})">{shapes}{dots}{seed}{text}</g>\n'
+    corner = f"{place % 2 * (SIDE + 20)} {place // 2 * (SIDE + 34)}"
+    return f'<g transform="translate({corner})">{shapes}{dots}{seed}{text}</g>\n'
 
 
 def make_hits() -> Any:

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from benchmark import Measures, Program, read_standalone, report
 
-# The events that one core finds in about half a second.
-CORE_EVENTS = {"cbm-fast": 1600, "cbm": 1200, "na62-fast": 50_000, "na62": 25_000}
+# The events that one core finds in about a third of a second.
+CORE_EVENTS = {"cbm-fast": 800, "cbm": 600, "na62-fast": 25_000, "na62": 15_000}
 GPU_OVER_CORE = 500
 BENCHES = {
     "1 core": "--device cpu --cores 1",
@@ -75,7 +75,7 @@ def measures_of(program: Program, pace: str, has_gpu: bool, job_events: int) -> 
         measures[name] = partial(bench, program, f"{source} {options}")
     if is_cbm:
         cores = len(os.sched_getaffinity(0))
-        shared = partial(rate_of_shards, program, min(3 * cores * CORE_EVENTS[pace], job_events))
+        shared = partial(rate_of_shards, program, min(8 * cores * CORE_EVENTS[pace], job_events))
         measures["all cores"] = partial(shared, 1, cores)
         measures["a process on each core"] = partial(shared, cores, 1)
     return measures
@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("--gpu", action="store_true", help="measure the GPU too")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--baseline", type=Path, help="the other build, run with the same presets")
-    parser.add_argument("--count", type=int, default=400_000, help="events in a job's file")
+    parser.add_argument("--count", type=int, default=200_000, help="events in a job's file")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     path, source = arguments.build.resolve() / "ennring", arguments.events.resolve()
@@ -112,7 +112,8 @@ def main() -> None:
         ratios = []
         for label, (program, pace) in programs.items():
             for name, measure in measures_of(program, pace, arguments.gpu, arguments.count).items():
-                measures[f"{label}: {name}"] = measure
+                if label in CORE_EVENTS or name in ("1 core", "GPU"):
+                    measures[f"{label}: {name}"] = measure
                 if label in CORE_EVENTS:
                     ratios += [(f"{label}: {name}", f"baseline {pace}: {name}")]
             ratios += [(f"{label}: all cores", f"{label}: a process on each core")]

@@ -81,6 +81,7 @@ void migration_note(Migration *migration, const char *key, const char *value) {
     note_number(key, value, "ring_width", &migration->ring_width);
     note_number(key, value, "narrowing", &migration->narrowing);
     migration->has_cut |= strcasecmp(key, "min_score") == 0;
+    migration->had_network |= strncasecmp(key, "network.", 8) == 0;
     migration->has_retired_keys |= is_retired(key);
 }
 
@@ -119,13 +120,13 @@ static double clustered_noise(const Config *config) {
 
 /* The file's own score is lost with its search. The common one is learned on many detectors, so it
  * is too doubtful of rings that are large for their width, which chance seldom makes, and too
- * trusting among clustered noise. The cut makes up for both. Its constants are fitted to the files
+ * trusting among clustered noise. The cut makes up for both, and is stricter where there was no network, since efficiency is then to spare. Its constants are fitted to the files
  * of docs/configuration.md. */
-static double migrated_cut(const Config *config) {
-    const double old = config->finder.min_score, plain = fmax(old - 3.6, fmin(old, 5));
+static double migrated_cut(const Migration *migration, const Config *config) {
+    const double old = config->finder.min_score, plain = fmax(old - 3.6, fmin(old, 5)) + (migration->had_network ? 0.6 : 2.6);
     const double size = config_class(config, 0).nominal_radius / config->finder.hit_sigma;
     const double cut =
-        plain - 3.7 * log(fmax(size / 13, 1)) + old * fmin(clustered_noise(config), 1);
+        plain - 3.7 * log(fmax(size / 13, 1)) + 0.78 * old * fmin(clustered_noise(config), 1);
     return fmax(fmin(cut, 1e6), -1e6);
 }
 
@@ -145,5 +146,5 @@ void migration_finish(const Migration *migration, Config *config) {
     }
     keys->learned_score = 1;
     if (migration->has_cut)
-        keys->min_score = migrated_cut(config);
+        keys->min_score = migrated_cut(migration, config);
 }

@@ -6,7 +6,7 @@
 
 /* What a file says of the search that format 1 was made for. Zero it at first. */
 typedef struct {
-    bool has_retired_keys, has_cut;
+    bool has_retired_keys, has_cut, had_network;
     double last_gain, ring_width, narrowing; /* or 0 */
 } Migration;
 

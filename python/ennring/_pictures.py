@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _library as c
-from ._batch import Event, Events, Rings
+from ._batch import Event, Rings
 from ._calls import ArgumentError, save_text
 from ._config import ConfigLike, Path, as_config
 from ._drawing import svg_of

@@ -2,6 +2,7 @@
 #include "core/analysis/simulate/simulate.h"
 #include "core/backends/opencl/drivers.h"
 #include "core/backends/opencl/launcher.h"
+#include "core/backends/opencl/opencl.h"
 #include "core/backends/reference/reference.h"
 #include "core/run/pipeline.h"
 #include "tests/unit/unit.h"

@@ -56,7 +56,7 @@ double circle_gain(const Scene *around, const Circle *circle, const float *light
     X(one, pull)          X(x, pull * x)       X(y, pull * y)                                      \
     X(xx, pull * x * x)   X(xy, pull * x * y)                                                      \
     X(d, push)            X(dx, push * x)      X(dy, push * y)      X(dd, push * d)                \
-    X(doubt, pull * (1 - share) * within)
+    X(doubt, push * (1 - share) * per_width2 * fit_distance(own, d))
 // clang-format on
 #define MOMENT_FIELD(name, term) float name;
 #define MOMENT_LANES(name, term) float name[LANES];
@@ -84,7 +84,6 @@ HOT_LOOP static Moments moments_of(const Scene *around, const Circle *circle, co
             const float x = dx * (1 / distance);
             const float y = dy * (1 / distance);
             const float d = distance - at[2];
-            const float within = LESSER(d * d * per_width2, (float)(CORE_WIDTHS * CORE_WIDTHS));
             const float share = light[i + lane] / (light[i + lane] + around->others[i + lane]);
             const float pull = share * fit_weight(own, d);
             const float push = share * fit_distance(own, d);
