@@ -20,7 +20,8 @@ from benchmark import Measures, Program, read_standalone, report
 
 # The events that one core finds in about a third of a second.
 CORE_EVENTS = {"cbm-fast": 800, "cbm": 600, "na62-fast": 25_000, "na62": 15_000}
-GPU_OVER_CORE = 500
+# A GPU's run must last far longer than its 16 queues take to fill.
+GPU_OVER_CORE = 2000
 BENCHES = {
     "1 core": "--device cpu --cores 1",
     "GPU": "--device gpu",

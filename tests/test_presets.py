@@ -142,7 +142,9 @@ def test_no_key_of_the_toy_changes_a_result(has_class):
     whole = {"round_camera": 1, "hexagonal": 1, "measured_events": 1, "cameras": 1 + has_class}
     whole |= {"tube_pixels": 3, "fewest_primaries": 5, "most_primaries": 9, "hot_pixels": 2}
     changed = {
-        key: " ".join(str(whole.get(key, round(0.9 * float(one) + 0.01, 3))) for one in value.split())
+        key: " ".join(
+            str(whole.get(key, round(0.9 * float(one) + 0.01, 3))) for one in value.split()
+        )
         for key, value in toy.items()
         if not key.startswith("map.")
     }

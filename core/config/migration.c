@@ -120,10 +120,12 @@ static double clustered_noise(const Config *config) {
 
 /* The file's own score is lost with its search. The common one is learned on many detectors, so it
  * is too doubtful of rings that are large for their width, which chance seldom makes, and too
- * trusting among clustered noise. The cut makes up for both, and is stricter where there was no network, since efficiency is then to spare. Its constants are fitted to the files
- * of docs/configuration.md. */
+ * trusting among clustered noise. The cut makes up for both, and is stricter where there was no
+ * network, since efficiency is then to spare. Its constants are fitted to the files of
+ * docs/configuration.md. */
 static double migrated_cut(const Migration *migration, const Config *config) {
-    const double old = config->finder.min_score, plain = fmax(old - 3.6, fmin(old, 5)) + (migration->had_network ? 0.6 : 2.6);
+    const double old = config->finder.min_score,
+                 plain = fmax(old - 3.6, fmin(old, 5)) + (migration->had_network ? 0.6 : 2.6);
     const double size = config_class(config, 0).nominal_radius / config->finder.hit_sigma;
     const double cut =
         plain - 3.7 * log(fmax(size / 13, 1)) + 0.78 * old * fmin(clustered_noise(config), 1);
