@@ -31,7 +31,7 @@ typedef struct {
     Room room;
     uint32_t n_events, most_hits; /* of one event */
     uint32_t is_timed, wants_features;
-    uint32_t next_event, next_arena, output_end; /* the kernels count these on */
+    uint32_t next_event, output_end; /* the kernels count these on */
 } Request;
 
 typedef struct {

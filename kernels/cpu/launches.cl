@@ -22,13 +22,8 @@ __kernel void search_events(KERNEL_PARAMETERS) {
     const Method constants = REQUEST->model.method, *method = &constants;
     const uint n_events = REQUEST->n_events, is_timed = REQUEST->is_timed;
     uint shared[FEWEST_THREADS], *room = 0;
-    uint turn = atomic_inc(&REQUEST->next_event);
-    /* There are more teams than threads. Those that find no event left take no arena, and so touch
-     * no memory. */
-    if (turn < n_events)
-        arena += (atomic_inc(&REQUEST->next_arena) + TEAM_IN_GROUP) *
-                 arena_words(1, REQUEST->most_hits, REQUEST->room);
-    for (; turn < n_events; turn = atomic_inc(&REQUEST->next_event)) {
+    arena += TEAM_NUMBER * arena_words(1, REQUEST->most_hits, REQUEST->room);
+    for (uint turn; (turn = atomic_inc(&REQUEST->next_event)) < n_events;) {
         const uint index = EVENT_ORDER[turn];
         const Event event = open_event(input, arena, output, (__global Header *)arena, index);
         __global uint *ticks = output + n_events * WORDS_OF(Outcome) + index * STEP_COUNT;

@@ -1,9 +1,9 @@
 /* A team is one work-item, and its own crew. */
 
 #define SHARED __private
-/* Zero. Were a team's arena not to depend on this, PoCL 7.1 could take each loop to be the same for
- * the whole group, put barriers of its own into it, and then make wrong code or never finish. */
-#define TEAM_IN_GROUP get_local_id(0)
+/* Not get_group_id, though equal: PoCL 7.1 would see that each loop is the same for the whole
+ * group, put barriers of its own into it, and then make wrong code or never finish. */
+#define TEAM_NUMBER get_global_id(0)
 #define TEAM_SIZE 1U
 #define TEAM_RANK 0U
 #define team_sync()

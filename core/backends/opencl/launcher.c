@@ -85,7 +85,7 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     request->room = launcher->room;
     request->is_timed = launcher->queue.is_timed;
     request->wants_features = (batch->parts & PART_FEATURES) != 0;
-    request->next_event = request->next_arena = 0;
+    request->next_event = 0;
     request->output_end = (uint32_t)output_head(launcher, launch);
     uint32_t *words = launcher->input.host + WORDS_OF(Request);
     const int64_t *offsets = batch->hit_offsets + launch.first;
