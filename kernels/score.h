@@ -247,17 +247,28 @@ INLINE float probability_of(float score) {
 #define PLAIN_CONTRAST 4.0F
 #define PLAIN_SECTORS 7
 
+/* Two rings that nearly coincide leave each other little gain. So it also serves if the crest holds
+ * so many usual rings' hits, and the ring lists so many. */
+#define TWIN_CREST 1.8F
+#define TWIN_LISTED 0.8F
+
 INLINE bool is_plain(const Method *method, const Ring *ring, const Tally *tally) {
-    return ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]) > PLAIN_GAIN * method->usual_photons &&
-           tally->seen[SEEN_CREST] > PLAIN_CONTRAST * fuller_flank(ring, tally->seen) &&
+    const float usual = method->usual_photons, crest = tally->seen[SEEN_CREST];
+    const bool is_bright =
+        ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]) > PLAIN_GAIN * usual ||
+        (crest > TWIN_CREST * usual && tally->listed[LISTED_HITS] > TWIN_LISTED * usual);
+    return is_bright && crest > PLAIN_CONTRAST * fuller_flank(ring, tally->seen) &&
            count_sectors(tally) >= PLAIN_SECTORS;
 }
 
 /* Whether its light is likelier that of two rings than of one, and well above one's. */
 INLINE bool is_likely_pair(const Ring *ring, RadiusRow usual, const Tally *tally) {
     const float one = usual.photons * ring->view.visible, excess = tally->seen[SEEN_SHARE] - one;
-    return excess > 0.55F * one && excess * excess > 4.0F * one;
+    return excess > 0.45F * one && excess * excess > 4.0F * one;
 }
+
+/* Hits that leave more of the circle empty are a cluster, and do not fix a ring. */
+#define LONGEST_GAP (25.5F / 32.0F)
 
 #define REJECTED (-FLT_MAX)
 
@@ -277,6 +288,8 @@ INLINE Rating rate_ring(const Method *method, GLOBAL const Model *model, const R
         return rating;
     *features =
         features_of(method, ring, model->classes[rating.ring_class].nominal_radius, usual, tally);
+    if (features->feature_gap > LONGEST_GAP)
+        return rating;
     float score = ring_gain(ring, (uint32_t)tally->seen[SEEN_GAIN]);
     if (method->learned_score > 0.0F)
         score = fmaf(SCORE_PER_LOG_ODDS, log_odds_of(&model->network, features), EVEN_SCORE);

@@ -70,7 +70,7 @@ def tuned() -> None:
                 for column, values in full.columns.items()
                 if not column.startswith(("tracks/", *hidden))
             }
-            config = ennring.tune(ennring.Events.from_columns(kept, full.length_unit))
+            config = ennring.tune(ennring.Events.from_columns(kept, full.length_unit), effort=0.25)
             found = ennring.Finder(config).find(events.x, events.y, offsets=events.offsets)
             cells.append(" / ".join(percents(ennring.evaluate(events, found))))
         print_row(f"`{name}`", *cells)

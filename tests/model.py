@@ -223,6 +223,9 @@ class Model(Detector):
         sectors = np.floor(7.999 * abs(at.imag) / (abs(at.real) + abs(at.imag)))
         sectors = np.where(at.real < 0, 15 - sectors, sectors)
         sectors = np.unique(np.where(at.imag < 0, 31 - sectors, sectors))
+        gap = np.diff(sectors, append=sectors[0] + 32).max() - 1
+        if 32 - gap < 7:
+            return None
         features = [
             np.sqrt(max(gain + self.price(ring.r), 0)),
             np.sqrt(n),
@@ -244,7 +247,7 @@ class Model(Detector):
             np.sqrt((distance[listed] ** 2).mean()),
             abs(claim @ at**2) / m,
             abs(claim @ at**3) / m,
-            (np.diff(sectors, append=sectors[0] + 32).max() - 1) / 32,
+            gap / 32,
             len(sectors) * (1 / m + 1 / 64),
             np.sqrt(free[inside].sum()),
             np.sqrt(free[outside].sum()),
@@ -253,7 +256,9 @@ class Model(Detector):
             np.sqrt(flank / m),
         ]
         score = 8 + 4 * self.log_odds(features) if self.learned_score else gain
-        if gain > 5 * self.usual_photons and crest.sum() > 4 * flank and len(sectors) >= 7:
+        is_twin = crest.sum() > 1.8 * self.usual_photons and m > 0.8 * self.usual_photons
+        is_bright = gain > 5 * self.usual_photons or is_twin
+        if is_bright and crest.sum() > 4 * flank and len(sectors) >= 7:
             score = max(score, 20)
         return score, listed
 

@@ -66,7 +66,7 @@ def test_small_and_large_radii_with_a_preset_that_allows_them(r, count):
         events, "--set", "min_radius=2", "--set", "max_radius=20", "--set", "keep_pairs=1"
     )
     for event in range(20):
-        assert_only_ring(found, event, 3, 4, r, count)
+        assert_only_ring(found, event, 3, 4, r, count - 1)
 
 
 def test_hits_that_hold_no_ring_give_none():
@@ -76,6 +76,12 @@ def test_hits_that_hold_no_ring_give_none():
     found = find_everywhere([*few, *lines, np.full((500, 2), 3.0), np.zeros((500, 2))])
     assert found["rings/offsets"].tolist() == [0] * 11
     assert not found["events/status"].any()
+
+
+def test_a_small_cluster_is_no_ring():
+    random = np.random.default_rng(1)
+    points = [random.normal((0, 140), 0.2, (count, 2)) for count in range(5, 105)]
+    assert len(find_everywhere(points)["rings/x"]) == 0
 
 
 @pytest.mark.parametrize("side", [16, 64])

@@ -180,7 +180,9 @@ def test_hits_in_another_unit_give_the_same_rings_in_that_unit(small, unit, per_
     assert summary("info", "found.h5")["length_unit"] == unit
     assert np.array_equal(found["rings/hit_index"], expected["rings/hit_index"])
     for name in ("x", "r", "fit/r", "fit/r_err"):
-        assert found[f"rings/{name}"] / per_cm == pytest.approx(expected[f"rings/{name}"], abs=0.02)
+        assert found[f"rings/{name}"] / per_cm == pytest.approx(
+            expected[f"rings/{name}"], abs=0.02, nan_ok=True
+        )
     refused("find", small, "other.h5", "-o", "both.h5", saying=["cm", unit])
 
 

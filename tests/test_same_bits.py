@@ -89,7 +89,14 @@ def test_light_that_reaches_over_many_rows_of_the_grid():
         np.concatenate([circle(0, 0, count=40, blur=1, seed=seed), rng.uniform(-40, 40, (100, 2))])
         for seed in range(20)
     ]
-    keys = ("hit_sigma=1.5", "light_width=3", "class.0.spread=3", "min_score=-1e6", "min_gain=0")
+    keys = (
+        "hit_sigma=1.5",
+        "min_radius=2",
+        "light_width=3",
+        "class.0.spread=3",
+        "min_score=-1e6",
+        "min_gain=0",
+    )
     compared = summary("compare", write_events("a.h5", events), *(f"--set={key}" for key in keys))
     assert compared["different_events"] == 0 and compared["rings"] >= 10
 

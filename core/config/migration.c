@@ -125,7 +125,7 @@ static double clustered_noise(const Config *config) {
  * docs/configuration.md. */
 static double migrated_cut(const Migration *migration, const Config *config) {
     const double old = config->finder.min_score,
-                 plain = fmax(old - 3.6, fmin(old, 5)) + (migration->had_network ? 0.6 : 2.6);
+                 plain = fmax(old - 3.25, fmin(old, 5)) + (migration->had_network ? 0.6 : 2.6);
     const double size = config_class(config, 0).nominal_radius / config->finder.hit_sigma;
     const double cut =
         plain - 3.7 * log(fmax(size / 13, 1)) + 0.78 * old * fmin(clustered_noise(config), 1);
