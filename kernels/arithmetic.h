@@ -35,8 +35,8 @@ INLINE Uints log_steps(Floats larger, Floats smaller) {
 
 /* ln(value), likewise. */
 INLINE float rough_log(float value) {
-    return (float)((int32_t)(float_bits(value) - float_bits(1.0F)) / (1 << LOG_STEP_SHIFT)) *
-           LOG_STEP;
+    const int32_t steps = (int32_t)(float_bits(value) - float_bits(1.0F)) / (1 << LOG_STEP_SHIFT);
+    return (float)steps * LOG_STEP;
 }
 
 /* 1 / sqrt(value), good to 0.07%: a guess from the bits and one step of Newton's method, with the

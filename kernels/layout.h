@@ -139,9 +139,11 @@ typedef struct {
 /* The size of the arenas of some events, which have so many hits in all. */
 INLINE uint64_t arena_words(uint64_t n_events, uint64_t n_hits, Room room) {
     uint64_t words, widest = 0;
+    /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): rows of 8 slots are few */
     PHASES(COUNT_PHASE)
     words = widest;
     LASTING_COLUMNS(COUNT_COLUMN)
+    /* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
     return n_events * ALIGNED_WORDS(Header, 1) + (n_hits / 8 + 2 * n_events) * words;
 }
 

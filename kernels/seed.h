@@ -27,7 +27,8 @@ typedef struct {
 INLINE Spacing seed_spacing(const Method *method, uint32_t round) {
     const float hits = method->usual_photons / (round == 0 ? method->first_seeds : method->seeds);
     const uint32_t stride = (uint32_t)(65536.0F * CLAMPED(hits, 1.0F / MOST_SEEDS_A_HIT, 64.0F));
-    const Spacing spacing = {stride, (uint32_t)((uint64_t)stride * (round * GOLDEN_BITS) >> 32U)};
+    const uint32_t phase = round * GOLDEN_BITS;
+    const Spacing spacing = {stride, (uint32_t)((uint64_t)stride * phase >> 32U)};
     return spacing;
 }
 
@@ -234,7 +235,7 @@ INLINE Floats net_merit(const Method *method, GLOBAL const Model *model, const S
     const Floats band = seed->r * RADIUS_FIELD(method, model, spread, seed->r);
     const Floats merit = FMA(-CHANCE_WEIGHT * LAST_SPREADS * seed->density, band,
                              FMA(-0.4F, PRICE_OF(method, rarity), seed->weight));
-    return (seed->r >= method->min_radius) & (seed->r <= method->max_radius) ? merit : 0.0F;
+    return ((seed->r >= method->min_radius) & (seed->r <= method->max_radius)) ? merit : 0.0F;
 }
 
 /* What a seed has come to. Only the best proposal of each cell goes on. */

@@ -7,27 +7,24 @@
 #include <ctype.h>
 #include <strings.h>
 
-/* Looks through several lists, and offers each name that it passes, if there is a `suggestion`. */
-static const Key *key_named(const Key *const *lists, size_t n_lists, const char *name,
-                            Suggestion *suggestion) {
-    for (size_t list = 0; list < n_lists; list++) {
-        for (const Key *key = lists[list]; key->name; key++) {
+static const Key *key_named(const Key *const *lists, size_t n_lists, const char *name) {
+    for (size_t list = 0; list < n_lists; list++)
+        for (const Key *key = lists[list]; key->name; key++)
             if (strcasecmp(key->name, name) == 0)
                 return key;
-            if (suggestion)
-                suggestion_offer(suggestion, key->name);
-        }
-    }
     return NULL;
 }
 
 static bool set_value(void *owner, const Key *const *lists, size_t n_lists, const char *name,
                       const char *value, Error *error) {
-    const Key *key = key_named(lists, n_lists, name, NULL);
+    const Key *key = key_named(lists, n_lists, name);
     Suggestion suggestion = {.typed = name};
     if (!key && lists == SECTION_KEYS)
         suggestion_offer(&suggestion, "length_unit");
-    if (!key && !key_named(lists, n_lists, name, &suggestion))
+    for (size_t list = 0; !key && list < n_lists; list++)
+        for (const Key *known = lists[list]; known->name; known++)
+            suggestion_offer(&suggestion, known->name);
+    if (!key)
         return suggestion.best ? FAIL_CONFIG(error, "unknown key '%s'; did you mean '%s'?", name,
                                              suggestion.best)
                                : FAIL_CONFIG(error, "unknown key '%s'", name);
@@ -88,8 +85,7 @@ bool config_set(Config *config, const char *key, const char *value, Error *error
 static bool is_plain(const char *name) {
     static const char *const OTHERS[] = {"format_version", "base", "length_unit", "score_version",
                                          "score_layers"};
-    bool is =
-        key_named(SECTION_KEYS, N_SECTIONS, name, NULL) || strchr(name, '.') || is_retired(name);
+    bool is = key_named(SECTION_KEYS, N_SECTIONS, name) || strchr(name, '.') || is_retired(name);
     for (size_t i = 0; i < LENGTH_OF(OTHERS); i++)
         is |= strcasecmp(name, OTHERS[i]) == 0;
     return is;
@@ -98,7 +94,7 @@ static bool is_plain(const char *name) {
 bool config_is_in_section(const char *section, const char *name) {
     for (const Group *group = GROUPS; group < GROUPS + N_GROUPS; group++)
         if (strncasecmp(section, group->prefix, strlen(group->prefix)) == 0)
-            return key_named((const Key *[]){group->keys, group->toy_keys}, 2, name, NULL) ||
+            return key_named((const Key *[]){group->keys, group->toy_keys}, 2, name) ||
                    !is_plain(name);
     return strcasecmp(section, "mask") == 0 && !is_plain(name);
 }

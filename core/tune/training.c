@@ -54,13 +54,19 @@ static size_t any_event(const Variation *variation) {
     return gsl_rng_uniform_int(variation->random, variation->events->count[EVENTS]);
 }
 
+static bool pile_up(Variation *variation, int count, Error *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = lay_over(variation, any_event(variation), 0, 0, error);
+    return ok;
+}
+
 static bool make_double(Variation *variation, Error *error) {
-    return lay_over(variation, any_event(variation), 0, 0, error) &&
-           lay_over(variation, any_event(variation), 0, 0, error);
+    return pile_up(variation, 2, error);
 }
 
 static bool make_triple(Variation *variation, Error *error) {
-    return make_double(variation, error) && lay_over(variation, any_event(variation), 0, 0, error);
+    return pile_up(variation, 3, error);
 }
 
 /* Moved against the map, but mostly so little that the map still applies. */

@@ -73,10 +73,12 @@ STEPS(DECLARE_STEP)
 void look_around(Search *search, float x, float y, float extent);
 
 /* Takes `near` through a ring's near list. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares that name */
 #define EACH_NEAR(near_hit, search, ring)                                                          \
     for (Near *near_hit = (search)->near.items + (ring)->first_near,                               \
               *near_end = near_hit + (ring)->n_near;                                               \
          near_hit < near_end; near_hit++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* near.c: gives a ring a new near list; computes its light on that; and adds that light to the
  * hits' (sign 1) or takes it away (-1). */
