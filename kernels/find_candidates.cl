@@ -11,7 +11,8 @@ INLINE Ints vote(const Event *event, const Neighbours *neighbours, Seed *seed, I
     uint8 best[LANES] = {0};
     Ints n_voters = 0;
     for (int block = 0; any_lane(block < n_blocks); block++) {
-        const FanFrame frames = fan_frame(seed, block, max(n_blocks, 1));
+        /* oclgrind misreads a scalar as the second argument of max. */
+        const FanFrame frames = fan_frame(seed, block, max(n_blocks, (Ints)1));
         const uint8 circles = (uint8)(0, 1, 2, 3, 4, 5, 6, 7) + block * FAN_CIRCLES;
         EACH_LANE (lane, block < n_blocks) {
             const FanFrame frame = {LANE(float, frames.cos, lane), LANE(float, frames.sin, lane),

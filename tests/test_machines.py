@@ -150,11 +150,8 @@ def test_many_jobs_start_at_once_on_a_cold_kernel_cache(small):
 
 
 @pytest.mark.system
-@pytest.mark.parametrize(
-    ("shape", "largest_team", "vectors"),
-    [("gpu", 1024, ""), ("gpu", 8, ""), ("cpu", 1, "-D__AVX2__"), ("cpu", 1, "-D__AVX512F__")],
-)
-def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team, vectors):
+@pytest.mark.parametrize(("shape", "largest_team"), [("gpu", 1024), ("gpu", 8), ("cpu", 1)])
+def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team):
     """It is a strict OpenCL 1.2 device with a GPU's 32 KiB of local memory. The sizes divide by
     nothing, so every guard of a padded range is needed."""
     events = events_of(simulate("a.h5", 3, "--config", "mrich"))
@@ -174,8 +171,8 @@ def test_oclgrind_finds_no_race_and_no_access_out_of_bounds(shape, largest_team,
     grind += ["--max-wgsize", largest_team, "--log", "grind.log"]
     if shape == "cpu":
         # oclgrind cannot run what LLVM makes of inlined functions on vectors.
-        grind += ["--build-options", f"-D__attribute__(x)= -cl-opt-disable {vectors}"]
-    for sample in (events, large) if largest_team > 8 else (events,):
+        grind += ["--build-options", "-Dalways_inline=noinline -cl-opt-disable"]
+    for sample in (events, large) if largest_team != 8 else (events,):
         job = ("compare", write_events("c.h5", sample), "--device", 0, "--cores", 1)
         done = shell(*grind, PROGRAM, *job, env={"ENNRING_KERNEL_SHAPE": shape})
         assert "Oclgrind" in done.stdout

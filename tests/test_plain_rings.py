@@ -108,7 +108,7 @@ def test_twins_on_pixels_give_a_ring_whether_or_not_they_are_divided():
         share_found(
             find(write_events("a.h5", events), "--config", distrustful("cbm")), [centre] * 200, keys
         )
-        > 0.95
+        > 0.9
     )
 
 

@@ -64,8 +64,9 @@ def test_two_classes_of_rings_on_a_camera_without_pixels():
 def test_twins_are_flagged_errors_are_honest_and_probabilities_are_calibrated():
     camera = Camera([(23, 23, 20, 1.5)], 300, 3, rings=3, noise=60, twin_distance=1.5)
     words = (camera.write("a.h5", 1500, 1, length_unit="mm"), "-o", "mine.ini", "--effort", 0.05)
-    assert "keep_pairs=1" in run("tune", *words).stderr
+    assert "is_pair" in run("tune", *words).stderr
     sample = camera.write("b.h5", 1000, 2, length_unit="mm")
+    assert judge(sample)["reference_efficiency"] > 0.7, "the cut must not chase ghosts that stay"
     figures, truth, found = (
         judge(sample, "--set", "min_score=0"),
         columns(sample),

@@ -40,6 +40,8 @@ static size_t cut_below(double score) {
     return (size_t)CLAMPED(step, 0, CUTS);
 }
 
+/* The lowest cut that keeps to the limit. No cut removes plain rings, so there may be none: the
+ * highest would then lose real rings for nothing. */
 static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
     struct {
         double worth, rings, ghosts;
@@ -60,13 +62,15 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
         bins[cut_below(ring->score)].worth -=
             ring->verdict != RING_REAL ? GHOST_PRICE / n_findable : 0;
     }
-    Merit merit = {0};
+    Merit merit = {-INFINITY, 0};
+    bool is_kept_to = false;
     for (size_t cut = CUTS; cut > 0; cut--) {
         sum.worth += bins[cut].worth, sum.rings += bins[cut].rings, sum.ghosts += bins[cut].ghosts;
         const double excess = sum.ghosts - GHOST_MARGIN * max_ghosts * sum.rings;
-        if (cut == CUTS || excess <= 0)
-            merit = (Merit){sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable,
-                            LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
+        const double value = sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable;
+        is_kept_to |= excess <= 0;
+        if (is_kept_to ? excess <= 0 : value > merit.value)
+            merit = (Merit){value, LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
     }
     return merit;
 }

@@ -281,6 +281,13 @@ static bool check_result(Study *study, Samples *samples, FigureList *figures, Er
         warn("the events held aside have %.3g rings each, but the measured model gives %.3g; the "
              "expected figures may be off",
              seen / n_seen_in, expected.rings_per_event);
+    const double n_found = (double)evaluation.found.count, most = study->options.max_ghosts;
+    if (ok &&
+        (expected.ghost_rate - most) * n_found > 0.2 * most * n_found + 2 * sqrt(most * n_found))
+        warn("%.0f%% of the rings are expected to be ghosts, which is more than was allowed. No "
+             "cut removes plain rings that hold the hits of two; their is_pair and probability "
+             "mark them",
+             100 * expected.ghost_rate);
     figures_add(figures, seen / n_seen_in, "rings_per_event");
     figures_add(figures, expected.reference_efficiency, "expected_reference_efficiency");
     figures_add(figures, expected.findable_efficiency, "expected_findable_efficiency");
