@@ -261,9 +261,13 @@ INLINE bool is_plain(const Method *method, const Ring *ring, const Tally *tally)
            count_sectors(tally) >= PLAIN_SECTORS;
 }
 
-/* Whether its light is likelier that of two rings than of one, and well above one's. */
+/* Whether its light is likelier that of two rings than of one, and well above one's. Where its
+ * flanks are nearly empty, all the hits on its crest count, since a twin may have half of them. */
 INLINE bool is_likely_pair(const Ring *ring, RadiusRow usual, const Tally *tally) {
-    const float one = usual.photons * ring->view.visible, excess = tally->seen[SEEN_SHARE] - one;
+    const float crest = tally->seen[SEEN_CREST], own = tally->seen[SEEN_SHARE];
+    const bool stands_alone = crest > PLAIN_CONTRAST * fuller_flank(ring, tally->seen);
+    const float one = usual.photons * ring->view.visible;
+    const float excess = (stands_alone ? GREATER(crest, own) : own) - one;
     return excess > 0.45F * one && excess * excess > 4.0F * one;
 }
 
