@@ -18,18 +18,25 @@ INLINE uint32_t refits_in(const Method *method, uint32_t round) {
                       (is_last_round(method, round) ? method->final_refits : 0.0F));
 }
 
-/* name; the threads that a GPU gives it for a large event; the columns of hits that it keeps in
- * local memory there; its condition on `method` and `round` */
+/* name; the kernel that a GPU runs it in; the columns of hits that it keeps in local memory there;
+ * its condition on `method` and `round` */
 #define STEPS(X)                                                                                   \
-    X(order_hits, 128, 5, round == 0)                                                              \
-    X(prune_rings, 128, 2, round > 0)                                                              \
-    X(find_candidates, 128, 3, true)                                                               \
-    X(select_rings, 128, 4, true)                                                                  \
-    X(refit_rings, 128, 3, true)                                                                   \
-    X(score_rings, 128, 3, is_last_round(method, round))                                           \
-    X(list_hits, 128, 3, is_last_round(method, round))
+    X(order_hits, ordering, 5, round == 0)                                                         \
+    X(find_candidates, finding, 3, true)                                                           \
+    X(select_rings, fitting, 4, true)                                                              \
+    X(refit_rings, fitting, 3, true)                                                               \
+    X(prune_rings, fitting, 2, !is_last_round(method, round))                                      \
+    X(score_rings, scoring, 3, is_last_round(method, round))                                       \
+    X(list_hits, scoring, 3, is_last_round(method, round))
 
-#define STEP_INDEX(name, threads, columns, condition) STEP_##name,
+/* Steps that follow the same lists share a kernel, and so find them in the cache. One kernel for
+ * all is a third slower. */
+#define GPU_KERNELS(X) X(ordering) X(finding) X(fitting) X(scoring)
+
+#define KERNEL_INDEX(name) KERNEL_##name,
+enum { GPU_KERNELS(KERNEL_INDEX) KERNEL_COUNT };
+
+#define STEP_INDEX(name, kernel, columns, condition) STEP_##name,
 enum { STEPS(STEP_INDEX) STEP_COUNT };
 
 #endif

@@ -116,9 +116,8 @@ static bool warm_up(const Study *study, ennring_finder *finder, Point *point, Er
            replay_events(study, finder, 1 + events_in_a_run(study, point) / 4, NULL, NULL, error);
 }
 
-/* The stages are timed in the very runs that give the rate. */
-static bool time_runs(const Study *study, ennring_finder *finder, Point *point, Error *error) {
-    const size_t repeats = (size_t)study->repeats;
+static bool time_runs(const Study *study, ennring_finder *finder, size_t repeats, Point *point,
+                      Error *error) {
     double *rates = memory_new(repeats, sizeof *rates, error);
     bool ok = rates && warm_up(study, finder, point, error);
     ennring_finder_take_times(finder, point->stage_seconds, MOST_STAGES);
@@ -137,19 +136,31 @@ static bool time_runs(const Study *study, ennring_finder *finder, Point *point, 
     return ok;
 }
 
-static bool measure_here(const Study *study, Point *point, Error *error) {
+static bool measure_with(const Study *study, bool is_timed, Point *point, Error *error) {
     ennring_finder *finder;
     ennring_options wanted = study->finding;
     wanted.device = point->device;
     wanted.cores = point->cores;
     wanted.sub_devices = point->sub_devices;
-    wanted.timed = true;
+    wanted.timed = is_timed;
     if (ennring_finder_create(&wanted, &finder, error))
         return false;
     point->hardware = *ennring_finder_hardware(finder);
     point->is_reference = !point->hardware.has_cpu && !point->hardware.has_gpu;
-    const bool ok = time_runs(study, finder, point, error);
+    const size_t repeats = is_timed && point->hardware.has_gpu ? 1 : (size_t)study->repeats;
+    const bool ok = time_runs(study, finder, repeats, point, error);
     ennring_finder_free(finder);
+    return ok;
+}
+
+/* On a CPU, the stages are timed in the very runs that give the rate. Timing slows a GPU, so its
+ * rate comes from runs of their own. */
+static bool measure_here(const Study *study, Point *point, Error *error) {
+    if (!measure_with(study, true, point, error))
+        return false;
+    const Point timed = *point;
+    const bool ok = !point->hardware.has_gpu || measure_with(study, false, point, error);
+    memcpy(point->stage_seconds, timed.stage_seconds, sizeof timed.stage_seconds);
     return ok;
 }
 

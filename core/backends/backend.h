@@ -9,7 +9,7 @@
 enum { STAGE_UPLOAD = STEP_COUNT, STAGE_DOWNLOAD, STAGE_COUNT };
 
 static inline const char *stage_name(size_t stage) {
-#define STEP_NAME(name, threads, columns, condition) #name,
+#define STEP_NAME(name, kernel, columns, condition) #name,
     static const char *const NAMES[STAGE_COUNT] = {STEPS(STEP_NAME) "upload", "download"};
     return NAMES[stage];
 }

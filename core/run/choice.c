@@ -113,7 +113,7 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error 
              units);
     const bool is_split = device->facts.can_split && (parts > 1 || units < device->facts.units);
     const size_t n_queues = parts > 1 ? parts : units > 2 ? 3 : 2;
-    const size_t threads_a_queue = (parts + (units + 1) / 2 + n_queues - 1) / n_queues;
+    const size_t threads_a_queue = (parts + (units + 3) / 4 + n_queues - 1) / n_queues;
     const size_t part_units = units / parts;
     const Plan plan = {
         {units, is_split ? parts : 0, n_queues, false},

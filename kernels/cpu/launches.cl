@@ -8,7 +8,7 @@
 #define clock_ticks() 0U
 #endif
 
-#define RUN_STEP(name, threads, columns, condition)                                                \
+#define RUN_STEP(name, kernel, columns, condition)                                                 \
     if (condition) {                                                                               \
         const uint start = is_timed ? clock_ticks() : 0;                                           \
         TAKE_STEP(name);                                                                           \

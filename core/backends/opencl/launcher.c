@@ -3,7 +3,16 @@
 /* Keeps every index of a launch within 32 bits, and the arena's size within reason. */
 #define MOST_LAUNCH_HITS ((size_t)1 << 25)
 
-enum { ARG_INPUT, ARG_ARENA, ARG_OUTPUT, ARG_ROUND, ARG_SHARED, ARG_TEAM_WORDS, ARG_METHOD };
+enum {
+    ARG_INPUT,
+    ARG_ARENA,
+    ARG_OUTPUT,
+    ARG_ROUND,
+    ARG_STEPS,
+    ARG_SHARED,
+    ARG_TEAM_WORDS,
+    ARG_METHOD
+};
 enum { METHOD_ARGUMENTS = 3 };
 
 /* Rows for every 8 slots. What a rare event needs beyond the second is not kept for the next. */
@@ -100,23 +109,22 @@ static bool upload(Launcher *launcher, const Model *model, const Batch *batch, L
     return queue_transfer(&launcher->queue, STAGE_UPLOAD, &launcher->input, size, error);
 }
 
-#define STEP_THREADS(name, threads, columns, condition) threads,
-#define STEP_COLUMNS(name, threads, columns, condition) columns,
+#define STEP_KERNEL(name, kernel, columns, condition) KERNEL_##kernel,
+#define STEP_COLUMNS(name, kernel, columns, condition) columns,
 
 /* The local memory that a step wants for its columns, if it keeps them there. */
 static size_t fast_words(size_t step, Launch launch, Room room) {
-    static const size_t COLUMNS_OF[KERNEL_END] = {STEPS(STEP_COLUMNS)};
+    static const size_t COLUMNS_OF[STEP_COUNT] = {STEPS(STEP_COLUMNS)};
     const size_t slots = slot_count((uint32_t)launch.most_hits);
     return ALIGNED_WORDS(Header, 1) + COLUMNS_OF[step] * slots +
            (step == STEP_find_candidates ? ALIGNED_WORDS(Contest, slots / 8 * room.seeds) : 0);
 }
 
-static size_t threads_of(const Program *program, size_t step, Launch launch) {
-    enum { LARGE_EVENT = 256 };
-    static const size_t THREADS[KERNEL_END] = {STEPS(STEP_THREADS)};
+static size_t threads_of(const Program *program, Launch launch) {
+    enum { LARGE_EVENT = 256, LARGE_TEAM = 128 };
     if (program->teams_a_group > 1)
         return SMALL_TEAM;
-    return launch.n_hits >= LARGE_EVENT * launch.n_events ? THREADS[step] : WARP;
+    return launch.n_hits >= LARGE_EVENT * launch.n_events ? LARGE_TEAM : WARP;
 }
 
 /* Chooses the build for a launch, and the room that depends on that and on the method. */
@@ -126,8 +134,8 @@ static bool prepare(Launcher *launcher, const Method *method, Launch launch, Err
     launcher->room.seeds = (8 << 16) / stride + 1;
     bool is_fast = program->fast_words > 0 && launch.most_hits <= SPARE_LIGHT_BITS;
     for (size_t step = 0; step < STEP_COUNT; step++)
-        is_fast &= program->teams_a_group * (threads_of(program, step, launch) +
-                                             fast_words(step, launch, launcher->room)) <=
+        is_fast &= program->teams_a_group *
+                       (threads_of(program, launch) + fast_words(step, launch, launcher->room)) <=
                    program->fast_words;
     launcher->room.near_words = program->has_cpu_shape ? CPU_NEAR_WORDS : is_fast ? 1 : 2;
     return queue_use_build(&launcher->queue, is_fast ? BUILD_FAST : BUILD_PLAIN, error);
@@ -143,37 +151,56 @@ static bool set_method(Queue *queue, size_t kernel, const Method *method, Error 
     return true;
 }
 
-static bool start(Launcher *launcher, const Method *method, size_t kernel, uint32_t round,
-                  Launch launch, Error *error) {
+static bool start(Launcher *launcher, size_t kernel, size_t stage, size_t n_groups, size_t group,
+                  Error *error) {
     Queue *queue = &launcher->queue;
-    const uint32_t teams = queue->program->teams_a_group;
-    const size_t group =
-        queue_group(queue, kernel, teams * threads_of(queue->program, kernel, launch));
-    const uint32_t team_words =
-        (uint32_t)(group / teams +
-                   (queue->build == BUILD_FAST ? fast_words(kernel, launch, launcher->room) : 0));
-    const size_t shared = (size_t)teams * team_words;
-    return (queue->program->has_cpu_shape ||
-            (queue_set_value(queue, kernel, ARG_ROUND, &round, sizeof round, error) &&
-             queue_set_shared(queue, kernel, ARG_SHARED, shared, error) &&
-             queue_set_value(queue, kernel, ARG_TEAM_WORDS, &team_words, sizeof team_words,
-                             error) &&
-             set_method(queue, kernel, method, error))) &&
-           queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
+    return queue_set_buffer(queue, kernel, ARG_INPUT, &launcher->input, error) &&
            queue_set_buffer(queue, kernel, ARG_ARENA, &launcher->arena, error) &&
            queue_set_buffer(queue, kernel, ARG_OUTPUT, &launcher->output, error) &&
-           queue_launch(queue, kernel, (launch.n_teams + teams - 1) / teams, group, error);
+           queue_launch(queue, kernel, stage, n_groups, group, error);
 }
 
-#define START_STEP(name, threads, columns, condition)                                              \
-    if ((condition) && !start(launcher, method, STEP_##name, round, launch, error))                \
-        return false;
+static const size_t KERNEL_OF[STEP_COUNT] = {STEPS(STEP_KERNEL)};
 
+/* `steps` has a bit for each of some steps of one kernel. */
+static bool start_on_gpu(Launcher *launcher, const Method *method, uint32_t round, uint32_t steps,
+                         Launch launch, Error *error) {
+    Queue *queue = &launcher->queue;
+    const size_t first = (size_t)__builtin_ctz(steps);
+    const size_t kernel = KERNEL_OF[first];
+    const uint32_t teams = queue->program->teams_a_group;
+    const size_t group = queue_group(queue, kernel, teams * threads_of(queue->program, launch));
+    size_t most_words = 0;
+    for (size_t step = first; queue->build == BUILD_FAST && step < STEP_COUNT; step++)
+        if (steps >> step & 1U)
+            most_words = GREATER(most_words, fast_words(step, launch, launcher->room));
+    const uint32_t team_words = (uint32_t)(group / teams + most_words);
+    return queue_set_value(queue, kernel, ARG_ROUND, &round, sizeof round, error) &&
+           queue_set_value(queue, kernel, ARG_STEPS, &steps, sizeof steps, error) &&
+           queue_set_shared(queue, kernel, ARG_SHARED, (size_t)teams * team_words, error) &&
+           queue_set_value(queue, kernel, ARG_TEAM_WORDS, &team_words, sizeof team_words, error) &&
+           set_method(queue, kernel, method, error) &&
+           start(launcher, kernel, first, (launch.n_teams + teams - 1) / teams, group, error);
+}
+
+#define STEP_IS_DUE(name, kernel, columns, condition) condition,
+
+/* A timed queue starts each step alone, since a GPU's driver times only whole launches. */
 static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
     if (launcher->queue.program->has_cpu_shape)
-        return start(launcher, method, KERNEL_ALL_STEPS, 0, launch, error);
+        return start(launcher, KERNEL_ALL_STEPS, 0, launch.n_teams, 1, error);
     for (uint32_t round = 0; round < (uint32_t)method->rounds; round++) {
-        STEPS(START_STEP)
+        const bool is_due[STEP_COUNT] = {STEPS(STEP_IS_DUE)};
+        uint32_t steps = 0;
+        for (size_t step = 0; step < STEP_COUNT; step++) {
+            steps |= (uint32_t)is_due[step] << step;
+            if (steps == 0 || (!launcher->queue.is_timed && step + 1 < STEP_COUNT &&
+                               KERNEL_OF[step + 1] == KERNEL_OF[step]))
+                continue;
+            if (!start_on_gpu(launcher, method, round, steps, launch, error))
+                return false;
+            steps = 0;
+        }
     }
     return true;
 }

@@ -2,7 +2,6 @@
 
 #include "kernels/layout.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool add_kernel(Queue *queue, size_t index, const char *name, Error *error) {
@@ -25,19 +24,19 @@ static bool add_kernel(Queue *queue, size_t index, const char *name, Error *erro
     return ok;
 }
 
+#define KERNEL_NAME(name) "run_" #name,
+
 bool queue_use_build(Queue *queue, Build build, Error *error) {
+    static const char *const NAMES[KERNEL_COUNT] = {GPU_KERNELS(KERNEL_NAME)};
     queue->build = build;
-    if (queue->largest_group[build]
-                            [queue->program->has_cpu_shape ? KERNEL_ALL_STEPS : KERNEL_END - 1] > 0)
+    if (queue->largest_group[build][queue->program->has_cpu_shape ? KERNEL_ALL_STEPS
+                                                                  : KERNEL_COUNT - 1] > 0)
         return true;
     bool ok = program_compile(queue->program, build, error);
     if (queue->program->has_cpu_shape)
         return ok && add_kernel(queue, KERNEL_ALL_STEPS, "search_events", error);
-    for (size_t stage = 0; ok && stage < KERNEL_END; stage++) {
-        char name[64];
-        snprintf(name, sizeof name, "run_%s", stage_name(stage));
-        ok = add_kernel(queue, stage, name, error);
-    }
+    for (size_t kernel = 0; ok && kernel < KERNEL_COUNT; kernel++)
+        ok = add_kernel(queue, kernel, NAMES[kernel], error);
     return ok;
 }
 
@@ -67,7 +66,7 @@ void queue_abandon(Queue *queue) {
 void queue_close(Queue *queue) {
     queue_abandon(queue);
     for (Build build = 0; build < N_BUILDS; build++)
-        for (size_t i = 0; i < KERNEL_END; i++)
+        for (size_t i = 0; i < KERNEL_COUNT; i++)
             if (queue->kernels[build][i])
                 clReleaseKernel(queue->kernels[build][i]);
     if (queue->handle)
@@ -164,10 +163,11 @@ size_t queue_group(const Queue *queue, size_t kernel, size_t wanted) {
     return wanted;
 }
 
-bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group, Error *error) {
+bool queue_launch(Queue *queue, size_t kernel, size_t stage, size_t n_groups, size_t group,
+                  Error *error) {
     const size_t items = n_groups * group;
     cl_event *event;
-    return expect(queue, kernel, &event, error) &&
+    return expect(queue, stage, &event, error) &&
            CL_CALL(error, clEnqueueNDRangeKernel, queue->handle,
                    queue->kernels[queue->build][kernel], 1, NULL, &items, &group, 0, NULL, event);
 }

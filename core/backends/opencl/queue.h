@@ -4,8 +4,8 @@
 
 #include "core/backends/opencl/program.h"
 
-/* A kernel has its stage's number. A CPU's first kernel runs all the steps. */
-enum { KERNEL_ALL_STEPS = 0, KERNEL_END = STEP_COUNT };
+/* A CPU's only kernel, whose time counts for the first stage. */
+enum { KERNEL_ALL_STEPS = 0 };
 
 typedef struct {
     cl_event event;
@@ -17,8 +17,8 @@ typedef struct {
     cl_device_id device;
     Build build; /* whose kernels the calls below mean */
     cl_command_queue handle;
-    cl_kernel kernels[N_BUILDS][KERNEL_END];
-    size_t largest_group[N_BUILDS][KERNEL_END];
+    cl_kernel kernels[N_BUILDS][KERNEL_COUNT];
+    size_t largest_group[N_BUILDS][KERNEL_COUNT];
     bool is_timed;
     ARRAY(TimedCommand) pending;
     double seconds[STAGE_COUNT];
@@ -60,7 +60,7 @@ MUST_USE bool queue_set_shared(Queue *queue, size_t kernel, cl_uint index, size_
 /* The threads of a work-group: those wanted (a power of two), or as many as the device allows. */
 size_t queue_group(const Queue *queue, size_t kernel, size_t wanted);
 
-MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t n_groups, size_t group,
+MUST_USE bool queue_launch(Queue *queue, size_t kernel, size_t stage, size_t n_groups, size_t group,
                            Error *error);
 
 MUST_USE bool queue_finish(Queue *queue, Error *error);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define RUN_STEP(name, threads, columns, condition)                                                \
+#define RUN_STEP(name, kernel, columns, condition)                                                 \
     if (search->status == EVENT_GOOD && (condition) && !name(search, round, error))                \
         return false;
 

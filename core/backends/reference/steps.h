@@ -66,7 +66,7 @@ typedef struct {
 /* A step returns false when memory runs out. */
 #define STEP_PARAMETERS                                                                            \
     Search *search, uint32_t round __attribute__((unused)), Error *error __attribute__((unused))
-#define DECLARE_STEP(name, threads, columns, condition) MUST_USE bool name(STEP_PARAMETERS);
+#define DECLARE_STEP(name, kernel, columns, condition) MUST_USE bool name(STEP_PARAMETERS);
 STEPS(DECLARE_STEP)
 
 /* Fills `nearby` with the slots of the cells around a point, ascending. */

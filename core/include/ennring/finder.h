@@ -22,7 +22,7 @@ typedef struct ennring_options {
     uint32_t validate_every; /* validate only events whose position is a multiple of this */
     uint32_t batch_size;     /* the most events that are searched together */
     uint32_t strict;         /* not 0: a bad event is an error */
-    uint32_t timed;          /* not 0: keep times for ennring_finder_take_times */
+    uint32_t timed;          /* not 0: keep times for ennring_finder_take_times; it slows a GPU */
     /* Not 0: no other finder of this process will use more cores. The driver then starts no more
      * threads than `cores`, which makes small calls faster and needs no sub-devices. */
     uint64_t owns_process;
