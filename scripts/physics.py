@@ -2,9 +2,13 @@
 """Print the tables of docs/physics.md and docs/identification.md.
 
 It needs the package: PYTHONPATH=build/python scripts/physics.py [TABLE...]
+With --real, it scores beam or Geant4 samples instead.
 """
 
 import argparse
+from pathlib import Path
+
+from real_data import score_sample
 
 import ennring
 from presets import PRESETS
@@ -106,7 +110,14 @@ def main() -> None:
     tables = {table.__name__: table for table in (presets, cuts, tuned, hadrons, electrons)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}")
-    for name in parser.parse_args().tables or tables:
+    parser.add_argument("--real", nargs="+", type=Path, default=[], metavar="TRAIN.h5")
+    given = parser.parse_args()
+    for train in given.real:
+        if "train" not in train.name:
+            parser.error(f"the name of {train} must hold 'train', and its partner's 'test'")
+        figures = score_sample(train).items()
+        print_row(train, *(f"{name} {100 * value:.1f}" for name, value in figures))
+    for name in given.tables or ([] if given.real else tables):
         if name not in tables:
             parser.error(f"there is no table '{name}'")
         print(f"\n{name}")

@@ -105,7 +105,10 @@ def remake(program: Path, path: Path, scratch: Path) -> None:
     output_of(program, "simulate", *common, *counts, "--seed=1000", "-o", events)
     options = [word for word in options if word not in counts]
     output_of(program, "tune", events, *common, *toy, "--effort=2.5", *options, "-o", tuned)
-    write_preset(program, path, sections_of(tuned.read_text()), scratch)
+    sections = sections_of(tuned.read_text())
+    # The keys with a dot imitate the events, and a preset has the toy itself.
+    sections["toy"] = {key: value for key, value in sections["toy"].items() if "." not in key}
+    write_preset(program, path, sections, scratch)
 
 
 def print_by_tool(build: Path, tool: str, path: Path, *words: str) -> None:

@@ -258,7 +258,9 @@ def test_tracks_that_cannot_be_identified_are_not_passed_over_in_silence():
         {}, "--config", "mrich"
     )
     assert "pid/best" not in columns("b.h5")
-    assert "MeV/c" in warnings({"tracks/p": 1000 * stored["tracks/p"]})
+    write_columns("a.h5", stored | {"tracks/p": 1000 * stored["tracks/p"]}, length_unit="mm")
+    for command, output in (("find", "c.h5"), ("tune", "c.ini")):
+        refused(command, "a.h5", "-o", output, "--config", "gas.ini", saying="MeV/c")
     assert "/tracks/t" in warnings({"hits/t": 99.0 * np.arange(len(stored["hits/x"]))})
     assert "do not match" in warnings(
         {name: np.roll(stored[name], 3) for name in ("tracks/x", "tracks/y")}

@@ -31,7 +31,7 @@ def test_it_measures_a_camera_and_finds_its_rings(truth):
     expected = {"pixel_pitch": 3, "live_area": 240**2, "class_0_radius": 24, "class_0_rings": 1.5}
     expected |= {"class_0_width": np.hypot(0.8, 3 / 12**0.5), "noise_hits": 8}
     assert {name: told[name] for name in expected} == pytest.approx(expected, rel=0.12)
-    assert told["crosstalk"] < 0.03
+    assert told["crosstalk"] == 0
 
     figures = judge(FAR_AWAY.write("b.h5", 1000, 2, length_unit="mm"))
     assert figures["reference_efficiency"] > 0.97 and figures["ghost_rate"] < 0.07

@@ -6,7 +6,7 @@
 
 #define PURITY 0.7
 #define COMPLETENESS 0.5
-enum { FEWEST_MATCHED_HITS = 4, FINDABLE_HITS = 7, REFERENCE_HITS = 15 };
+enum { FEWEST_MATCHED_HITS = 4 };
 
 static bool count_true_hits(Evaluation *evaluation, const Batch *sample, size_t event,
                             Error *error) {
@@ -29,7 +29,8 @@ static bool count_true_hits(Evaluation *evaluation, const Batch *sample, size_t 
     return true;
 }
 
-static Verdict judge(Matching *matching, const int32_t *label, const Batch *results, int64_t ring) {
+static Verdict judge(Matching *matching, const int32_t *label, const Batch *results, int64_t ring,
+                     bool *is_faint) {
     const uint32_t *members = results->member + results->member_offsets[ring];
     const size_t count =
         (size_t)(results->member_offsets[ring + 1] - results->member_offsets[ring]);
@@ -48,6 +49,7 @@ static Verdict judge(Matching *matching, const int32_t *label, const Batch *resu
         return RING_GHOST;
     if (votes >= COMPLETENESS * best->hits)
         best->found_as = ring;
+    *is_faint = best->hits < FINDABLE_HITS;
     return best->matches++ ? RING_CLONE : RING_REAL;
 }
 
@@ -71,9 +73,10 @@ bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_e
     const int32_t *label = sample->label + sample->hit_offsets[sample_event];
     const int64_t end = results->ring_offsets[result_event + 1];
     for (int64_t ring = results->ring_offsets[result_event]; ring < end; ring++) {
-        const FoundRing found = {results->ring_x[ring], results->ring_y[ring], results->score[ring],
-                                 results->parts & PART_FIT ? results->fit_prob[ring] : NAN,
-                                 judge(evaluation->matching.items, label, results, ring)};
+        FoundRing found = {results->ring_x[ring], results->ring_y[ring], results->score[ring],
+                           results->parts & PART_FIT ? results->fit_prob[ring] : NAN,
+                           .is_faint = false};
+        found.verdict = judge(evaluation->matching.items, label, results, ring, &found.is_faint);
         if (!ARRAY_PUSH(evaluation->found, found, error))
             return false;
     }

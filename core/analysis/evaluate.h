@@ -7,6 +7,8 @@
 #include "core/base/units.h"
 #include "core/data/batch.h"
 
+enum { FINDABLE_HITS = 7, REFERENCE_HITS = 15 };
+
 /* A findable ring. Residuals are NaN unless it is found, and pulls unless it has a fit too. */
 typedef struct {
     float x, y, r, hits;
@@ -19,6 +21,7 @@ typedef enum { RING_REAL, RING_CLONE, RING_GHOST } Verdict;
 typedef struct {
     float x, y, score, prob;
     Verdict verdict;
+    bool is_faint; /* it is a true ring with too few hits to be findable */
 } FoundRing;
 
 typedef struct {

@@ -113,6 +113,11 @@ RingClass config_class(const Config *config, size_t index) {
     OR_ELSE(photons, 0);
     OR_ELSE(photon_slope, 0);
     OR_ELSE(rings, 0);
+    OR_ELSE(chi2_scale, 1);
+    OR_ELSE(chi2_freedom, 1);
+    OR_ELSE(count_scatter, 1);
+    OR_ELSE(companions, 0);
+    OR_ELSE(smeared, 0);
     OR_ELSE(light, own.photons);
     OR_ELSE(blur, config->toy.photon_blur);
     for (size_t i = 0; i < N_QUANTILES; i++) {

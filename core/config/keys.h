@@ -180,6 +180,10 @@
     X(centre_y, LENGTH, 130, -1e9, 1e9, "")                                                        \
     X(centre_spread_x, LENGTH, 55, 0, 1e9, "")                                                     \
     X(centre_spread_y, LENGTH, 14, 0, 1e9, "")                                                     \
+    X(beam_share, NUMBER, 0, 0, 1,                                                                 \
+      "A fixed beam: the share of the events that have its ring, of largest_ring, and the "        \
+      "spread of that ring's centre about (centre_x, centre_y).")                                  \
+    X(beam_spot, LENGTH, 0, 0, 1e9, "")                                                            \
     X(noise_hits, NUMBER, 130, 0, 1e6,                                                             \
       "Mean numbers of noise hits, of clusters where a charged particle crosses a tube, and "      \
       "of a cluster's hits.")                                                                      \
@@ -214,6 +218,8 @@
     X(spread, NUMBER, NAN, 0.1, 10, "")                                                            \
     X(photons, NUMBER, NAN, 0, 1e4, "")                                                            \
     X(photon_slope, NUMBER, NAN, 0, 4, "")                                                         \
+    X(chi2_scale, NUMBER, NAN, 0.01, 100, "")                                                      \
+    X(chi2_freedom, NUMBER, NAN, 0.01, 100, "")                                                    \
     X(rings, NUMBER, NAN, 0, 1e5, "")
 #define CLASS_LISTS(X) X(radii, LENGTH, NAN, 1e-9, 1e9, "")
 
@@ -230,6 +236,9 @@
 /* A class's keys in [toy]. */
 #define CLASS_TOY_KEYS(X)                                                                          \
     X(light, NUMBER, NAN, 0, 1e4, "")                                                              \
+    X(count_scatter, NUMBER, NAN, 0, 1e4, "")                                                      \
+    X(companions, NUMBER, NAN, 0, 1, "")                                                           \
+    X(smeared, NUMBER, NAN, 0, 1, "")                                                              \
     X(blur, LENGTH, NAN, 0, 1e9, "")
 #define CLASS_TOY_LISTS(X) X(brightness, NUMBER, NAN, 0, 1e3, "")
 // clang-format on

@@ -6,7 +6,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
-enum { CIRCLE_PARAMETERS = 3, ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HALVINGS = 20 };
+enum { ELLIPSE_PARAMETERS = 5, MOST_STEPS = 100, MOST_HALVINGS = 20 };
 
 /* A fit has converged when a step would lower chi2 by less: a thousandth of an error. */
 #define CHI2_TOLERANCE 1e-6
@@ -223,6 +223,11 @@ static double chi2_tail(double chi2, size_t freedom) {
     return LESSER(tail, 1);
 }
 
+double fit_probability(double chi2, size_t freedom, Chi2Law law) {
+    const double degrees = fmax(round(law.freedom * (double)freedom), 1);
+    return chi2_tail(chi2 / law.scale * degrees, (size_t)degrees);
+}
+
 int32_t fit_circle(const FitHits *hits, RingFit *fit) {
     if (hits->count <= CIRCLE_PARAMETERS)
         return ENNRING_FIT_TOO_FEW_HITS;
@@ -240,7 +245,7 @@ int32_t fit_circle(const FitHits *hits, RingFit *fit) {
     fit->fit_y_err = best.errors[1];
     fit->fit_r_err = best.errors[2];
     fit->fit_chi2 = best.chi2 / (double)freedom;
-    fit->fit_prob = chi2_tail(best.chi2, freedom);
+    fit->fit_prob = fit_probability(fit->fit_chi2, freedom, hits->law);
     return ENNRING_FIT_GOOD;
 }
 

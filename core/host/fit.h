@@ -5,12 +5,16 @@
 #define ENNRING_FIT_H
 
 #include "core/data/columns.h"
+#include "core/model/detector.h"
+
+enum { CIRCLE_PARAMETERS = 3 };
 
 typedef struct {
     const float *x, *y;    /* the event's */
     const uint32_t *index; /* the ring's hits among them */
     size_t count;
     double sigma; /* of a hit's distance from the ring */
+    Chi2Law law;
 } FitHits;
 
 /* The columns of the fits, which docs/formats.md explains. */
@@ -24,5 +28,8 @@ typedef struct {
  * starts from the circle. */
 int32_t fit_circle(const FitHits *hits, RingFit *fit);
 int32_t fit_ellipse(const FitHits *hits, RingFit *fit);
+
+/* `chi2` is for each degree of freedom. */
+double fit_probability(double chi2, size_t freedom, Chi2Law law);
 
 #endif

@@ -53,11 +53,13 @@ bool validate_batch(Validation validation, const Detector *detector, Batch *batc
         const bool is_chosen = validation.every <= 1 ||
                                (batch->first_position + (int64_t)event) % validation.every == 0;
         for (int64_t i = batch->ring_offsets[event]; i < batch->ring_offsets[event + 1]; i++) {
-            const FitHits hits = {
-                input.x, input.y, batch->member + batch->member_offsets[i],
-                (size_t)batch->n_hits[i],
-                model->method.hit_sigma *
-                    model->classes[batch->parts & PART_CLASS ? batch->ring_class[i] : 0].spread};
+            const int32_t own = batch->parts & PART_CLASS ? batch->ring_class[i] : 0;
+            const FitHits hits = {input.x,
+                                  input.y,
+                                  batch->member + batch->member_offsets[i],
+                                  (size_t)batch->n_hits[i],
+                                  model->method.hit_sigma * model->classes[own].spread,
+                                  detector->chi2_laws[own]};
             validate_ring(detector, batch, (size_t)i, &hits, is_chosen);
         }
     }

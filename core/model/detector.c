@@ -51,6 +51,10 @@ void detector_fill(Detector *detector, const Config *config, Unit unit) {
     detector->n_radiators = config->n_radiators;
     for (size_t i = 0; i < config->n_radiators; i++)
         detector->radiators[i] = config_radiator(config, i, unit);
+    for (size_t i = 0; i < GREATER(config->n_classes, 1); i++) {
+        const RingClass own = config_class(config, i);
+        detector->chi2_laws[i] = (Chi2Law){own.chi2_scale, own.chi2_freedom};
+    }
     detector->photon_tails = config->finder.photon_tails;
     detector->crosstalk = (float)config->finder.crosstalk;
     detector->time_window = (float)config->finder.time_window;

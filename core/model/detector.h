@@ -5,6 +5,12 @@
 
 #include "core/model/mask.h"
 
+/* The chi2 of a class's rings is `scale` times a Gaussian ring's, and scatters as if they had
+ * `freedom` times their degrees of freedom. */
+typedef struct {
+    double scale, freedom;
+} Chi2Law;
+
 /* Its lengths are in the unit of the hits. */
 typedef struct {
     Unit unit;   /* unknown until it is filled */
@@ -12,6 +18,7 @@ typedef struct {
     Mask mask;
     size_t n_radiators;
     Radiator radiators[MOST_RADIATORS]; /* with a guess for each key that is left out */
+    Chi2Law chi2_laws[MOST_CLASSES];
     double photon_tails;
     float crosstalk, time_window, centre_error_scale, radius_error_scale;
 } Detector;

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { CLEAR_PHOTONS = 7, FEWEST_TRACKS = 30, HUGE_MOMENTUM = 500 };
+enum { CLEAR_PHOTONS = 7, FEWEST_TRACKS = 30 };
 #define LEAST_MATCHED 0.2
 
 void warn_of_radiators(const Config *config, const char *name) {
@@ -51,6 +51,11 @@ void track_watch_add(TrackWatch *watch, const Config *config, const Batch *batch
         watch->untimed += is_longer(batch_event_hits(batch, event), config->finder.time_window);
 }
 
+bool judge_momenta(int64_t n_huge, int64_t n_tracks, Error *error) {
+    return n_tracks < FEWEST_TRACKS || 2 * n_huge <= n_tracks ||
+           FAIL_FILE(error, "most momenta are over %d, " ADVICE_ON_MEV, HUGE_MOMENTUM);
+}
+
 bool track_watch_judge(const TrackWatch *watch, bool is_strict, const char *name, Error *error) {
     static const char *const CAUSES[] = {
         [ENNRING_TRACK_BAD_MOMENTUM] = "a momentum that is not positive or not finite",
@@ -61,10 +66,8 @@ bool track_watch_judge(const TrackWatch *watch, bool is_strict, const char *name
         if (watch->by_status[status] > 0)
             warn("%s: tracks with %s are flagged and not identified: %" PRId64, name,
                  CAUSES[status], watch->by_status[status]);
-    if (2 * watch->huge > watch->by_status[ENNRING_TRACK_GOOD])
-        warn("%s: most momenta are over %d, and are taken to be in GeV/c; if they are in MeV/c, "
-             "state that unit in the file",
-             name, HUGE_MOMENTUM);
+    if (!judge_momenta(watch->huge, watch->by_status[ENNRING_TRACK_GOOD], error))
+        return FAIL_IN(error, "%s", name);
     if (watch->untimed > 0)
         warn("%s: events last far longer than time_window, but the tracks have no times, so each "
              "is weighed against all the hits; give /tracks/t",

@@ -8,6 +8,12 @@
 /* Of what the configuration lacks for tracks. */
 void warn_of_radiators(const Config *config, const char *name);
 
+/* No beam and no collision gives mostly such momenta, in GeV/c. */
+enum { HUGE_MOMENTUM = 500 };
+#define ADVICE_ON_MEV "so they seem to be in MeV/c, and not in GeV/c; state their unit in the file"
+
+MUST_USE bool judge_momenta(int64_t n_huge, int64_t n_tracks, Error *error);
+
 /* Counts over a job. Zero it at first. */
 typedef struct {
     int64_t by_status[ENNRING_TRACK_BAD_EVENT + 1];

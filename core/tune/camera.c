@@ -1,122 +1,8 @@
 #include "core/tune/camera.h"
 
-#include "core/tune/sample.h"
+#include "core/tune/pixels.h"
 
 #include <stdlib.h>
-
-enum { MOST_POOLED = 1500000 };
-
-typedef struct {
-    float x, y;
-    uint32_t count;
-} Pixel;
-
-typedef ARRAY(Pixel) Pixels;
-
-static int by_place(const void *first, const void *second) {
-    const Pixel *one = first;
-    const Pixel *other = second;
-    return one->x != other->x ? (one->x > other->x) - (one->x < other->x)
-                              : (one->y > other->y) - (one->y < other->y);
-}
-
-/* The distinct places of the hits, by x. */
-static bool pool_hits(const Batch *events, size_t count, Pixels *pixels, Error *error) {
-    if (!ARRAY_RESERVE(*pixels, count, error))
-        return false;
-    Pixel *all = pixels->items;
-    for (size_t hit = 0; hit < count; hit++)
-        all[hit] = (Pixel){events->x[hit], events->y[hit], 1};
-    qsort(all, count, sizeof *all, by_place);
-    for (size_t i = 0; i < count; i++) {
-        if (pixels->count > 0 && by_place(&all[i], &all[pixels->count - 1]) == 0)
-            all[pixels->count - 1].count++;
-        else
-            all[pixels->count++] = all[i];
-    }
-    return true;
-}
-
-static const Pixel *nearest_pixel(const Pixels *pixels, const Pixel *own) {
-    const Pixel *nearest = NULL;
-    float least = INFINITY;
-    for (int way = -1; way <= 1; way += 2)
-        for (ptrdiff_t i = own - pixels->items + way;
-             i >= 0 && i < (ptrdiff_t)pixels->count && fabsf(pixels->items[i].x - own->x) < least;
-             i += way) {
-            const float distance = hypotf(pixels->items[i].x - own->x, pixels->items[i].y - own->y);
-            if (distance < least)
-                least = distance, nearest = &pixels->items[i];
-        }
-    return nearest;
-}
-
-/* On pixels, the distances to the nearest place have a floor. On a square grid those places lie at
- * right angles to each other, whichever way it is turned. */
-static bool measure_pitch(Study *study, const Pixels *pixels, Error *error) {
-    enum { PROBES = 1000 };
-    double distances[PROBES];
-    double square[2] = {0};
-    double hexagon[2] = {0};
-    if (pixels->count < 20)
-        return FAIL_FILE(error, "the hits lie in only %zu places", pixels->count);
-    for (size_t probe = 0; probe < PROBES; probe++) {
-        const Pixel *own = &pixels->items[probe * pixels->count / PROBES];
-        const Pixel *other = nearest_pixel(pixels, own);
-        const double angle = atan2f(other->y - own->y, other->x - own->x);
-        distances[probe] = hypotf(other->x - own->x, other->y - own->y);
-        square[0] += cos(4 * angle), square[1] += sin(4 * angle);
-        hexagon[0] += cos(6 * angle), hexagon[1] += sin(6 * angle);
-    }
-    Numbers sorted = {distances, PROBES, 0};
-    const double pitch = quantile(&sorted, 0.12);
-    study->pitch = quantile(&sorted, 0.02) > 0.65 * pitch ? pitch : 0;
-    study->config.toy.hexagonal = hypot(square[0], square[1]) < 0.8 * hypot(hexagon[0], hexagon[1]);
-    return true;
-}
-
-/* One that fires often, and far more often than those around it. */
-static bool is_hot(const Pixels *pixels, const Pixel *own, double pitch, double n_events) {
-    enum { MOST_AROUND = 64 };
-    double counts[MOST_AROUND] = {0};
-    Numbers around = {counts, 0, 0};
-    if (own->count < 0.02 * n_events || own->count < 10)
-        return false;
-    for (int way = -1; way <= 1; way += 2)
-        for (ptrdiff_t i = own - pixels->items + way;
-             i >= 0 && i < (ptrdiff_t)pixels->count &&
-             fabsf(pixels->items[i].x - own->x) < 2.5 * pitch;
-             i += way)
-            if (fabsf(pixels->items[i].y - own->y) < 2.5 * pitch && around.count < MOST_AROUND)
-                counts[around.count++] = pixels->items[i].count;
-    const double usual = around.count > 0 ? quantile(&around, 0.6) : 0;
-    return own->count > 3 * usual + 6 * sqrt(usual + 1);
-}
-
-static bool mask_hot_pixels(Study *study, const Pixels *pixels, double n_events, Batch *events,
-                            Error *error) {
-    Config *config = &study->config;
-    Mask *mask = &study->finder->detector.mask;
-    if (study->pitch > 0 && config->n_masked == 0)
-        config->finder.mask_radius = 0.45 * study->pitch;
-    mask_fill(mask, config, config->length_unit);
-    for (const Pixel *pixel = pixels->items;
-         study->pitch > 0 && pixel < pixels->items + pixels->count; pixel++)
-        if (config->n_masked < MOST_MASKED && is_hot(pixels, pixel, study->pitch, n_events) &&
-            !mask_has(mask, pixel->x, pixel->y))
-            config->mask[config->n_masked++] =
-                (HotPixel){pixel->x, pixel->y, fmin(pixel->count / n_events, 1)};
-    mask_fill(mask, config, config->length_unit);
-    uint8_t *is_masked = memory_new(events->count[HITS], 1, error);
-    for (size_t hit = 0; is_masked && hit < events->count[HITS]; hit++)
-        is_masked[hit] = mask_has(mask, events->x[hit], events->y[hit]);
-    Batch kept = {0};
-    const bool ok = is_masked && drop_hits(events, is_masked, &kept, error);
-    batch_free(events);
-    *events = kept;
-    free(is_masked);
-    return ok;
-}
 
 /* The range of a coordinate, without a few wild values. */
 static bool measure_range(const float *values, size_t count, double margin, double *low,
@@ -191,7 +77,7 @@ static bool map_live_area(Study *study, const Batch *events, Error *error) {
     *map = (Map){.map_x = camera->camera_min_x, .map_y = camera->camera_min_y};
     map->map_cell =
         fmax(fmax(sqrt(width * height / most), fmax(width, height) / (MOST_MAP_COLUMNS - 1)),
-             2 * study->pitch);
+             fmax(2 * study->pitch, study->widest_pitch));
     map->columns = (size_t)ceil(width / map->map_cell - 1e-3);
     map->rows[LAYER_LIVE] = (size_t)ceil(height / map->map_cell - 1e-3);
     Cell *cells = memory_new(map->columns * map->rows[LAYER_LIVE], sizeof *cells, error);
@@ -217,22 +103,13 @@ static bool map_live_area(Study *study, const Batch *events, Error *error) {
 }
 
 bool measure_camera(Study *study, Batch *events, Error *error) {
-    const size_t n_events =
-        GREATER(events_that_fit(events->hit_offsets, events->count[EVENTS], MOST_POOLED), 1);
     ToyKeys *camera = &study->config.toy;
-    Pixels pixels = {0};
-    const bool ok =
-        pool_hits(events, (size_t)events->hit_offsets[n_events], &pixels, error) &&
-        measure_pitch(study, &pixels, error) &&
-        mask_hot_pixels(study, &pixels, (double)n_events, events, error) &&
-        (events->count[HITS] > 0 || FAIL_FILE(error, "all the hits are those of hot pixels")) &&
-        measure_range(events->x, events->count[HITS], study->pitch / 2, &camera->camera_min_x,
-                      &camera->camera_max_x, error) &&
-        measure_range(events->y, events->count[HITS], study->pitch / 2, &camera->camera_min_y,
-                      &camera->camera_max_y, error) &&
-        map_live_area(study, events, error) && count_neighbours(study, events, error);
-    free(pixels.items);
-    return ok;
+    return measure_pixels(study, events, error) &&
+           measure_range(events->x, events->count[HITS], study->pitch / 2, &camera->camera_min_x,
+                         &camera->camera_max_x, error) &&
+           measure_range(events->y, events->count[HITS], study->pitch / 2, &camera->camera_min_y,
+                         &camera->camera_max_y, error) &&
+           map_live_area(study, events, error) && count_neighbours(study, events, error);
 }
 
 static double live_share(const Map *map, ptrdiff_t cell) {
@@ -246,29 +123,57 @@ double live_area(const Map *map) {
     return cells * map->map_cell * map->map_cell;
 }
 
-/* The density in the smallest square around a cell that holds enough points. Background is on the
- * live area only; a ring's centre may lie anywhere. */
-static double density_around(const Map *map, Layer layer, const double *counts, ptrdiff_t cell) {
-    enum { ENOUGH = 30, MOST_REACH = 6 };
+/* The square around a cell: its points and its area. Background is on the live area only; a ring's
+ * centre may lie anywhere. */
+typedef struct {
+    ptrdiff_t reach;
+    double sum, area;
+} Square;
+
+static ptrdiff_t cell_in(const Map *map, ptrdiff_t middle, ptrdiff_t reach, ptrdiff_t index) {
     const ptrdiff_t columns = (ptrdiff_t)map->columns;
-    double sum = 0;
-    double area = 0;
-    for (ptrdiff_t reach = 0;
-         sum < ENOUGH && reach <= (layer == LAYER_CENTRES ? MOST_REACH / 3 : MOST_REACH); reach++) {
-        sum = area = 0;
-        for (ptrdiff_t i = 0, side = 2 * reach + 1; i < side * side; i++) {
-            const ptrdiff_t other =
-                cell_at(map, cell % columns + i % side - reach, cell / columns + i / side - reach);
-            sum += other < 0 ? 0 : counts[other];
-            area += other < 0 ? 0 : layer == LAYER_CENTRES ? 1 : live_share(map, other);
-        }
-    }
-    return sum / fmax(area, 0.1);
+    const ptrdiff_t side = 2 * reach + 1;
+    return cell_at(map, middle % columns + index % side - reach,
+                   middle / columns + index / side - reach);
 }
 
-bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, Error *error) {
+/* The smallest that holds enough points. */
+static Square square_around(const Map *map, Layer layer, const double *counts, ptrdiff_t cell,
+                            double least_reach) {
+    enum { ENOUGH = 30, MOST_REACH = 6 };
+    Square square = {0};
+    for (ptrdiff_t reach = (ptrdiff_t)fmin(least_reach / map->map_cell, MOST_REACH);
+         square.sum < ENOUGH && reach <= (layer == LAYER_CENTRES ? MOST_REACH / 3 : MOST_REACH);
+         reach++) {
+        square = (Square){.reach = reach};
+        for (ptrdiff_t i = 0; i < (2 * reach + 1) * (2 * reach + 1); i++) {
+            const ptrdiff_t other = cell_in(map, cell, reach, i);
+            square.sum += other < 0 ? 0 : counts[other];
+            square.area += other < 0 ? 0 : layer == LAYER_CENTRES ? 1 : live_share(map, other);
+        }
+    }
+    return square;
+}
+
+/* A cell takes the background of its square. Its centres are spread over that instead, since the
+ * cells beside a beam's spot would take most of the beam. */
+static void smooth(const Map *map, Layer layer, const double *counts, double least_reach,
+                   double *densities) {
+    for (ptrdiff_t cell = 0; cell < (ptrdiff_t)(map->columns * map->rows[LAYER_LIVE]); cell++) {
+        const Square square = square_around(map, layer, counts, cell, least_reach);
+        if (layer == LAYER_BACKGROUND && live_share(map, cell) > 0)
+            densities[cell] = square.sum / fmax(square.area, 0.1);
+        for (ptrdiff_t i = 0, side = 2 * square.reach + 1;
+             layer == LAYER_CENTRES && i < side * side; i++)
+            if (cell_in(map, cell, square.reach, i) >= 0)
+                densities[cell_in(map, cell, square.reach, i)] += counts[cell] / square.area;
+    }
+}
+
+bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, double least_reach,
+                Error *error) {
     const size_t n_cells = map->columns * map->rows[LAYER_LIVE];
-    double *counts = memory_new(n_cells, sizeof *counts, error);
+    double *counts = memory_new(2 * n_cells, sizeof *counts, error);
     if (!counts)
         return false;
     for (size_t i = 0; i < x->count; i++) {
@@ -278,11 +183,10 @@ bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, Error
                        (ptrdiff_t)CLAMPED(row, 0, (double)map->rows[LAYER_LIVE] - 1))]++;
     }
     const double usual = fmax((double)x->count, 1) * map->map_cell * map->map_cell / live_area(map);
-    for (ptrdiff_t cell = 0; cell < (ptrdiff_t)n_cells; cell++)
-        map->cells[layer][cell] =
-            map_letter(layer == LAYER_BACKGROUND && live_share(map, cell) == 0
-                           ? 0
-                           : density_around(map, layer, counts, cell) / usual);
+    double *densities = counts + n_cells;
+    smooth(map, layer, counts, least_reach, densities);
+    for (size_t cell = 0; cell < n_cells; cell++)
+        map->cells[layer][cell] = map_letter(densities[cell] / usual);
     map->rows[layer] = map->rows[LAYER_LIVE];
     free(counts);
     return true;

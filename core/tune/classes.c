@@ -10,7 +10,7 @@ enum { BINS = 256, FEWEST_RINGS = 30 };
  * sides, and a class has at least this share of the rings. */
 #define BINS_AN_OCTAVE 18.0
 #define VALLEY 0.12
-#define LEAST_SHARE 0.04
+#define LEAST_SHARE 0.02
 
 size_t class_of_radius(const Config *config, double r) {
     for (size_t i = 0; i < config->n_classes; i++) {

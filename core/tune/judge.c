@@ -15,8 +15,13 @@ enum { CUTS = 290 };
 #define REFERENCE_WORTH 3.5
 #define GHOST_PRICE 0.4
 
-/* What a ghost costs beyond the limit, where no cut keeps to that. */
+/* What a ring is worth that has too few hits to be findable, as many of a test beam's have. */
+#define FAINT_WORTH 0.7
+
+/* What a ghost costs beyond the limit, where no cut keeps to that, and how many times the
+ * fewest ghosts are then let pass. */
 #define EXCESS_PRICE 10
+#define NEAR_ENOUGH 1.15
 
 /* What it costs if found radii follow the true ones with a slope other than 1. */
 #define BIAS_PRICE 0.45
@@ -25,7 +30,7 @@ enum { CUTS = 290 };
 #define RESOLUTION_PRICE 0.08
 
 /* Other events will give a little more or less. */
-#define GHOST_MARGIN 0.96
+#define GHOST_MARGIN 0.98
 
 bool judge_results(const Batch *events, const Batch *results, Evaluation *evaluation,
                    Error *error) {
@@ -40,8 +45,8 @@ static size_t cut_below(double score) {
     return (size_t)CLAMPED(step, 0, CUTS);
 }
 
-/* The lowest cut that keeps to the limit. No cut removes plain rings, so there may be none: the
- * highest would then lose real rings for nothing. */
+/* The lowest cut that keeps to the limit. No cut removes plain rings, so there may be none. It is
+ * then the lowest that comes near the highest one's ghosts. */
 static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
     struct {
         double worth, rings, ghosts;
@@ -59,18 +64,22 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
          ring < evaluation->found.items + evaluation->found.count; ring++) {
         bins[cut_below(ring->score)].rings++;
         bins[cut_below(ring->score)].ghosts += ring->verdict == RING_GHOST;
-        bins[cut_below(ring->score)].worth -=
-            ring->verdict != RING_REAL ? GHOST_PRICE / n_findable : 0;
+        bins[cut_below(ring->score)].worth +=
+            (ring->verdict == RING_REAL ? FAINT_WORTH * ring->is_faint : -GHOST_PRICE) / n_findable;
     }
     Merit merit = {-INFINITY, 0};
     bool is_kept_to = false;
+    double fewest = NAN;
     for (size_t cut = CUTS; cut > 0; cut--) {
         sum.worth += bins[cut].worth, sum.rings += bins[cut].rings, sum.ghosts += bins[cut].ghosts;
         const double excess = sum.ghosts - GHOST_MARGIN * max_ghosts * sum.rings;
         const double value = sum.worth - EXCESS_PRICE * fmax(excess, 0) / n_findable;
         is_kept_to |= excess <= 0;
+        fewest = fmin(fewest, sum.ghosts / sum.rings);
         if (is_kept_to ? excess <= 0 : value > merit.value)
-            merit = (Merit){value, LOWEST_CUT + (double)(cut - 1) * CUT_STEP};
+            merit.value = value;
+        if (is_kept_to ? excess <= 0 : sum.ghosts <= NEAR_ENOUGH * fewest * sum.rings)
+            merit.cut = LOWEST_CUT + (double)(cut - 1) * CUT_STEP;
     }
     return merit;
 }

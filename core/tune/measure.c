@@ -2,6 +2,7 @@
 
 #include "core/tune/camera.h"
 #include "core/tune/classes.h"
+#include "core/tune/pixels.h"
 #include "core/tune/widths.h"
 
 #include <stdlib.h>
@@ -12,6 +13,16 @@ enum { FEWEST_SURE_HITS = 7 };
  * must also be hollow, as no cluster is: its radius is so many widths. */
 #define SURE_SCORE 15
 #define HOLLOW 4.5
+
+/* The camera must also see this share of what it sees of a usual ring. */
+#define SURE_VISIBLE 0.65
+
+/* The background is smoothed over so many radii, or the missed rings of a fixed beam would pass for
+ * it, and make the finder miss more. */
+#define BACKGROUND_REACH 0.4
+
+/* A flank is full with a third of the crest's hits. The features are roots of those. */
+#define FULL_FLANK 0.58
 
 /* The ends are not the extremes, which are too few to trust. */
 static void fill_quantiles(Numbers *numbers, double *quantiles) {
@@ -43,6 +54,7 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
     Numbers hits = {0};
     Numbers sure = {0};
     bool ok = true;
+    double all_visible = 0;
     for (size_t ring = 0; ok && ring < results->count[RINGS]; ring++) {
         if (class_of_ring(config, results, ring) != index)
             continue;
@@ -54,9 +66,12 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
                         (results->n_hits[ring] + gsl_ran_flat(study->random, -0.5, 0.5)) /
                             view.visible,
                         error);
-        const bool is_sure = !(results->parts & PART_FEATURES) ||
-                             (results->score[ring] > SURE_SCORE && view.visible > 0.6 &&
-                              results->ring_r[ring] * per_sigma > HOLLOW * own.spread);
+        all_visible += view.visible;
+        const double usual_visible = all_visible / (double)radii.count;
+        const bool is_sure =
+            !(results->parts & PART_FEATURES) ||
+            (results->score[ring] > SURE_SCORE && view.visible > SURE_VISIBLE * usual_visible &&
+             results->ring_r[ring] * per_sigma > HOLLOW * own.spread);
         if (is_sure && results->n_hits[ring] >= FEWEST_SURE_HITS)
             ok = ok && ARRAY_PUSH(sure, results->ring_r[ring], error);
     }
@@ -68,11 +83,63 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
     fill_quantiles(&hits, measures->brightness);
     const double outliers = results->parts & PART_FEATURES ? 0.004 : 0.001;
     measures->low_radius = quantile(sure.count > 20 ? &sure : &radii, outliers);
-    measures->high_radius = quantile(sure.count > 20 ? &sure : &radii, 1 - 2 * outliers);
+    measures->high_radius = quantile(sure.count > 20 ? &sure : &radii, 1 - outliers);
     free(sure.items);
     free(radii.items);
     free(hits.items);
     return ok;
+}
+
+static void measure_company(const Config *config, const Batch *results, size_t index,
+                            ClassMeasures *measures) {
+    const double r = config_class(config, index).nominal_radius;
+    const double n_events = (double)results->count[EVENTS];
+    double squares = 0;
+    double pairs = 0;
+    for (size_t event = 0; event < results->count[EVENTS]; event++) {
+        const size_t first = (size_t)results->ring_offsets[event];
+        double count = 0;
+        for (size_t ring = first; ring < (size_t)results->ring_offsets[event + 1]; ring++) {
+            const size_t own = class_of_ring(config, results, ring);
+            if (results->parts & PART_FEATURES &&
+                results->feature_flank[ring] > FULL_FLANK * results->feature_crest[ring] &&
+                class_of_radius(config, results->ring_r[ring]) == index)
+                measures->blurred_hits += results->n_hits[ring] / n_events;
+            if (own != index)
+                continue;
+            count++;
+            for (size_t other = first; other < ring; other++)
+                pairs += hypotf(results->ring_x[ring] - results->ring_x[other],
+                                results->ring_y[ring] - results->ring_y[other]) < r &&
+                         class_of_ring(config, results, other) == index;
+        }
+        squares += pow(count - measures->rings, 2);
+    }
+    measures->dispersion = squares / (n_events * measures->rings);
+    measures->close_pairs = pairs / (n_events * measures->rings);
+}
+
+static void measure_neighbours(double pitch, const Batch *events, const uint8_t *is_listed,
+                               Measures *measures) {
+    enum { MOST_PROBED = 60000 };
+    const int64_t stride = 1 + (int64_t)events->count[HITS] / MOST_PROBED;
+    double probes = 1e-9;
+    size_t event = 0;
+    for (int64_t hit = 0; hit < (int64_t)events->count[HITS]; hit += stride) {
+        while (events->hit_offsets[event + 1] <= hit)
+            event++;
+        probes += is_listed[hit];
+        for (int64_t other = events->hit_offsets[event];
+             is_listed[hit] && other < events->hit_offsets[event + 1]; other++) {
+            const double square = pow(events->x[other] - events->x[hit], 2) +
+                                  pow(events->y[other] - events->y[hit], 2);
+            if (other != hit && square < pow(NEARBY_PITCHES * pitch, 2))
+                ++*(square < pow(TOUCHING_PITCHES * pitch, 2) ? &measures->touching
+                                                              : &measures->nearby);
+        }
+    }
+    measures->touching /= probes;
+    measures->nearby /= probes;
 }
 
 /* Counts the groups of touching hits among an event's loose ones, which it reorders. */
@@ -88,27 +155,27 @@ static void count_groups(double *x, double *y, size_t count, double touch, Measu
                 x[end] = place[0], y[end++] = place[1];
             }
         }
-        measures->doubles += end - first == 2;
         measures->clusters += end - first > 3;
         measures->cluster_hits += end - first > 3 ? (double)(end - first) : 0;
     }
 }
 
-/* A particle scatters light around its ring, and may cross the camera at its centre. */
+/* A particle scatters light around its ring, and may cross the camera in this share of its disc. */
+#define CENTRE_SHARE 0.07
+
 static void count_near_rings(const Config *config, const double *x, const double *y, size_t count,
                              const Batch *results, size_t event, Measures *measures) {
     for (size_t ring = (size_t)results->ring_offsets[event];
          ring < (size_t)results->ring_offsets[event + 1]; ring++) {
         const double r2 = pow(results->ring_r[ring], 2);
-        const double centre2 = pow(2 * config->toy.pixel_pitch, 2);
+        const double centre2 = CENTRE_SHARE * r2;
         if (class_of_ring(config, results, ring) == MOST_CLASSES)
             continue;
         for (size_t hit = 0; hit < count; hit++) {
             const double distance2 =
                 pow(x[hit] - results->ring_x[ring], 2) + pow(y[hit] - results->ring_y[ring], 2);
-            measures->at_centre += (distance2 < centre2) / (double)measures->n_rings;
-            measures->around +=
-                (distance2 >= centre2 && distance2 < 2 * r2) / (double)measures->n_rings;
+            measures->at_centre += (distance2 < centre2) / measures->n_rings;
+            measures->around += (distance2 >= centre2 && distance2 < 2 * r2) / measures->n_rings;
         }
     }
 }
@@ -116,7 +183,7 @@ static void count_near_rings(const Config *config, const double *x, const double
 static bool measure_loose_hits(Study *study, const Batch *events, const Batch *results,
                                const uint8_t *is_listed, Measures *measures, Map *map,
                                Error *error) {
-    const double touch = 1.5 * study->config.toy.pixel_pitch;
+    const double touch = TOUCHING_PITCHES * study->config.toy.pixel_pitch;
     const double n_events = (double)events->count[EVENTS];
     const Mask *mask = &study->finder->detector.mask;
     Numbers x = {0};
@@ -135,9 +202,9 @@ static bool measure_loose_hits(Study *study, const Batch *events, const Batch *r
     }
     measures->cluster_hits /= fmax(measures->clusters, 1);
     measures->loose_hits = (double)x.count / n_events;
-    measures->doubles /= n_events;
     measures->clusters /= n_events;
-    ok = ok && (!map || map_points(map, LAYER_BACKGROUND, &x, &y, error));
+    ok = ok && (!map || map_points(map, LAYER_BACKGROUND, &x, &y,
+                                   BACKGROUND_REACH * study->config.finder.nominal_radius, error));
     free(x.items);
     free(y.items);
     return ok;
@@ -164,9 +231,13 @@ bool measure_rings(Study *study, const Batch *events, const Batch *results, Meas
                 is_listed[events->hit_offsets[event] + results->member[i]] = true;
         }
     }
-    measures->n_rings = x.count;
-    for (size_t i = 0; ok && i < config->n_classes; i++)
+    measures->n_rings = (double)x.count;
+    for (size_t i = 0; ok && i < config->n_classes; i++) {
         ok = measure_class(study, results, i, &measures->classes[i], error);
+        measure_company(config, results, i, &measures->classes[i]);
+    }
+    if (ok)
+        measure_neighbours(study->pitch, events, is_listed, measures);
     const RingShapes shapes =
         ok ? measure_shapes(config, events, results, is_listed) : (RingShapes){0};
     for (size_t i = 0; i < config->n_classes; i++)
@@ -174,7 +245,7 @@ bool measure_rings(Study *study, const Batch *events, const Batch *results, Meas
     measures->tail_share = shapes.tail_share;
     measures->ellipticity = shapes.ellipticity;
     ok = ok && measure_loose_hits(study, events, results, is_listed, measures, map, error) &&
-         (!map || map_points(map, LAYER_CENTRES, &x, &y, error));
+         (!map || map_points(map, LAYER_CENTRES, &x, &y, 0, error));
     free(is_listed);
     free(x.items);
     free(y.items);

@@ -5,19 +5,22 @@
 #include "core/tune/study.h"
 
 typedef struct {
-    double rings; /* an event */
+    double rings, dispersion; /* an event, and their variance over that */
+    double blurred_hits;      /* an event, of candidates with full flanks */
+    double close_pairs;       /* within a radius of each other, for each ring */
     double radii[N_QUANTILES],
         brightness[N_QUANTILES]; /* the second in hits at the nominal radius */
     double low_radius, high_radius, slope, width;
 } ClassMeasures;
 
+/* All are doubles. */
 typedef struct {
     ClassMeasures classes[MOST_CLASSES];
     double tail_share, ellipticity;
-    double loose_hits, doubles, clusters,
-        cluster_hits;         /* hits in no ring, and their groups, an event */
-    double at_centre, around; /* those hits, for each ring */
-    size_t n_rings;
+    double touching, nearby; /* the hits next to a ring's hit, and those one pixel further */
+    double loose_hits, clusters, cluster_hits; /* hits in no ring, and their groups, an event */
+    double at_centre, around;                  /* those hits, for each ring */
+    double n_rings;
 } Measures;
 
 /* With `map`, its layers of background and centres are filled too. */

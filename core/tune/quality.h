@@ -2,8 +2,7 @@
 #ifndef ENNRING_TUNE_QUALITY_H
 #define ENNRING_TUNE_QUALITY_H
 
-#include "core/analysis/figures.h"
-#include "core/run/pipeline.h"
+#include "core/tune/expectation.h"
 
 /* Zero it at first; after a failure too, it is ended by quality_free, which leaves the figures. */
 typedef struct {
@@ -12,9 +11,9 @@ typedef struct {
     Config *config;        /* in the unit of the events */
     Config *camera; /* as measured: its map, and its mask with the hot pixels that `config` lacks
                        last */
-    double pitch, ghost_rate, accidental_rate, efficiency, findable_efficiency;
-    ARRAY(float)
-    embedded_hits, embedded_found; /* by embedded ring: its hits, and 1 if it was found */
+    double pitch, accidental_rate;
+    Evaluation simulated; /* on a toy that imitates the events */
+    Expectation expected;
     FigureList figures;
 } Quality;
 

@@ -11,6 +11,9 @@
 
 enum { FEWEST_MATCHES = 30, TURNS = 24 };
 
+/* Momenta are in MeV/c if each ring gains so much in index_merit by that. */
+#define MEV_GAIN 0.3
+
 /* A track and a ring near it. */
 typedef struct {
     double dx, dy, r, momentum;
@@ -79,14 +82,15 @@ static Peak fit_peak(const Pairs *pairs, double reach, double width) {
 }
 
 /* How well the rings' radii lie on the bands of the species. */
-static double index_merit(const Pairs *pairs, const Radiator *radiator) {
+static double index_merit(const Pairs *pairs, const Radiator *radiator, double momentum_unit) {
     double merit = 0;
     for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
         const double tolerance = fmax(0.6 * radiator->width, 0.015 * pair->r);
         double sum = 0.01;
         for (const Species *species = ALL_SPECIES; species < ALL_SPECIES + N_SPECIES; species++) {
             const double pull =
-                (cone_of(radiator, species->mass, pair->momentum).r - pair->r) / tolerance;
+                (cone_of(radiator, species->mass, momentum_unit * pair->momentum).r - pair->r) /
+                tolerance;
             sum += species->share / pow(1 + pull * pull / 8, 4);
         }
         merit += log(sum);
@@ -104,7 +108,7 @@ static double fit_index(const Pairs *pairs, Radiator radiator) {
         for (int step = level ? -6 : -50; step <= (level ? 6 : 50); step++) {
             const double power = middle + 0.02 * step / pow(6, level);
             radiator.refractive_index = 1 + given * exp2(power);
-            const double merit = index_merit(pairs, &radiator);
+            const double merit = index_merit(pairs, &radiator, 1);
             if (merit > most)
                 most = merit, best = power;
         }
@@ -213,10 +217,18 @@ static bool measure(Study *study, Batch *events, Pairs *pairs, Peak peak, Figure
             pairs->items[kept++] = pairs->items[i];
     pairs->count = kept;
     double indices[MOST_RADIATORS] = {0};
+    double gain_in_mev = 0;
     for (size_t i = 0; i < config->n_radiators; i++) {
         start_radiator(config, &config->radiators[i], peak);
         indices[i] = fit_index(pairs, config->radiators[i]);
+        Radiator fitted = config->radiators[i];
+        fitted.refractive_index = indices[i];
+        gain_in_mev +=
+            index_merit(pairs, &config->radiators[i], 1e-3) - index_merit(pairs, &fitted, 1);
     }
+    if (gain_in_mev > MEV_GAIN * (double)kept)
+        return FAIL_FILE(error,
+                         "the rings' radii suit a thousandth of the momenta, " ADVICE_ON_MEV);
     RadiatorSums sums[MOST_RADIATORS];
     Numbers momenta = {0};
     bool ok = improve_radiators(study, events, sums, error);
@@ -230,6 +242,13 @@ static bool measure(Study *study, Batch *events, Pairs *pairs, Peak peak, Figure
         adopt_tracks(config, events, sums, &momenta);
     free(momenta.items);
     return ok && keep_settings(study, config, error);
+}
+
+bool check_momenta(const Config *config, const Batch *events, Error *error) {
+    int64_t n_huge = 0;
+    for (size_t track = 0; track < events->count[TRACKS]; track++)
+        n_huge += events->momentum[track] > HUGE_MOMENTUM;
+    return config->n_radiators == 0 || judge_momenta(n_huge, (int64_t)events->count[TRACKS], error);
 }
 
 bool measure_radiators(Study *study, const Batch *events, FigureList *figures, Error *error) {

@@ -9,4 +9,7 @@
 MUST_USE bool measure_radiators(Study *study, const Batch *events, FigureList *figures,
                                 Error *error);
 
+/* Refuses at once those that cannot be in GeV/c. */
+MUST_USE bool check_momenta(const Config *config, const Batch *events, Error *error);
+
 #endif

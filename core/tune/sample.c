@@ -1,8 +1,6 @@
 #include "core/tune/sample.h"
 
-#include "core/model/light.h"
 #include "core/run/bursts.h"
-#include "core/tune/classes.h"
 
 #include <stdlib.h>
 
@@ -59,7 +57,7 @@ bool drop_hits(const Batch *events, const uint8_t *is_dropped, Batch *kept, Erro
     return ok;
 }
 
-bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *error) {
+static bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *error) {
     if (!drop_hits(events, NULL, mixed, error))
         return false;
     mixed->parts &= ~(unsigned)(PART_LABELS | PART_TRUTH);
@@ -71,55 +69,39 @@ bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *error) 
     return true;
 }
 
-/* Pairs of an event's hits that are closer in time than `span`, less the next as many, which noise
- * would give. The times are sorted within each event. */
-static double excess_pairs(const Batch *events, const double *t, size_t n_events, double span) {
-    double excess = 0;
-    for (size_t event = 0; event < n_events; event++) {
-        const int64_t end = events->hit_offsets[event + 1];
-        for (int64_t hit = events->hit_offsets[event], near = hit, far = hit; hit < end; hit++) {
-            while (near < end && t[near] - t[hit] <= span)
-                near++;
-            while (far < end && t[far] - t[hit] <= 2 * span)
-                far++;
-            excess += (double)(2 * near - hit - 1 - far);
+bool scramble_hits(const Batch *events, double side, gsl_rng *random, Batch *scrambled,
+                   Error *error) {
+    if (!drop_hits(events, NULL, scrambled, error))
+        return false;
+    scrambled->parts &= ~(unsigned)(PART_LABELS | PART_TRUTH);
+    for (size_t event = 0; event < events->count[EVENTS]; event++) {
+        const double start_x = gsl_rng_uniform(random);
+        const double start_y = gsl_rng_uniform(random);
+        for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
+             hit++) {
+            const double column = floor(events->x[hit] / side - start_x);
+            const double row = floor(events->y[hit] / side - start_y);
+            const double turn = 0.7548777 * column + 0.5698403 * row + start_x;
+            const double way = turn - floor(turn);
+            if (way < 2.0 / 3)
+                scrambled->x[hit] = (float)((2 * (column + start_x) + 1) * side - events->x[hit]);
+            if (way > 1.0 / 3)
+                scrambled->y[hit] = (float)((2 * (row + start_y) + 1) * side - events->y[hit]);
         }
     }
-    return excess;
+    return true;
 }
 
-/* That excess stops growing once the span holds a collision's hits, at about three times their
- * spread. */
-bool measure_times(Study *study, const Batch *events, Error *error) {
-    const size_t n_events =
-        GREATER(events_that_fit(events->hit_offsets, events->count[EVENTS], 200000), 1);
-    const size_t count = (size_t)events->hit_offsets[n_events];
-    double *t = memory_new(count, sizeof *t, error);
-    if (!t)
-        return false;
-    double least = INFINITY;
-    for (size_t event = 0; event < n_events; event++) {
-        const ENNInput hits = batch_event_hits(events, event);
-        Numbers own = {memcpy(t + events->hit_offsets[event], hits.t, hits.n_hits * sizeof *t),
-                       hits.n_hits, 0};
-        quantile(&own, 0);
-        for (size_t i = 1; i < own.count; i++)
-            least = own.items[i] > own.items[i - 1] ? fmin(least, own.items[i] - own.items[i - 1])
-                                                    : least;
-    }
-    double span = fmax(1.01 * least, 1e-3);
-    while (span < 1e8) {
-        const double excess = excess_pairs(events, t, n_events, span);
-        if (excess > (double)count && excess_pairs(events, t, n_events, 2 * span) < 1.05 * excess)
-            break;
-        span *= M_SQRT2;
-    }
-    free(t);
-    if (span < 1e8) {
-        study->config.toy.time_spread = span / 3.6;
-        study->config.finder.time_window = 4 * span;
-    }
-    return keep_settings(study, &study->config, error);
+bool make_ringless(const Config *config, const Batch *events, gsl_rng *random, Batch *ringless,
+                   Error *error) {
+    double smallest = config_class(config, 0).nominal_radius;
+    for (size_t i = 1; i < config->n_classes; i++)
+        smallest = fmin(smallest, config_class(config, i).nominal_radius);
+    Batch mixed = {0};
+    const bool ok = mix_hits(events, random, &mixed, error) &&
+                    scramble_hits(&mixed, smallest, random, ringless, error);
+    batch_free(&mixed);
+    return ok;
 }
 
 /* A burst gets the true rings that its hits name. */
@@ -213,67 +195,4 @@ bool take_sample(const Config *config, Batch *events, Batch *sample, Error *erro
     return events->parts & PART_TIMES && events->count[HITS] > 0
                ? cut_into_bursts(config, events, sample, error)
                : drop_hits(events, NULL, sample, error);
-}
-
-/* Each circle is taken to have the photons and the width of its class, and each label is drawn by
- * the rings' shares of the hit. The likeliest ring would agree with the finder more often than the
- * true one does, and so hide ghosts. */
-bool label_by_circles(const Study *study, Batch *events, Error *error) {
-    const Config *config = &study->config;
-    if (!batch_add_parts(events, PART_LABELS, error))
-        return false;
-    RingClass classes[MOST_CLASSES];
-    for (size_t i = 0; i < MOST_CLASSES; i++)
-        classes[i] = config_class(config, i < config->n_classes ? i : 0);
-    const double noise = config->finder.noise_density / pow(config->finder.hit_sigma, 2);
-    for (size_t event = 0; event < events->count[EVENTS]; event++) {
-        for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
-             hit++) {
-            double density = noise;
-            events->label[hit] = LABEL_NOISE;
-            for (int64_t ring = events->truth_offsets[event];
-                 ring < events->truth_offsets[event + 1]; ring++) {
-                const double r = events->true_r[ring];
-                const RingClass *own = &classes[class_of_radius(config, r) % MOST_CLASSES];
-                const double width = own->spread * config->finder.hit_sigma;
-                const float distance = hypotf(events->x[hit] - events->true_x[ring],
-                                              events->y[hit] - events->true_y[ring]) -
-                                       (float)r;
-                if (fabsf(distance) > 5 * width)
-                    continue;
-                const double photons = fmax(own->light, 10) * radius_factor(own, r);
-                const double light = light_at(light_of(photons, r, width, 0), distance);
-                density += light;
-                if (gsl_rng_uniform(study->random) * density < light)
-                    events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
-            }
-        }
-    }
-    return true;
-}
-
-bool rings_of_truth(const Batch *events, Batch *results, Error *error) {
-    if (!batch_reset(results, PART_RINGS, error) ||
-        !batch_resize(results, EVENTS, events->count[EVENTS], error) ||
-        !batch_resize(results, RINGS, events->count[TRUE_RINGS], error) ||
-        !batch_reserve(results, MEMBERS, events->count[HITS], error))
-        return false;
-    for (size_t event = 0; event < events->count[EVENTS]; event++) {
-        const int64_t first = events->truth_offsets[event];
-        const int64_t *hits = events->hit_offsets + event;
-        results->ring_offsets[event + 1] = events->truth_offsets[event + 1];
-        for (int64_t ring = first; ring < events->truth_offsets[event + 1]; ring++) {
-            for (int64_t hit = hits[0]; hit < hits[1]; hit++)
-                if (events->label[hit] == ring - first)
-                    results->member[results->count[MEMBERS]++] = (uint32_t)(hit - hits[0]);
-            results->member_offsets[ring + 1] = (int64_t)results->count[MEMBERS];
-            results->n_hits[ring] =
-                (int32_t)(results->member_offsets[ring + 1] - results->member_offsets[ring]);
-            results->ring_x[ring] = events->true_x[ring];
-            results->ring_y[ring] = events->true_y[ring];
-            results->ring_r[ring] = events->true_r[ring];
-            results->score[ring] = FLT_MAX;
-        }
-    }
-    return true;
 }

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 /* The default effort, in seconds of a usual core. */
-#define DEFAULT_WORK 220.0
+#define DEFAULT_WORK 150.0
 
 Study *study_open(Finder *finder, const Source *events, ennring_tuning options, Error *error) {
     Study *study = memory_new(1, sizeof *study, error);
@@ -90,8 +90,8 @@ double estimated_cost(const Study *study, const Config *config) {
     const double near = study->neighbours.items[(size_t)CLAMPED(step, 0, DISTANCE_STEPS - 1)];
     const double blocks =
         fmin(0.5 + first.nominal_radius / (7.6 * keys->vote_tolerance * keys->hit_sigma), 32);
-    return 1e-6 * (1 + study->hits_an_event * (0.06 + seeds * (0.3 + 0.0012 * near * (1 + blocks)) +
-                                               0.012 * (refits + keys->rounds)));
+    return 1e-6 * (1 + study->hits_an_event * (0.06 + seeds * (0.3 + 0.0026 * near * (1 + blocks)) +
+                                               0.012 * (1 + near / 60) * (refits + keys->rounds)));
 }
 
 double work_left(const Study *study) {

@@ -9,13 +9,20 @@
 #include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
 
+/* A min_score that keeps every candidate. */
+#define NO_CUT (-1e6)
+
+/* Until they are measured, rings are taken to be nearly circles. */
+#define FIRST_ELLIPTICITY 0.01
+
 typedef struct {
     Finder *finder;
     ennring_tuning options;
     Config config, lent_config;
     ennring_options lent_options;
     gsl_rng *random;
-    double pitch; /* 0 if the hits lie on no pixels */
+    double pitch, widest_pitch; /* of the finest and the coarsest pixels; 0 if there are none */
+    double nearby_share;        /* of the pixels nearby, that the gaps between tubes leave */
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;

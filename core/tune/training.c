@@ -106,7 +106,7 @@ static bool make_brighter(Variation *variation, Error *error) {
 }
 
 /* Hits from any events: a crowd alone is no sign of rings. */
-static bool make_ringless(Variation *variation, Error *error) {
+static bool make_crowd(Variation *variation, Error *error) {
     const Batch *events = variation->events;
     bool ok = true;
     for (size_t left = batch_event_hits(events, any_event(variation)).n_hits; ok && left > 0;
@@ -141,8 +141,8 @@ static bool vary(Variation *variation, Error *error) {
     static const struct {
         bool (*make)(Variation *, Error *);
         double share;
-    } KINDS[] = {{make_double, 0.12},   {make_triple, 0.1},     {make_shifted, 0.12},
-                 {make_brighter, 0.18}, {make_ringless, 0.035}, {make_blob, 0.04}};
+    } KINDS[] = {{make_double, 0.12},   {make_triple, 0.1},  {make_shifted, 0.12},
+                 {make_brighter, 0.18}, {make_crowd, 0.035}, {make_blob, 0.04}};
     Batch *made = &variation->made;
     bool ok = start_like(made, variation->events, error);
     double wanted = 0;
@@ -176,7 +176,7 @@ static bool add_found(Study *study, const Batch *events, Examples *examples, Err
 bool add_examples(Study *study, const Batch *events, Examples *examples, Error *error) {
     Variation variation = {&study->config, study->random, events, {0}};
     const FinderKeys kept = study->config.finder;
-    study->config.finder.min_score = -1e6;
+    study->config.finder.min_score = NO_CUT;
     study->config.finder.learned_score = 0;
     const bool ok =
         add_found(study, events, examples, error) &&

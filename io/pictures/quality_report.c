@@ -104,28 +104,29 @@ static void write_rings(FILE *stream, const Quality *quality, const char *unit, 
 }
 
 static void write_estimates(FILE *stream, const Quality *quality) {
-    enum { BINS = 20, HITS_A_BIN = 2, FIRST = 7 };
+    enum { BINS = 20, HITS_A_BIN = 2, FIRST = FINDABLE_HITS };
     begin_section(
         stream, "Ghosts and efficiency",
-        "The <b>ghost rate</b> is that of mixed events, made of the rings and the loose hits of "
-        "different events: a ring is a ghost there unless 70% of its hits come from one. "
-        "The <b>accidental rate</b> counts the rings of events mixed hit by hit, beside those of "
-        "the real events. "
-        "Rings like the measured ones are embedded in these events. The <b>efficiency</b> is that "
-        "of those with 15 hits or more, spread evenly over the camera. The <b>findable "
-        "efficiency</b>, also plotted, is that of those with 7 or more, where the found rings lie. "
-        "Rings too dim to have been seen are not among them.");
+        "These come from a simulation that is corrected until the finder sees in it what it sees "
+        "in "
+        "these events. A ring is a <b>ghost</b> there unless 70% of its hits come from one. The "
+        "<b>efficiency</b> is that of rings with 15 hits or more, and the <b>findable "
+        "efficiency</b>, also plotted, that of those with 7 or more. The simulation lacks kinds of "
+        "ring that are never found, so the <b>low</b> figures count each rejected candidate as a "
+        "lost ring. The <b>high</b> one is of bright rings, without pairs. The <b>accidental "
+        "rate</b> "
+        "counts the rings of events mixed hit by hit, beside those of the real events.");
     double all[BINS] = {0};
     double found[BINS] = {0};
-    for (size_t i = 0; i < quality->embedded_hits.count; i++) {
-        const size_t bin =
-            (size_t)fminf((quality->embedded_hits.items[i] - FIRST) / HITS_A_BIN, BINS - 1);
+    for (size_t i = 0; i < quality->simulated.findable.count; i++) {
+        const TrueRing *ring = &quality->simulated.findable.items[i];
+        const size_t bin = (size_t)fminf((ring->hits - FIRST) / HITS_A_BIN, BINS - 1);
         all[bin]++;
-        found[bin] += quality->embedded_found.items[i];
+        found[bin] += ring->is_found;
     }
     const Frame frame =
         begin_plot(stream, (Range){FIRST - 1, FIRST + BINS * HITS_A_BIN}, (Range){0, 104},
-                   "hits of the embedded ring", NULL, "efficiency (%)");
+                   "hits of the simulated ring", NULL, "efficiency (%)");
     for (int bin = 0; bin < BINS; bin++)
         plot_share(&frame, FIRST + bin * HITS_A_BIN + 0.5, found[bin], all[bin], colour(0));
     end_plot(&frame, "");

@@ -30,7 +30,7 @@ static FitHits on_ellipse(Ellipse shape, size_t count, double arc, double blur) 
                        gsl_ran_gaussian(random_numbers, blur));
         all[i] = i;
     }
-    return (FitHits){x, y, all, count, blur > 0 ? blur : 0.25};
+    return (FitHits){x, y, all, count, blur > 0 ? blur : 0.25, {1, 1}};
 }
 
 static const Ellipse CIRCLE = {40, -130, 5, 5, 0, 0};
@@ -96,14 +96,14 @@ static int residuals(const gsl_vector *circle, void *context, gsl_vector *values
 }
 
 TEST(circle_fit_agrees_with_gsl_multifit_nlinear) {
-    enum { COUNT = 15 };
+    enum { N_HITS = 15 };
     const gsl_multifit_nlinear_parameters how = gsl_multifit_nlinear_default_parameters();
     gsl_multifit_nlinear_workspace *solver =
-        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &how, COUNT, 3);
+        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &how, N_HITS, 3);
     gsl_matrix *covariance = gsl_matrix_alloc(3, 3);
     for (size_t trial = 0; trial < 200; trial++) {
-        FitHits hits = on_ellipse(CIRCLE, COUNT, 3 + (double)(trial % 4), 0.3);
-        gsl_multifit_nlinear_fdf problem = {.f = residuals, .n = COUNT, .p = 3, .params = &hits};
+        FitHits hits = on_ellipse(CIRCLE, N_HITS, 3 + (double)(trial % 4), 0.3);
+        gsl_multifit_nlinear_fdf problem = {.f = residuals, .n = N_HITS, .p = 3, .params = &hits};
         double start[] = {CIRCLE.x, CIRCLE.y, CIRCLE.a};
         const gsl_vector_view view = gsl_vector_view_array(start, 3);
         int reason;

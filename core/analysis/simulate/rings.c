@@ -4,7 +4,7 @@
 #include "core/model/light.h"
 #include "core/model/particles.h"
 
-typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
+typedef enum { PRIMARY, SECONDARY, SLOW, BEAM } Origin;
 
 /* What sets secondaries apart: the share that comes in pairs, how much closer together they are,
  * their least light, and their most blur against a primary's. */
@@ -13,14 +13,17 @@ typedef enum { PRIMARY, SECONDARY, SLOW } Origin;
 #define DIMMEST 0.15
 #define MOST_BLUR 2.3
 
-/* What a particle that crosses the camera fires there. */
+/* What a particle that crosses the camera fires there, unless that was measured. */
 #define CROSSING_HITS 4
+
+#define MOST_FLATTENING 0.9
 
 typedef struct {
     Point centre;
     double side, r, photons, blur;
     double tail_share, tail_blur;
     bool is_primary;
+    bool is_halo; /* too smeared to be a ring, so its hits are noise */
 } ToyRing;
 
 static bool add_strays(Simulator *simulator, ToyRing ring, Error *error) {
@@ -34,15 +37,11 @@ static bool add_strays(Simulator *simulator, ToyRing ring, Error *error) {
             return false;
     return keys->crossing_share == 0 ||
            gsl_rng_uniform(simulator->random) >= keys->crossing_share ||
-           add_cluster(simulator, ring.centre, ring.side, CROSSING_HITS, error);
+           add_cluster(simulator, ring.centre, ring.side,
+                       keys->measured_events != 0 ? keys->cluster_hits : CROSSING_HITS, error);
 }
 
-static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error) {
-    gsl_rng *random = simulator->random;
-    const double flattening = (1 - simulator->keys->axis_ratio) * gsl_ran_flat(random, 0.25, 1.75);
-    const double a = 2 * ring.r / (2 - flattening);
-    const double tilt = gsl_ran_flat(random, 0, M_PI);
-
+static bool add_true_ring(Batch *batch, ToyRing ring, int32_t *label, Error *error) {
     const size_t row = batch->count[TRUE_RINGS];
     if (!batch_resize(batch, TRUE_RINGS, row + 1, error))
         return false;
@@ -50,8 +49,22 @@ static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error
     batch->true_y[row] = (float)(ring.side * ring.centre.y);
     batch->true_r[row] = (float)ring.r;
     batch->primary[row] = ring.is_primary;
-    const int32_t label = (int32_t)((int64_t)row - batch->truth_offsets[batch->count[EVENTS]]);
+    *label = (int32_t)((int64_t)row - batch->truth_offsets[batch->count[EVENTS]]);
+    return true;
+}
 
+static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error) {
+    gsl_rng *random = simulator->random;
+    /* Real optics leave most rings nearly round, and stretch a few a long way. */
+    const double factor = simulator->keys->measured_events != 0 ? gsl_ran_exponential(random, 1)
+                                                                : gsl_ran_flat(random, 0.25, 1.75);
+    const double flattening = fmin((1 - simulator->keys->axis_ratio) * factor, MOST_FLATTENING);
+    const double a = 2 * ring.r / (2 - flattening);
+    const double tilt = gsl_ran_flat(random, 0, M_PI);
+
+    int32_t label = LABEL_NOISE;
+    if (!ring.is_halo && !add_true_ring(batch, ring, &label, error))
+        return false;
     for (unsigned left = gsl_ran_poisson(random, ring.photons); left > 0; left--) {
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
         const double u = a * cos(angle);
@@ -73,14 +86,16 @@ static bool add_ring(Simulator *simulator, Batch *batch, Origin origin, Point ce
     gsl_rng *random = simulator->random;
     double r = origin == SLOW ? keys->smallest_ring * gsl_ran_flat(random, 0.4, 1)
                               : gsl_ran_flat(random, keys->smallest_ring, keys->largest_ring);
+    if (origin == BEAM)
+        r = keys->largest_ring;
     if (keys->radius_scatter > 0)
         r *= exp(gsl_ran_gaussian(random, keys->radius_scatter));
     const double light = origin == SECONDARY ? fmin(gsl_ran_flat(random, DIMMEST, 1.5), 1) : 1;
-    const double blur =
-        keys->photon_blur * (origin == PRIMARY ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
+    const bool is_primary = origin == PRIMARY || origin == BEAM;
+    const double blur = keys->photon_blur * (is_primary ? 1 : gsl_ran_flat(random, 1, MOST_BLUR));
     return shine(simulator, batch,
                  (ToyRing){centre, side, r, keys->photons * light * pow(r / keys->largest_ring, 2),
-                           blur, .is_primary = origin == PRIMARY},
+                           blur, .is_primary = is_primary},
                  error);
 }
 
@@ -173,20 +188,73 @@ static double draw_from(const double *quantiles, gsl_rng *random) {
     return below[0] + (place - floor(place)) * (below[1] - below[0]);
 }
 
-static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *own, Error *error) {
+/* `smear` is a share of the radius. */
+static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *own, Point centre,
+                         double smear, bool is_primary, Error *error) {
     const FinderKeys *finder = &simulator->config.finder;
     const double r = draw_from(own->radii, simulator->random);
     const double photons =
         own->light * radius_factor(own, r) * draw_from(own->brightness, simulator->random);
-    const ToyRing ring = {anywhere(simulator, LAYER_CENTRES),
+    const ToyRing ring = {centre,
                           1,
                           r,
                           photons,
-                          own->blur,
+                          hypot(own->blur, smear * r),
                           finder->photon_tails,
                           TAIL_WIDTHS * own->spread * finder->hit_sigma,
-                          true};
+                          is_primary,
+                          smear > 0.25};
     return shine(simulator, batch, ring, error);
+}
+
+/* Below a count_scatter of 1, some events have just the mean, as in a beam. Above it, that is the
+ * variance over the mean. */
+static unsigned draw_count(const RingClass *own, gsl_rng *random) {
+    const double excess = own->count_scatter - 1;
+    if (excess > 0 && own->rings > 0)
+        return gsl_ran_poisson(random, gsl_ran_gamma(random, own->rings / excess, excess));
+    return gsl_rng_uniform(random) < own->count_scatter
+               ? gsl_ran_poisson(random, own->rings)
+               : (unsigned)(own->rings + gsl_rng_uniform(random));
+}
+
+/* Particles of one decay or conversion fly together, and are no primaries. A companion lies near
+ * the ring before it, by a spread from this share of a radius up to a whole one. */
+#define NEAREST_COMPANION 0.33
+
+/* A slow electron scatters as it shines, which smears its ring by such shares of the radius. */
+#define LEAST_SMEAR 0.1
+#define MOST_SMEAR 0.6
+
+static bool add_class(Simulator *simulator, Batch *batch, const RingClass *own, Error *error) {
+    gsl_rng *random = simulator->random;
+    Point centre = {0};
+    bool has_companion = false;
+    for (unsigned i = 0, count = draw_count(own, random); i < count; i++) {
+        const double spread = own->nominal_radius * pow(NEAREST_COMPANION, gsl_rng_uniform(random));
+        const bool is_companion = has_companion;
+        has_companion = i + 1 < count && gsl_rng_uniform(random) < own->companions;
+        centre = is_companion ? near(simulator, centre, spread, spread)
+                              : anywhere(simulator, LAYER_CENTRES);
+        if (!add_measured(simulator, batch, own, centre, 0, !is_companion && !has_companion, error))
+            return false;
+        if (gsl_rng_uniform(random) >= own->smeared)
+            continue;
+        const double smear = gsl_ran_flat(random, LEAST_SMEAR, MOST_SMEAR);
+        if (!add_measured(simulator, batch, own, anywhere(simulator, LAYER_CENTRES), smear, false,
+                          error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_beam(Simulator *simulator, Batch *batch, Error *error) {
+    const ToyKeys *keys = simulator->keys;
+    return keys->beam_share == 0 || gsl_rng_uniform(simulator->random) >= keys->beam_share ||
+           add_ring(simulator, batch, BEAM,
+                    near(simulator, (Point){keys->centre_x, keys->centre_y}, keys->beam_spot,
+                         keys->beam_spot),
+                    1, error);
 }
 
 bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {
@@ -195,7 +263,8 @@ bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {
     const double primaries =
         fmin(fmax(gsl_ran_poisson(random, keys->primary_rings), keys->fewest_primaries),
              keys->most_primaries);
-    bool ok = add_rings(simulator, batch, PRIMARY, primaries, error) &&
+    bool ok = add_beam(simulator, batch, error) &&
+              add_rings(simulator, batch, PRIMARY, primaries, error) &&
               add_rings(simulator, batch, SECONDARY, gsl_ran_poisson(random, keys->secondary_rings),
                         error) &&
               add_rings(simulator, batch, SLOW, gsl_ran_poisson(random, keys->slow_rings), error);
@@ -204,8 +273,7 @@ bool add_all_rings(Simulator *simulator, Batch *batch, Error *error) {
         ok = add_particle(simulator, batch, error);
     for (size_t i = 0; keys->measured_events != 0 && i < simulator->config.n_classes; i++) {
         const RingClass own = config_class(&simulator->config, i);
-        for (unsigned left = gsl_ran_poisson(random, own.rings); ok && left > 0; left--)
-            ok = add_measured(simulator, batch, &own, error);
+        ok = ok && add_class(simulator, batch, &own, error);
     }
     return ok;
 }
