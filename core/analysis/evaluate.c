@@ -30,7 +30,7 @@ static bool count_true_hits(Evaluation *evaluation, const Batch *sample, size_t 
 }
 
 static Verdict judge(Matching *matching, const int32_t *label, const Batch *results, int64_t ring,
-                     bool *is_faint) {
+                     size_t *match) {
     const uint32_t *members = results->member + results->member_offsets[ring];
     const size_t count =
         (size_t)(results->member_offsets[ring + 1] - results->member_offsets[ring]);
@@ -49,7 +49,7 @@ static Verdict judge(Matching *matching, const int32_t *label, const Batch *resu
         return RING_GHOST;
     if (votes >= COMPLETENESS * best->hits)
         best->found_as = ring;
-    *is_faint = best->hits < FINDABLE_HITS;
+    *match = (size_t)(best - matching);
     return best->matches++ ? RING_CLONE : RING_REAL;
 }
 
@@ -73,10 +73,18 @@ bool evaluation_add(Evaluation *evaluation, const Batch *sample, size_t sample_e
     const int32_t *label = sample->label + sample->hit_offsets[sample_event];
     const int64_t end = results->ring_offsets[result_event + 1];
     for (int64_t ring = results->ring_offsets[result_event]; ring < end; ring++) {
-        FoundRing found = {results->ring_x[ring], results->ring_y[ring], results->score[ring],
-                           results->parts & PART_FIT ? results->fit_prob[ring] : NAN,
-                           .is_faint = false};
-        found.verdict = judge(evaluation->matching.items, label, results, ring, &found.is_faint);
+        FoundRing found = {
+            results->ring_x[ring], results->ring_y[ring],
+            results->score[ring],  results->parts & PART_FIT ? results->fit_prob[ring] : NAN,
+            .true_hits = NAN,      .offset = NAN};
+        size_t match = 0;
+        found.verdict = judge(evaluation->matching.items, label, results, ring, &match);
+        if (found.verdict != RING_GHOST) {
+            const size_t row = (size_t)sample->truth_offsets[sample_event] + match;
+            found.true_hits = (float)evaluation->matching.items[match].hits;
+            found.offset = hypotf(found.x - sample->true_x[row], found.y - sample->true_y[row]) /
+                           sample->true_r[row];
+        }
         if (!ARRAY_PUSH(evaluation->found, found, error))
             return false;
     }

@@ -21,7 +21,8 @@ typedef enum { RING_REAL, RING_CLONE, RING_GHOST } Verdict;
 typedef struct {
     float x, y, score, prob;
     Verdict verdict;
-    bool is_faint; /* it is a true ring with too few hits to be findable */
+    /* Unless it is a ghost: its true ring's hits, and its distance from that centre, in radii. */
+    float true_hits, offset;
 } FoundRing;
 
 typedef struct {

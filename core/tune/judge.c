@@ -29,8 +29,14 @@ enum { CUTS = 290 };
 /* What a factor e in the RMS of the radius costs. */
 #define RESOLUTION_PRICE 0.08
 
+#define MOST_OFFSET 0.25
+
 /* Other events will give a little more or less. */
 #define GHOST_MARGIN 0.98
+
+bool is_misplaced(const Study *study, double offset) {
+    return study->has_exact_truth && offset > MOST_OFFSET;
+}
 
 bool judge_results(const Batch *events, const Batch *results, Evaluation *evaluation,
                    Error *error) {
@@ -47,7 +53,8 @@ static size_t cut_below(double score) {
 
 /* The lowest cut that keeps to the limit. No cut removes plain rings, so there may be none. It is
  * then the lowest that comes near the highest one's ghosts. */
-static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
+static Merit best_cut(const Study *study, const Evaluation *evaluation) {
+    const double max_ghosts = study->options.max_ghosts;
     struct {
         double worth, rings, ghosts;
     } bins[CUTS + 1] = {0}, sum = {0};
@@ -57,7 +64,7 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
         n_reference += evaluation->findable.items[i].is_reference;
     for (const TrueRing *ring = evaluation->findable.items;
          ring < evaluation->findable.items + evaluation->findable.count; ring++)
-        if (ring->is_found)
+        if (ring->is_found && !is_misplaced(study, hypotf(ring->dx, ring->dy) / ring->r))
             bins[cut_below(ring->score)].worth +=
                 1 / n_findable + ring->is_reference * REFERENCE_WORTH / n_reference;
     for (const FoundRing *ring = evaluation->found.items;
@@ -65,7 +72,10 @@ static Merit best_cut(const Evaluation *evaluation, double max_ghosts) {
         bins[cut_below(ring->score)].rings++;
         bins[cut_below(ring->score)].ghosts += ring->verdict == RING_GHOST;
         bins[cut_below(ring->score)].worth +=
-            (ring->verdict == RING_REAL ? FAINT_WORTH * ring->is_faint : -GHOST_PRICE) / n_findable;
+            (ring->verdict == RING_REAL && !is_misplaced(study, ring->offset)
+                 ? FAINT_WORTH * (ring->true_hits < FINDABLE_HITS)
+                 : -GHOST_PRICE) /
+            n_findable;
     }
     Merit merit = {-INFINITY, 0};
     bool is_kept_to = false;
@@ -97,7 +107,7 @@ bool judge_config(Study *study, const Config *config, const Batch *events, Merit
     const bool ok = find_with(study, open, events, &results, error) &&
                     judge_results(events, &results, &evaluation, error);
     study->finder->wants_features = true;
-    *merit = best_cut(&evaluation, study->options.max_ghosts);
+    *merit = best_cut(study, &evaluation);
     const Figures figures = evaluation_figures(&evaluation, merit->cut);
     /* A figure that too few rings leave as NaN counts as the worst. */
     const double bias = fmin(fabs(figures.radius_slope - 1), 0.15);

@@ -26,7 +26,8 @@ typedef struct {
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
-    double effort;                    /* 1 by default */
+    bool has_exact_truth; /* it learns from its own toy, whose circles cannot be wrong */
+    double effort;        /* 1 by default */
     double work_done, search_seconds; /* work is in seconds of a usual core, by estimated_cost */
     double start;
     int64_t n_searched;

@@ -166,7 +166,8 @@ static bool add_found(Study *study, const Batch *events, Examples *examples, Err
         for (size_t input = 0; input < N_FEATURES; input++)
             example->inputs[input] =
                 *(const float *)batch_values(&results, FIRST_FEATURE + input, ring);
-        example->is_real = (float)(evaluation.found.items[ring].verdict != RING_GHOST);
+        example->is_real = (float)(evaluation.found.items[ring].verdict != RING_GHOST &&
+                                   !is_misplaced(study, evaluation.found.items[ring].offset));
     }
     evaluation_free(&evaluation);
     batch_free(&results);

@@ -166,6 +166,7 @@ static bool load_samples(Study *study, Source *source, Samples *samples, Error *
          (!samples->has_times || events.count[HITS] == 0 || measure_times(study, &events, error)) &&
          take_sample(&study->config, &events, &samples->all, error);
     samples->has_truth = samples->all.parts & PART_TRUTH;
+    study->has_exact_truth = !samples->has_truth;
     samples->has_labels = samples->all.parts & PART_LABELS;
     batch_free(&events);
     return ok;
