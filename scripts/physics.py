@@ -14,7 +14,7 @@ import ennring
 from presets import PRESETS
 
 RATES = ("reference_efficiency", "findable_efficiency", "ghost_rate")
-SAMPLE_SEED, TUNING_SEED = 1, 2  # presets.py has another
+SAMPLE_SEED = 1  # presets.py has another
 
 
 def print_row(*cells: object) -> None:
@@ -63,23 +63,6 @@ def cuts() -> None:
         print_row(f"{cut:.3g}", *percents(judge(events, ennring.Config("cbm", min_score=cut))))
 
 
-def tuned() -> None:
-    for name in ("cbm", "mrich", "rich2", "drich"):
-        full = ennring.simulate(name, min(count_of(name), 5000), seed=TUNING_SEED)
-        events = ennring.simulate(name, count_of(name), seed=SAMPLE_SEED)
-        cells = []
-        for hidden in ((), ("hits/truth",), ("hits/truth", "truth/")):
-            kept = {
-                column: values
-                for column, values in full.columns.items()
-                if not column.startswith(("tracks/", *hidden))
-            }
-            config = ennring.tune(ennring.Events.from_columns(kept, full.length_unit), effort=0.25)
-            found = ennring.Finder(config).find(events.x, events.y, offsets=events.offsets)
-            cells.append(" / ".join(percents(ennring.evaluate(events, found))))
-        print_row(f"`{name}`", *cells)
-
-
 def hadrons() -> None:
     for name in ("rich2", "drich"):
         told = judge(ennring.simulate(name, 4000, seed=SAMPLE_SEED), name)["identification"]
@@ -107,7 +90,7 @@ def electrons() -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (presets, cuts, tuned, hadrons, electrons)}
+    tables = {table.__name__: table for table in (presets, cuts, hadrons, electrons)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}")
     parser.add_argument("--real", nargs="+", type=Path, default=[], metavar="TRAIN.h5")

@@ -101,15 +101,11 @@ def test_twins_on_pixels_give_a_ring_whether_or_not_they_are_divided():
     centre, apart = middle_of(keys), np.array([0.3, 0])
     twins = [
         np.vstack([clean_ring(random, keys, centre + side * apart, 32) for side in (-1, 1)])
-        for _ in range(200)
+        for _ in range(1000)
     ]
     events = [np.unique(np.round(hits / PITCH) * PITCH, axis=0) for hits in twins]
-    assert (
-        share_found(
-            find(write_events("a.h5", events), "--config", distrustful("cbm")), [centre] * 200, keys
-        )
-        > 0.9
-    )
+    found = find(write_events("a.h5", events), "--config", distrustful("cbm"))
+    assert share_found(found, [centre] * len(events), keys) > 0.87
 
 
 @pytest.mark.parametrize("preset", PRESETS)

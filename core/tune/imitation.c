@@ -218,11 +218,11 @@ bool match_simulation(Study *study, const Config *finding, const Batch *events, 
         return false;
     *open = *finding;
     open->finder.min_score = NO_CUT;
-    Measures wanted;
+    Measures wanted = {0};
     Measures got = {0};
     /* A turn has up to 400,000 hits and 1.5 seconds of work, for each unit of effort. */
-    const double affordable = fmin(4e5 * fmin(study->effort, 2) / study->hits_an_event,
-                                   1.5 * study->effort / estimated_cost(study, config));
+    const double affordable = fmin(4e5 * fmin(study->care, 2) / study->hits_an_event,
+                                   1.5 * study->care / estimated_cost(study, config));
     /* With fewer hits, each turn would add more noise than it corrects. */
     const double count = fmax(affordable, 6e4 / study->hits_an_event);
     bool ok = take_events(events, 0, 3 * count, &view, error) &&

@@ -84,13 +84,14 @@ bool measure_light(Study *study, Batch *events, Error *error) {
     ok = ok && keep_settings(study, config, error);
     for (int turn = 0; ok && turn < TURNS; turn++) {
         const double count =
-            (turn + 1 < TURNS ? 1 : 4) * study->effort / estimated_cost(study, config);
+            (turn + 1 < TURNS ? 1 : 4) * study->care / estimated_cost(study, config);
         ok = (has_labels || !has_truth || label_by_circles(study, events, error)) &&
              take_events(events, 0, count, &view, error) &&
              (has_truth ? rings_of_truth(&view, &results, error)
                         : find_without_bias(study, &view, &results, error)) &&
              adopt_measures(study, &view, &results, error);
     }
+    study->work_done *= study->effort / study->care;
     batch_free(&results);
     batch_free(&view);
     return ok;

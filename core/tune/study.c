@@ -12,6 +12,8 @@
 /* The default effort, in seconds of a usual core. */
 #define DEFAULT_WORK 150.0
 
+#define LEAST_CARE 0.5
+
 Study *study_open(Finder *finder, const Source *events, ennring_tuning options, Error *error) {
     Study *study = memory_new(1, sizeof *study, error);
     if (!study)
@@ -32,6 +34,10 @@ Study *study_open(Finder *finder, const Source *events, ennring_tuning options, 
     study->effort = options.seconds > 0  ? CLAMPED(options.seconds / 150, 0.02, 1)
                     : options.effort > 0 ? options.effort
                                          : 1;
+    study->care =
+        options.seconds > 0
+            ? study->effort
+            : fmax(study->effort, LEAST_CARE * pow(fmin(study->effort / FULL_EFFORT, 1), 4));
     config_convert(&study->config, finder_unit(finder, events->provenance.unit));
     finder->options = (ennring_options){.timed = finder->options.timed};
     finder->wants_features = true;

@@ -9,6 +9,9 @@
 #include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
 
+/* From this effort on, only the search for better keys is cut short. */
+#define FULL_EFFORT 0.1
+
 /* A min_score that keeps every candidate. */
 #define NO_CUT (-1e6)
 
@@ -28,6 +31,8 @@ typedef struct {
     double nearest;
     bool has_exact_truth; /* it learns from its own toy, whose circles cannot be wrong */
     double effort;        /* 1 by default */
+    double care; /* the effort of the steps that the result depends on most: the toy, the score and
+                    the cut */
     double work_done, search_seconds; /* work is in seconds of a usual core, by estimated_cost */
     double start;
     int64_t n_searched;

@@ -14,9 +14,8 @@
 enum { MOST_TURNS = 5, FEWEST_CLEAR_HITS = 7, MOST_STEPS = 32 };
 
 /* All scales are tried on some hits, and the best few on so many times more. The classes must not
- * depend on the effort, so only one below the last saves on that. */
+ * depend on the effort, so only one below FULL_EFFORT saves on that. */
 enum { SCANNED_HITS = 12000, FINALISTS = 4, CONFIRMED_OVER_SCANNED = 10 };
-#define FULL_EFFORT 0.1
 
 #define RADIUS_STEP 1.4
 #define WIDTH_STEP 2.2

@@ -194,12 +194,11 @@ bool train_score(Study *study, const Batch *events, double work, size_t steps, E
     Config *config = &study->config;
     Batch view = {0};
     Examples examples = {0};
-    const bool ok =
-        take_events(events, 0, work / (with_copies * estimated_cost(study, config)), &view,
-                    error) &&
-        add_examples(study, &view, &examples, error) &&
-        fit_network(&examples, (size_t)fmax(fmin(study->effort, 3) * (double)steps, 1e5),
-                    study->random, config, error);
+    const bool ok = take_events(events, 0, work / (with_copies * estimated_cost(study, config)),
+                                &view, error) &&
+                    add_examples(study, &view, &examples, error) &&
+                    fit_network(&examples, (size_t)fmax(fmin(study->care, 3) * (double)steps, 1e5),
+                                study->random, config, error);
     config->finder.learned_event_hits = round(study->hits_an_event);
     free(examples.items);
     batch_free(&view);

@@ -20,6 +20,9 @@ enum { FEWEST_EVENTS = 40, FEWEST_HITS = 1500 };
 
 #define HELD_ASIDE 0.15
 
+/* The work that the score and the cut get for each unit of care, if the effort leaves less. */
+#define LAST_WORK 24
+
 /* Less crosstalk cannot be told from none. */
 #define CROSSTALK_ERROR 0.025
 
@@ -31,7 +34,7 @@ typedef struct {
 } Samples;
 
 static double simulated_events(const Study *study) {
-    return CLAMPED(3e6 * fmin(study->effort, 2) / study->hits_an_event, 200, 40000);
+    return CLAMPED(3e6 * fmin(study->care, 2) / study->hits_an_event, 200, 40000);
 }
 
 static bool simulate_sample(Study *study, Samples *samples, int turns, Error *error) {
@@ -48,9 +51,13 @@ static bool set_search(Study *study, Samples *samples, Error *error) {
     const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
+        const double before = study->work_done;
         ok = (samples->has_truth || i % 2 ||
               simulate_sample(study, samples, i == 0 ? 5 : 3, error)) &&
-             train_score(study, events, 0.015 * work_left(study), 700000, error) &&
+             train_score(study, events, 0.015 * work_left(study) * study->care / study->effort,
+                         700000, error);
+        study->work_done -= (1 - study->effort / study->care) * (study->work_done - before);
+        ok = ok &&
              (STAGES[i].effort_share == 0 ||
               choose_effort(study, events, STAGES[i].effort_share * work_left(study), error)) &&
              improve_keys(study, events, STAGES[i].keys_share * work_left(study), STAGES[i].step,
@@ -84,7 +91,8 @@ static bool set_cut(Study *study, Samples *samples, double count, Error *error) 
 
 static bool set_score(Study *study, Samples *samples, Error *error) {
     const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
-    const double work = fmax(work_left(study), 0.3);
+    const double work =
+        fmax(work_left(study), study->care > study->effort ? LAST_WORK * study->care : 0.3);
     const double count = fmax(work / estimated_cost(study, &study->config), 100);
     Batch view = {0};
     const bool ok = take_events(events, 0, 0.1 * count, &view, error) &&
