@@ -214,7 +214,7 @@ def test_the_kernels_compile_as_strict_opencl_1_2_for_gpus(target):
     shutil.copy(BUILD / "core" / "EMBEDDED_GPU_KERNELS.c.txt", "all.cl")
     strict = ["-cl-std=CL1.2", "-pedantic-errors", "-O1", "-nogpulib", "-S"]
     shell("clang", "-target", *target.split(), *strict, "all.cl", "-o", "all.s")
-    assert "run_find_candidates" in Path("all.s").read_text()
+    assert "run_finding" in Path("all.s").read_text()
     shell("clang", "-target", *target.split(), *strict, "-emit-llvm", "all.cl", "-o", "all.ll")
     types = re.findall(r'!"([^"]*\*)"', Path("all.ll").read_text())
     assert types and all(name.startswith("uint") for name in types), "only flat words may cross"
