@@ -12,18 +12,12 @@ enum { MOST_SIMULATED = 10000 };
 
 static bool count_rejected(Study *study, const Config *judged, const Batch *events,
                            double *rejected, Error *error) {
-    Config *open = memory_new(1, sizeof *open, error);
-    if (!open)
-        return false;
-    *open = *judged;
-    open->finder.min_score = NO_CUT;
     Batch results = {0};
-    const bool ok = find_with(study, open, events, &results, error);
+    const bool ok = find_above(study, judged, NO_CUT, events, &results, error);
     for (size_t ring = 0; ok && ring < results.count[RINGS]; ring++)
         *rejected += results.score[ring] <= judged->finder.min_score &&
                      results.n_hits[ring] >= FINDABLE_HITS;
     batch_free(&results);
-    free(open);
     return ok;
 }
 

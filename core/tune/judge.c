@@ -2,8 +2,6 @@
 
 #include "kernels/score.h"
 
-#include <stdlib.h>
-
 /* Cuts are tried from here up to just below PLAIN_SCORE, in small steps. Lower down, a ring is
  * twice as likely a ghost as not. */
 #define LOWEST_CUT (EVEN_SCORE - 0.7 * SCORE_PER_LOG_ODDS)
@@ -98,13 +96,8 @@ bool judge_config(Study *study, const Config *config, const Batch *events, Merit
                   Error *error) {
     Batch results = {0};
     Evaluation evaluation = {0};
-    Config *open = memory_new(1, sizeof *open, error);
-    if (!open)
-        return false;
-    *open = *config;
-    open->finder.min_score = LOWEST_CUT;
     study->finder->wants_features = false;
-    const bool ok = find_with(study, open, events, &results, error) &&
+    const bool ok = find_above(study, config, LOWEST_CUT, events, &results, error) &&
                     judge_results(events, &results, &evaluation, error);
     study->finder->wants_features = true;
     *merit = best_cut(study, &evaluation);
@@ -115,6 +108,5 @@ bool judge_config(Study *study, const Config *config, const Batch *events, Merit
     merit->value -= BIAS_PRICE * bias + RESOLUTION_PRICE * log(fmax(rms, 0.01));
     evaluation_free(&evaluation);
     batch_free(&results);
-    free(open);
     return ok;
 }

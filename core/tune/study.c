@@ -107,13 +107,14 @@ double work_left(const Study *study) {
     return 0.7 * speed * fmax(study->options.seconds - (seconds_now() - study->start), 0);
 }
 
-bool find_with(Study *study, const Config *config, const Batch *events, Batch *results,
-               Error *error) {
+bool find_above(Study *study, const Config *config, double cut, const Batch *events, Batch *results,
+                Error *error) {
     Finder *finder = study->finder;
     const double start = seconds_now();
     finder->config = *config;
+    finder->config.finder.min_score = cut;
     finder->detector.unit = UNIT_UNKNOWN;
-    if (!config_check(config, error) ||
+    if (!config_check(&finder->config, error) ||
         !pipeline_find(finder, events, config->length_unit, results, error))
         return false;
     study->search_seconds += seconds_now() - start;
@@ -121,6 +122,11 @@ bool find_with(Study *study, const Config *config, const Batch *events, Batch *r
     study->n_searched += (int64_t)events->count[EVENTS];
     return report_progress(study->work_done / (study->work_done + work_left(study) + 1e-9),
                            study->n_searched, error);
+}
+
+bool find_with(Study *study, const Config *config, const Batch *events, Batch *results,
+               Error *error) {
+    return find_above(study, config, config->finder.min_score, events, results, error);
 }
 
 bool take_events(const Batch *events, size_t first, double count, Batch *view, Error *error) {

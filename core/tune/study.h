@@ -9,7 +9,7 @@
 #include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
 
-/* From this effort on, only the search for better keys is cut short. */
+/* From this effort on, the survey is whole, and the care is at least LEAST_CARE. */
 #define FULL_EFFORT 0.1
 
 /* A min_score that keeps every candidate. */
@@ -52,6 +52,10 @@ MUST_USE bool count_neighbours(Study *study, const Batch *events, Error *error);
 /* The results have PART_FEATURES. */
 MUST_USE bool find_with(Study *study, const Config *config, const Batch *events, Batch *results,
                         Error *error);
+
+/* The same, with another min_score. */
+MUST_USE bool find_above(Study *study, const Config *config, double cut, const Batch *events,
+                         Batch *results, Error *error);
 
 /* A view of about `count` events from `first` on, or of the last such. */
 MUST_USE bool take_events(const Batch *events, size_t first, double count, Batch *view,

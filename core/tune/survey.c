@@ -67,7 +67,7 @@ static bool search(Survey *survey, Scale scale, const Batch *events, Yield *yiel
     FinderKeys *keys = &survey->config.finder;
     keys->hit_sigma = scale.width;
     keys->noise_density = CLAMPED(0.2 * survey->study->hits_an_event * scale.width * scale.width /
-                                      live_area(&survey->config.map),
+                                      live_area(&survey->study->config.map),
                                   1e-6, 1);
     set_radii(&survey->config, 0, scale.r / RADIUS_STEP, scale.r, scale.r * 1.25, 1);
     *yield = (Yield){0};
@@ -103,7 +103,7 @@ static bool weigh(Survey *survey, const Batch *events, double least, Scale *scal
 
 /* Without pixels, nothing bounds the width from below but the radius. */
 static bool scan(Survey *survey, Scale finalists[FINALISTS], Error *error) {
-    const ToyKeys *camera = &survey->config.toy;
+    const ToyKeys *camera = &survey->study->config.toy;
     const double pitch = survey->study->pitch;
     const double size = fmax(camera->camera_max_x - camera->camera_min_x,
                              camera->camera_max_y - camera->camera_min_y);
@@ -178,13 +178,10 @@ static Survey *survey_open(Study *study, Error *error) {
     if (!preset_from_text(config, "", 0, error))
         return free(survey), NULL;
     config_convert(config, study->config.length_unit);
-    config->toy = study->config.toy;
-    config->toy.measured_events = config->toy.tracks = 0;
-    config->map = study->config.map;
     FinderKeys *keys = &config->finder;
     keys->rounds = keys->final_refits = 2;
     keys->first_seeds = keys->seeds = 10;
-    keys->price_slope = keys->photon_pull = keys->camera_map = 0;
+    keys->price_slope = keys->photon_pull = 0;
     keys->ellipticity = FIRST_ELLIPTICITY;
     keys->local_background = 0.6;
     keys->min_gain = 8;

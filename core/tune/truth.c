@@ -15,14 +15,11 @@ static double distance_to(const Batch *events, int64_t hit, size_t ring) {
 /* How far the hits lie from the nearest true circle, which needs no labels. */
 static double guess_width(const Batch *events, size_t event, size_t ring) {
     enum { NEAREST = 6 };
-    const ENNInput hits = batch_event_hits(events, event);
     double nearest[NEAREST + 1];
     size_t count = 0;
-    for (size_t hit = 0; hit < hits.n_hits; hit++) {
+    for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1]; hit++) {
         size_t place = count;
-        const double distance =
-            fabsf(hypotf(hits.x[hit] - events->true_x[ring], hits.y[hit] - events->true_y[ring]) -
-                  events->true_r[ring]);
+        const double distance = fabsf((float)distance_to(events, hit, ring) - events->true_r[ring]);
         for (; place > 0 && nearest[place - 1] > distance; place--)
             nearest[place] = nearest[place - 1];
         nearest[place] = distance;
