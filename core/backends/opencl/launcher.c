@@ -185,17 +185,19 @@ static bool start_on_gpu(Launcher *launcher, const Method *method, uint32_t roun
 
 #define STEP_IS_DUE(name, kernel, columns, condition) condition,
 
-/* A timed queue starts each step alone, since a GPU's driver times only whole launches. */
+/* Steps of one kernel are joined in a launch. A timed queue starts each alone, since a GPU's driver
+ * times only whole launches. So do teams that share a work-group, which are a third faster so. */
 static bool start_steps(Launcher *launcher, const Method *method, Launch launch, Error *error) {
     if (launcher->queue.program->has_cpu_shape)
         return start(launcher, KERNEL_ALL_STEPS, 0, launch.n_teams, 1, error);
+    const bool joins = !launcher->queue.is_timed && launcher->queue.program->teams_a_group == 1;
     for (uint32_t round = 0; round < (uint32_t)method->rounds; round++) {
         const bool is_due[STEP_COUNT] = {STEPS(STEP_IS_DUE)};
         uint32_t steps = 0;
         for (size_t step = 0; step < STEP_COUNT; step++) {
             steps |= (uint32_t)is_due[step] << step;
-            if (steps == 0 || (!launcher->queue.is_timed && step + 1 < STEP_COUNT &&
-                               KERNEL_OF[step + 1] == KERNEL_OF[step]))
+            if (steps == 0 ||
+                (joins && step + 1 < STEP_COUNT && KERNEL_OF[step + 1] == KERNEL_OF[step]))
                 continue;
             if (!start_on_gpu(launcher, method, round, steps, launch, error))
                 return false;
