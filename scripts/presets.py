@@ -108,6 +108,7 @@ def remake(program: Path, path: Path, scratch: Path) -> None:
     sections = sections_of(tuned.read_text())
     # The keys with a dot imitate the events, and a preset has the toy itself.
     sections["toy"] = {key: value for key, value in sections["toy"].items() if "." not in key}
+    sections |= {name: keys for name, keys in own.items() if name.startswith("radiator.")}
     write_preset(program, path, sections, scratch)
 
 

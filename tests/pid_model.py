@@ -3,7 +3,7 @@
 Points are complex numbers. It integrates over a ring's centre on a grid, where the program fits it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -120,7 +120,11 @@ class Detector:
             if source.ring:
                 source.prior = self.ring_prior(source, sources)
                 source.own = self.light(hits, *source.ring)
-                light += source.own
+            else:
+                r, photons = self.cone(source.p, MASSES["pion"])
+                blurred = replace(self, width=np.hypot(self.width, self.track_error))
+                source.own = blurred.light(hits, source.centre, r, 0.6 * photons)
+            light += source.own
         tracks = [one for one in sources if one.p]
         rings = sorted((one for one in sources if not one.p), key=lambda one: one.centre.real)
         answers = [self.weigh(source, hits, light, unowned) for source in tracks + rings + tracks]

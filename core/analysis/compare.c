@@ -34,8 +34,8 @@ static bool lists_agree(RingAt one, RingAt other, size_t column) {
 
 static bool rings_agree(RingAt one, RingAt other, size_t number, double tolerance, char *difference,
                         size_t size) {
-    const unsigned parts =
-        one.batch->parts & other.batch->parts & (FOUND_PARTS | PART_RING_TIMES | PART_RING_REF_IDS);
+    const unsigned parts = one.batch->parts & other.batch->parts &
+                           (FOUND_PARTS | PART_CORRECTED | PART_RING_TIMES | PART_RING_REF_IDS);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         if (!(COLUMNS[i].part & parts) || COLUMNS[i].into != VALUES)
             continue;

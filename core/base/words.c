@@ -78,3 +78,18 @@ bool has_suffix(const char *path, const char *suffix) {
     const size_t length = strlen(path);
     return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
 }
+
+size_t parse_numbers(const char *text, double *values, size_t room) {
+    size_t count = 0;
+    for (char *end; *(text += strspn(text, " \t")); text = end) {
+        const double value = strtod(text, &end);
+        if (end == text || count == room || !isfinite(value))
+            return room + 1;
+        values[count++] = value;
+    }
+    return count;
+}
+
+bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}

@@ -25,4 +25,11 @@ typedef struct {
 
 void suggestion_offer(Suggestion *suggestion, const char *name);
 
+/* Reads finite numbers between blanks. Returns how many, or more than `room` if there is anything
+ * else. */
+size_t parse_numbers(const char *text, double *values, size_t room);
+
+/* In any case. */
+bool starts_with(const char *text, const char *start);
+
 #endif

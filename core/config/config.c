@@ -95,7 +95,23 @@ void config_convert(Config *config, Unit unit) {
     for (HotPixel *pixel = config->mask; pixel < config->mask + config->n_masked; pixel++)
         *pixel = (HotPixel){unit_convert(pixel->x, from, unit), unit_convert(pixel->y, from, unit),
                             pixel->rate};
+    chart_convert(&config->warp, from, unit);
+    for (size_t i = 0; i < config->n_radiators; i++)
+        chart_convert(&config->optics[i], from, unit);
     config->length_unit = unit;
+}
+
+static const Chart *in_force(const Config *config, const Chart *chart) {
+    static const Chart EMPTY = {0};
+    return config->finder.optics > 0 ? chart : &EMPTY;
+}
+
+const Chart *config_warp(const Config *config) {
+    return in_force(config, &config->warp);
+}
+
+const Chart *config_optics(const Config *config, size_t radiator) {
+    return in_force(config, &config->optics[radiator]);
 }
 
 #define OR_ELSE(field, value)                                                                      \

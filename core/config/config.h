@@ -2,7 +2,7 @@
 #ifndef ENNRING_CONFIG_CONFIG_H
 #define ENNRING_CONFIG_CONFIG_H
 
-#include "core/base/units.h"
+#include "core/config/chart.h"
 #include "core/config/keys.h"
 #include "kernels/model.h"
 
@@ -69,6 +69,7 @@ typedef struct ennring_config {
     Radiator radiators[MOST_RADIATORS];
     HotPixel mask[MOST_MASKED];
     Map map;
+    Chart warp, optics[MOST_RADIATORS];
     float weights[NETWORK_SIZE]; /* a Network */
 } Config;
 
@@ -136,6 +137,10 @@ RingClass config_class(const Config *config, size_t index);
 /* The photons of a ring of that radius, over those at the nominal one. With a photon_slope of 2
  * they go with its square. */
 double radius_factor(const RingClass *own, double r);
+
+/* The charts that are in force: empty ones, if the key `optics` is 0. */
+const Chart *config_warp(const Config *config);
+const Chart *config_optics(const Config *config, size_t radiator);
 
 /* Checks the keys against each other. */
 MUST_USE bool config_check(const Config *config, Error *error);

@@ -41,6 +41,8 @@
     X(radius_error_scale, NUMBER, 1, 0.1, 10, "")                                                  \
     X(camera_map, COUNT, 1, 0, 1,                                                                  \
       "0 ignores the map of the camera.")                                                          \
+    X(optics, COUNT, 1, 0, 1,                                                                      \
+      "0 ignores the warp and the radiators' maps, and keeps `tune` from learning them.")          \
     X(mask_radius, LENGTH, 0, 0, 1e9,                                                              \
       "Hits this close to a masked pixel, in x and in y, are left out.")
 
@@ -228,8 +230,13 @@
     X(focal_length, LENGTH, NAN, 1e-9, 1e9, "")                                                    \
     X(photons, NUMBER, NAN, 0, 1e4, "")                                                            \
     X(width, LENGTH, NAN, 1e-9, 1e9, "")                                                           \
+    X(width_slope, NUMBER, NAN, -2, 2, "")                                                         \
+    X(scattering, LENGTH, NAN, 0, 1e9, "")                                                         \
+    X(track_scattering, LENGTH, NAN, 0, 1e9, "")                                                   \
     X(track_error, LENGTH, NAN, 0, 1e9, "")                                                        \
     X(radius_error, NUMBER, NAN, 0, 0.5, "")                                                       \
+    X(seam_x, LENGTH, NAN, -1e9, 1e9, "")                                                          \
+    X(seam_y, LENGTH, NAN, -1e9, 1e9, "")                                                          \
     X(offset_x, LENGTH, NAN, -1e9, 1e9, "")                                                        \
     X(offset_y, LENGTH, NAN, -1e9, 1e9, "")
 

@@ -50,6 +50,12 @@ void config_print(const Config *config, int digits, FILE *stream) {
     print_section(config, SECTION_SEARCH, digits, stream);
     /* A refractive index differs from 1 only in its late digits. */
     print_group(config, &GROUPS[GROUP_RADIATORS], DBL_DIG, stream);
+    for (size_t i = 0; i < config->n_radiators; i++) {
+        char section[2 * NAME_SIZE];
+        snprintf(section, sizeof section, "optics.%.*s", NAME_SIZE, config->radiators[i].name);
+        chart_print(&config->optics[i], N_OPTICS, section, digits, stream);
+    }
+    chart_print(&config->warp, N_SHIFTS, "warp", digits, stream);
     print_section(config, SECTION_MAP, digits, stream);
     tables_print_mask(config, stream);
     tables_print_layer(&config->map, LAYER_LIVE, stream);

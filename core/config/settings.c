@@ -64,6 +64,19 @@ static bool set_member(Config *config, const Group *group, char *name, const cha
                      value, error);
 }
 
+#define WARP_PREFIX "warp."
+#define OPTICS_PREFIX "optics."
+
+/* `name` is "RADIATOR.PATCH.key". */
+static bool set_optics(Config *config, const char *name, const char *value, Error *error) {
+    const size_t length = strcspn(name, ".");
+    for (size_t i = 0; name[length] && i < config->n_radiators; i++)
+        if (strlen(config->radiators[i].name) == length &&
+            starts_with(name, config->radiators[i].name))
+            return chart_set(&config->optics[i], N_OPTICS, name + length + 1, value, error);
+    return FAIL_CONFIG(error, OPTICS_PREFIX "%s names no radiator that was given before it", name);
+}
+
 bool config_set(Config *config, const char *key, const char *value, Error *error) {
     char name[256];
     snprintf(name, sizeof name, "%s", key);
@@ -75,8 +88,12 @@ bool config_set(Config *config, const char *key, const char *value, Error *error
     if (strcmp(name, "length_unit") == 0)
         return unit_parse(value, &unit, error) && (config_convert(config, unit), true);
     for (const Group *group = GROUPS; group < GROUPS + N_GROUPS; group++)
-        if (strncmp(name, group->prefix, strlen(group->prefix)) == 0)
+        if (starts_with(name, group->prefix))
             return set_member(config, group, name + strlen(group->prefix), value, error);
+    if (starts_with(name, WARP_PREFIX))
+        return chart_set(&config->warp, N_SHIFTS, name + strlen(WARP_PREFIX), value, error);
+    if (starts_with(name, OPTICS_PREFIX))
+        return set_optics(config, name + strlen(OPTICS_PREFIX), value, error);
     bool is_taken;
     return tables_set(config, name, value, &is_taken, error) &&
            (is_taken || set_value(config, SECTION_KEYS, N_SECTIONS, name, value, error));
@@ -93,8 +110,10 @@ static bool is_plain(const char *name) {
 
 bool config_is_in_section(const char *section, const char *name) {
     for (const Group *group = GROUPS; group < GROUPS + N_GROUPS; group++)
-        if (strncasecmp(section, group->prefix, strlen(group->prefix)) == 0)
+        if (starts_with(section, group->prefix))
             return key_named((const Key *[]){group->keys, group->toy_keys}, 2, name) ||
                    !is_plain(name);
-    return strcasecmp(section, "mask") == 0 && !is_plain(name);
+    return (strcasecmp(section, "mask") == 0 || starts_with(section, WARP_PREFIX) ||
+            starts_with(section, OPTICS_PREFIX)) &&
+           !is_plain(name);
 }

@@ -9,17 +9,6 @@
 enum { SCORE_ROW_LENGTH = 184, MOST_WEIGHTS_A_ROW = 100 };
 static const char *const LAYER_KEYS[N_LAYERS] = {"map.live.", "map.background.", "map.centres."};
 
-size_t parse_numbers(const char *text, double *values, size_t room) {
-    size_t count = 0;
-    for (char *end; *(text += strspn(text, " \t")); text = end) {
-        const double value = strtod(text, &end);
-        if (end == text || count == room || !isfinite(value))
-            return room + 1;
-        values[count++] = value;
-    }
-    return count;
-}
-
 /* `rows` is "N", or "FIRST-LAST" for rows that are the same. */
 static bool set_map_rows(Map *map, Layer layer, const char *rows, const char *value, Error *error) {
     const size_t length = strlen(value);
@@ -88,10 +77,6 @@ static bool add_weights(Config *config, int64_t row, const char *value, Error *e
     for (size_t i = 0; i < count; i++)
         config->weights[config->n_weights++] = (float)CLAMPED(numbers[i], -1e9, 1e9);
     return true;
-}
-
-static bool starts_with(const char *key, const char *start) {
-    return strncasecmp(key, start, strlen(start)) == 0;
 }
 
 bool is_map_row(const char *key) {

@@ -17,8 +17,4 @@ void tables_print_mask(const Config *config, FILE *stream);
 void tables_print_layer(const Map *map, Layer layer, FILE *stream);
 void tables_print_score(const Config *config, FILE *stream);
 
-/* Reads finite numbers between blanks. Returns how many, or more than `room` if there is anything
- * else. */
-size_t parse_numbers(const char *text, double *values, size_t room);
-
 #endif

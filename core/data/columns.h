@@ -43,15 +43,17 @@ enum {
     PART_TRUE_PDG = 1U << 19U,
     PART_PID = 1U << 20U,
     PART_ANGLES = 1U << 21U, /* of the first radiator; the next three bits are the others' */
+    PART_TRACK_SHAPES = 1U << 25U,
+    PART_CORRECTED = 1U << 26U,
     TRUTH_PARTS = PART_LABELS | PART_TRUTH | PART_TRUE_PDG,
-    TRACK_PARTS =
-        PART_TRACKS | PART_TRACK_ERRORS | PART_TRACK_TIMES | PART_TRACK_IDS | PART_TRUE_PDG,
+    TRACK_PARTS = PART_TRACKS | PART_TRACK_ERRORS | PART_TRACK_TIMES | PART_TRACK_IDS |
+                  PART_TRUE_PDG | PART_TRACK_SHAPES,
     PID_PARTS = PART_PID | PART_ANGLES * 15U,
     EVENT_PARTS =
         PART_ID | PART_HITS | PART_TIMES | PART_REF_IDS | PART_LABELS | PART_TRUTH | TRACK_PARTS,
     RESULT_PARTS = PART_ID | PART_ORIGIN | PART_RINGS | PART_RING_TIMES | PART_RING_REF_IDS |
                    PART_FIT | PART_ELLIPSE | PART_CLASS | PART_PROBABILITY | PART_FEATURES |
-                   TRACK_PARTS | PID_PARTS
+                   PART_CORRECTED | TRACK_PARTS | PID_PARTS
 };
 
 enum { LABEL_NOISE = -1, LABEL_UNKNOWN = -2 };
@@ -103,6 +105,9 @@ typedef enum {
     X(track_error, float, TRACKS, VALUES, PART_TRACK_ERRORS, "/tracks/sigma", LENGTH)              \
     X(track_t, double, TRACKS, VALUES, PART_TRACK_TIMES, "/tracks/t", TIME)                        \
     X(track_id, int64_t, TRACKS, VALUES, PART_TRACK_IDS, "/tracks/id", NUMBER)                     \
+    X(track_scale, float, TRACKS, VALUES, PART_TRACK_SHAPES, "/tracks/scale", NUMBER)              \
+    X(track_stretch_1, float, TRACKS, VALUES, PART_TRACK_SHAPES, "/tracks/stretch_1", NUMBER)      \
+    X(track_stretch_2, float, TRACKS, VALUES, PART_TRACK_SHAPES, "/tracks/stretch_2", NUMBER)      \
     X(true_pdg, int32_t, TRACKS, VALUES, PART_TRUE_PDG, "/tracks/true_pdg", NUMBER)
 
 #define ANGLE_COLUMNS(X, n)                                                                        \
@@ -145,6 +150,7 @@ typedef enum {
     PID_COLUMNS(X)                                                                                 \
     X(ring_offsets, int64_t, EVENTS, RINGS, PART_RINGS, "/rings/offsets", NUMBER)                  \
     RING_COLUMNS(X)                                                                                \
+    X(corrected_r, float, RINGS, VALUES, PART_CORRECTED, "/rings/corrected_r", LENGTH)             \
     X(ring_t, double, RINGS, VALUES, PART_RING_TIMES, "/rings/t", TIME)                            \
     X(member_offsets, int64_t, RINGS, MEMBERS, PART_RINGS, "/rings/hit_offsets", NUMBER)           \
     X(member, uint32_t, MEMBERS, VALUES, PART_RINGS, "/rings/hit_index", NUMBER)                   \

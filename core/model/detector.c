@@ -1,7 +1,7 @@
 #include "core/model/detector.h"
 
-#include "core/model/particles.h"
 #include "core/model/radii.h"
+#include "core/model/warp.h"
 #include "kernels/seed.h"
 
 #define COPY_KEY(name) .name = (float)keys->name,
@@ -40,17 +40,33 @@ static void fill_model(Model *model, const Config *config, Unit unit) {
         model->fan_cosines[k] =
             (k < FAN_HALF ? 1.0F : -1.0F) * (const float[]){FAN_COSINES}[k % FAN_HALF];
     memcpy(&model->network, config->weights, sizeof config->weights);
-    if (config->finder.camera_map > 0 && config->map.rows[LAYER_LIVE] > 0)
-        fill_map(&model->map, &config->map, config->finder.hit_sigma);
+}
+
+static void fill_camera(Detector *detector, const Config *config, Unit unit) {
+    detector->warp = *config_warp(config);
+    chart_convert(&detector->warp, config->length_unit, unit);
+    memset(&detector->map, 0, sizeof detector->map);
+    if (config->finder.camera_map == 0 || config->map.rows[LAYER_LIVE] == 0)
+        return;
+    fill_map(&detector->map, &config->map, config->finder.hit_sigma);
+    if (detector->warp.n_patches > 0)
+        warp_map(&detector->warp, detector->model.method.hit_sigma, &detector->map,
+                 &detector->model.map);
+    else
+        detector->model.map = detector->map;
 }
 
 void detector_fill(Detector *detector, const Config *config, Unit unit) {
     detector->unit = unit;
     fill_model(&detector->model, config, unit);
+    fill_camera(detector, config, unit);
     mask_fill(&detector->mask, config, unit);
     detector->n_radiators = config->n_radiators;
-    for (size_t i = 0; i < config->n_radiators; i++)
+    for (size_t i = 0; i < config->n_radiators; i++) {
         detector->radiators[i] = config_radiator(config, i, unit);
+        detector->optics[i] = *config_optics(config, i);
+        chart_convert(&detector->optics[i], config->length_unit, unit);
+    }
     for (size_t i = 0; i < GREATER(config->n_classes, 1); i++) {
         const RingClass own = config_class(config, i);
         detector->chi2_laws[i] = (Chi2Law){own.chi2_scale, own.chi2_freedom};

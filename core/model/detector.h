@@ -14,7 +14,9 @@ typedef struct {
 /* Its lengths are in the unit of the hits. */
 typedef struct {
     Unit unit;   /* unknown until it is filled */
-    Model model; /* what a device is told */
+    Model model; /* what a device is told: its map is warped */
+    CameraMap map;
+    Chart warp, optics[MOST_RADIATORS];
     Mask mask;
     size_t n_radiators;
     Radiator radiators[MOST_RADIATORS]; /* with a guess for each key that is left out */

@@ -35,6 +35,9 @@ Radiator config_radiator(const Config *config, size_t index, Unit unit) {
     own.photons = given_or(own.photons, usual > 0 ? usual : GUESSED_PHOTONS);
     own.width = scale * given_or(own.width, config->finder.hit_sigma);
     own.track_error = scale * given_or(own.track_error, config->finder.hit_sigma);
+    own.width_slope = given_or(own.width_slope, 0);
+    own.scattering = scale * given_or(own.scattering, 0);
+    own.track_scattering = scale * given_or(own.track_scattering, 0);
     own.radius_error = given_or(own.radius_error, 0);
     own.offset_x = scale * given_or(own.offset_x, 0);
     own.offset_y = scale * given_or(own.offset_y, 0);

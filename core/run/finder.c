@@ -1,5 +1,6 @@
 #include "core/run/finder.h"
 
+#include "core/model/warp.h"
 #include "core/run/masking.h"
 
 #include <stdlib.h>
@@ -17,13 +18,40 @@ unsigned finder_parts(const Finder *finder) {
     return (FOUND_PARTS & ~(PART_CLASS | PART_PROBABILITY)) |
            (finder->config.n_classes > 0 ? PART_CLASS : 0) |
            (finder->config.finder.learned_score > 0 ? PART_PROBABILITY : 0) |
+           (config_warp(&finder->config)->n_patches > 0 ? PART_CORRECTED : 0) |
            (finder->wants_features ? PART_FEATURES : 0);
 }
 
-static bool search(const Finder *finder, const Worker *worker, Batch *batch, Error *error) {
-    return batch_add_parts(batch, finder_parts(finder), error) &&
-           worker->backend->find(worker->backend, worker->queue, &finder->detector.model, batch,
-                                 error);
+/* For the time of the search, the warped hits stand in for the batch's own. */
+static bool search(const Finder *finder, Worker *worker, Batch *batch, Error *error) {
+    const Chart *warp = &finder->detector.warp;
+    const size_t count = batch->count[HITS];
+    if (!batch_add_parts(batch, finder_parts(finder) & ~(unsigned)PART_CORRECTED, error) ||
+        (warp->n_patches > 0 && !ARRAY_RESERVE(worker->warped, 2 * count + 1, error)))
+        return false;
+    float *const x = batch->x;
+    float *const y = batch->y;
+    if (warp->n_patches > 0) {
+        batch->x = worker->warped.items, batch->y = batch->x + count;
+        warp_points(warp, count, x, y, batch->x, batch->y);
+    }
+    const bool ok = worker->backend->find(worker->backend, worker->queue, &finder->detector.model,
+                                          batch, error);
+    batch->x = x, batch->y = y;
+    return ok;
+}
+
+static bool unwarp_rings(const Chart *warp, Batch *batch, Error *error) {
+    if (!batch_add_parts(batch, PART_CORRECTED, error))
+        return false;
+    for (size_t ring = 0; ring < batch->count[RINGS]; ring++) {
+        const Disc disc = unwarp_disc(warp, found_disc(batch, ring));
+        batch->corrected_r[ring] = batch->ring_r[ring];
+        batch->ring_x[ring] = (float)disc.centre.x;
+        batch->ring_y[ring] = (float)disc.centre.y;
+        batch->ring_r[ring] = (float)disc.r;
+    }
+    return true;
 }
 
 static bool search_bursts(const Finder *finder, Worker *worker, Batch *batch, Error *error) {
@@ -55,7 +83,10 @@ bool finder_find(const Finder *finder, Worker *worker, Error *error) {
                               search_bursts(finder, worker, &unmasked->batch, error) &&
                               pieces_join(unmasked, batch, error)
                         : search_bursts(finder, worker, batch, error);
-    return ok && (!(batch->parts & PART_REF_IDS) || add_ref_ids(batch, error));
+    return ok &&
+           (finder->detector.warp.n_patches == 0 ||
+            unwarp_rings(&finder->detector.warp, batch, error)) &&
+           (!(batch->parts & PART_REF_IDS) || add_ref_ids(batch, error));
 }
 
 void finder_close(Finder *finder) {
@@ -63,6 +94,7 @@ void finder_close(Finder *finder) {
         batch_free(&finder->workers.items[i].batch);
         free(finder->workers.items[i].fetches.list.items);
         pieces_free(&finder->workers.items[i].unmasked);
+        free(finder->workers.items[i].warped.items);
         bursts_free(&finder->workers.items[i].bursts);
     }
     for (size_t i = 0; i < finder->backends.count; i++)

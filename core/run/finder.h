@@ -17,6 +17,7 @@ typedef struct {
     Fetches fetches;
     Pieces unmasked;
     Bursts bursts;
+    ARRAY(float) warped; /* the hits' x, and then their y */
 } Worker;
 
 typedef struct ennring_finder {

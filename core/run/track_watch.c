@@ -60,10 +60,11 @@ bool track_watch_judge(const TrackWatch *watch, bool is_strict, const char *name
     static const char *const CAUSES[] = {
         [ENNRING_TRACK_BAD_MOMENTUM] = "a momentum that is not positive or not finite",
         [ENNRING_TRACK_NOT_FINITE] =
-            "a place, time or error that is not finite, or a negative error",
-        [ENNRING_TRACK_OFF_CAMERA] = "a place off the camera"};
+            "a place, time, error or shape that is not finite or not possible",
+        [ENNRING_TRACK_OFF_CAMERA] = "a place off the camera",
+        [ENNRING_TRACK_OFF_MAPS] = "a place where `tune` has not seen the optics"};
     for (size_t status = ENNRING_TRACK_BAD_MOMENTUM; status < LENGTH_OF(CAUSES); status++)
-        if (watch->by_status[status] > 0)
+        if (CAUSES[status] && watch->by_status[status] > 0)
             warn("%s: tracks with %s are flagged and not identified: %" PRId64, name,
                  CAUSES[status], watch->by_status[status]);
     if (!judge_momenta(watch->huge, watch->by_status[ENNRING_TRACK_GOOD], error))

@@ -16,7 +16,7 @@ MUST_USE bool judge_momenta(int64_t n_huge, int64_t n_tracks, Error *error);
 
 /* Counts over a job. Zero it at first. */
 typedef struct {
-    int64_t by_status[ENNRING_TRACK_BAD_EVENT + 1];
+    int64_t by_status[ENNRING_TRACK_OFF_MAPS + 1];
     int64_t bright, matched; /* good tracks that would have a clear ring as pions, and those of them
                                 that have one */
     int64_t huge;            /* those with momenta that are likelier in MeV/c */

@@ -32,7 +32,7 @@ bool calibrate_with_truth(Study *study, const Batch *events, Error *error) {
                 ok = ARRAY_PUSH(photons,
                                 pow(results->feature_photons[ring], 2) /
                                     results->feature_visible[ring] /
-                                    radius_factor(&own, results->ring_r[ring]),
+                                    radius_factor(&own, corrected_radius(config, results, ring)),
                                 error);
         if (photons.count > 0)
             config->classes[i].photons = fmin(quantile(&photons, 0.55), 1e4);
@@ -99,7 +99,7 @@ bool calibrate_chi2(Study *study, const Batch *events, Error *error) {
         fits.chi2.count = fits.freedom.count = 0;
         for (size_t ring = 0; ok && ring < results.count[RINGS] && fits.chi2.count < MOST_FITS;
              ring++)
-            if (class_of_radius(config, results.ring_r[ring]) == i &&
+            if (class_of_radius(config, corrected_radius(config, &results, ring)) == i &&
                 results.fit_status[ring] == ENNRING_FIT_GOOD &&
                 (evaluation.found.count == 0 || evaluation.found.items[ring].verdict != RING_GHOST))
                 ok = ARRAY_PUSH(fits.chi2, results.fit_chi2[ring], error) &&

@@ -22,14 +22,21 @@ size_t class_of_radius(const Config *config, double r) {
     return MOST_CLASSES;
 }
 
+double corrected_radius(const Config *config, const Batch *results, size_t ring) {
+    return results->parts & PART_CORRECTED
+               ? results->corrected_r[ring]
+               : warp_disc(config_warp(config), found_disc(results, ring)).r;
+}
+
 /* A ring is taken to be real from this score, and so many hits. */
 enum { REAL_SCORE = 9, FEWEST_HITS = 5 };
 
 size_t class_of_ring(const Config *config, const Batch *results, size_t ring) {
     if (results->score[ring] < REAL_SCORE || results->n_hits[ring] < FEWEST_HITS)
         return MOST_CLASSES;
-    return results->parts & PART_CLASS ? (size_t)results->ring_class[ring]
-                                       : class_of_radius(config, results->ring_r[ring]);
+    return results->parts & PART_CLASS
+               ? (size_t)results->ring_class[ring]
+               : class_of_radius(config, corrected_radius(config, results, ring));
 }
 
 /* The middle of the deepest valley between bins `low` and `high`, or 0. */

@@ -15,4 +15,7 @@ size_t class_of_radius(const Config *config, double r);
 /* The class of a ring that is taken to be real, or MOST_CLASSES. */
 size_t class_of_ring(const Config *config, const Batch *results, size_t ring);
 
+/* Classes are of radii after the warp. */
+double corrected_radius(const Config *config, const Batch *results, size_t ring);
+
 #endif

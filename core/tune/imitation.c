@@ -206,7 +206,7 @@ static void damp(Measures *got, const Measures *wanted, double share) {
         values[i] += (1 - share) * (((const double *)wanted)[i] - values[i]);
 }
 
-bool match_simulation(Study *study, const Config *finding, const Batch *events, int turns,
+bool match_simulation(Study *study, const Config *finding, const Batch *events, int first_turn, int turns,
                       Error *error) {
     Config *config = &study->config;
     Batch view = {0};
@@ -229,7 +229,7 @@ bool match_simulation(Study *study, const Config *finding, const Batch *events, 
               find_with(study, open, &view, &seen, error);
     /* More would be measured far better than the events that they are held against. */
     const double n_made = fmax(fmin(count, 5 * (double)events->count[EVENTS]), 50);
-    for (int turn = 0; ok && turn < turns && config->toy.measured_events != 0; turn++) {
+    for (int turn = first_turn; ok && turn < first_turn + turns && config->toy.measured_events != 0; turn++) {
         ok = simulate_events(study, config, (size_t)n_made, &made, error) &&
              find_with(study, open, &made, &results, error) &&
              measure_rings(study, &view, &seen, &wanted, NULL, error) &&

@@ -7,8 +7,9 @@
 MUST_USE bool adopt_measures(Study *study, const Batch *events, const Batch *results, Error *error);
 
 /* Corrects the keys of the toy until the finder, with `finding`, sees in it what it sees in the
- * events. */
-MUST_USE bool match_simulation(Study *study, const Config *finding, const Batch *events, int turns,
-                               Error *error);
+ * events. Later turns correct less, so one that goes on from an earlier match starts at a later
+ * turn. */
+MUST_USE bool match_simulation(Study *study, const Config *finding, const Batch *events,
+                               int first_turn, int turns, Error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "core/tune/sample.h"
 #include "core/tune/survey.h"
 #include "core/tune/truth.h"
+#include "core/tune/warp_fit.h"
 #include "kernels/score.h"
 
 #include <stdlib.h>
@@ -66,9 +67,10 @@ static bool find_without_bias(Study *study, const Batch *events, Batch *results,
     return ok;
 }
 
-/* Each turn measures with the widths and the classes of the last. */
+/* Each turn measures with the widths and the classes of the last. A camera that needs a warp gets
+ * more turns, all but the last two of which improve that. */
 bool measure_light(Study *study, Batch *events, Error *error) {
-    enum { TURNS = 3 };
+    enum { TURNS = 3, WARP_TURNS = 4 };
     Config *config = &study->config;
     const bool has_truth = events->parts & PART_TRUTH;
     const bool has_labels = events->parts & PART_LABELS;
@@ -82,14 +84,18 @@ bool measure_light(Study *study, Batch *events, Error *error) {
         0.2 * study->hits_an_event * pow(config->finder.hit_sigma, 2) / live_area(&config->map),
         1e-8, 1);
     ok = ok && keep_settings(study, config, error);
-    for (int turn = 0; ok && turn < TURNS; turn++) {
+    for (int turn = 0, turns = TURNS; ok && turn < turns; turn++) {
         const double count =
-            (turn + 1 < TURNS ? 1 : 4) * study->care / estimated_cost(study, config);
+            (turn + 1 < turns ? 1 : 4) * study->care / estimated_cost(study, config);
         ok = (has_labels || !has_truth || label_by_circles(study, events, error)) &&
              take_events(events, 0, count, &view, error) &&
              (has_truth ? rings_of_truth(&view, &results, error)
                         : find_without_bias(study, &view, &results, error)) &&
              adopt_measures(study, &view, &results, error);
+        if (ok && turn > 0 && turn + 2 < TURNS + WARP_TURNS && turn + 1 < turns) {
+            ok = improve_warp(study, &view, &results, error);
+            turns = config->warp.n_patches > 0 || turn > 1 ? TURNS + WARP_TURNS : TURNS;
+        }
     }
     study->work_done *= study->effort / study->care;
     batch_free(&results);

@@ -49,7 +49,7 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
     const Config *config = &study->config;
     const RingClass own = config_class(config, index);
     const float per_sigma = (float)(1 / config->finder.hit_sigma);
-    const CameraMap *map = &study->finder->detector.model.map;
+    const CameraMap *map = &study->finder->detector.map;
     Numbers radii = {0};
     Numbers hits = {0};
     Numbers sure = {0};
@@ -61,7 +61,8 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
         const View view =
             view_of(map->columns ? map : NULL, results->ring_x[ring] * per_sigma,
                     results->ring_y[ring] * per_sigma, results->ring_r[ring] * per_sigma);
-        ok = ARRAY_PUSH(radii, results->ring_r[ring], error) &&
+        const double r = corrected_radius(config, results, ring);
+        ok = ARRAY_PUSH(radii, r, error) &&
              ARRAY_PUSH(hits,
                         (results->n_hits[ring] + gsl_ran_flat(study->random, -0.5, 0.5)) /
                             view.visible,
@@ -71,9 +72,9 @@ static bool measure_class(Study *study, const Batch *results, size_t index, Clas
         const bool is_sure =
             !(results->parts & PART_FEATURES) ||
             (results->score[ring] > SURE_SCORE && view.visible > SURE_VISIBLE * usual_visible &&
-             results->ring_r[ring] * per_sigma > HOLLOW * own.spread);
+             r * per_sigma > HOLLOW * own.spread);
         if (is_sure && results->n_hits[ring] >= FEWEST_SURE_HITS)
-            ok = ok && ARRAY_PUSH(sure, results->ring_r[ring], error);
+            ok = ok && ARRAY_PUSH(sure, r, error);
     }
     measures->rings = (double)radii.count / (double)results->count[EVENTS];
     measures->slope = slope_of(&radii, &hits, own.nominal_radius);
@@ -103,7 +104,7 @@ static void measure_company(const Config *config, const Batch *results, size_t i
             const size_t own = class_of_ring(config, results, ring);
             if (results->parts & PART_FEATURES &&
                 results->feature_flank[ring] > FULL_FLANK * results->feature_crest[ring] &&
-                class_of_radius(config, results->ring_r[ring]) == index)
+                class_of_radius(config, corrected_radius(config, results, ring)) == index)
                 measures->blurred_hits += results->n_hits[ring] / n_events;
             if (own != index)
                 continue;

@@ -63,7 +63,7 @@ static bool measure_model(Study *study, const Config *judged, const Batch *event
         config->classes[i].spread = config_class(config, i).spread;
     if (!adopt_measures(study, events, results, error))
         return false;
-    return match_simulation(study, judged, events, 7, error);
+    return match_simulation(study, judged, events, 0, 7, error);
 }
 
 static bool estimate(Quality *quality, Study *study, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "core/run/bursts.h"
 
+#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
 enum { MOST_EVENTS = 200000, MOST_HITS = 8000000, FEWEST_BURST_HITS = 5 };
@@ -69,11 +70,24 @@ static bool mix_hits(const Batch *events, gsl_rng *random, Batch *mixed, Error *
     return true;
 }
 
+/* The place of `value` after its stretch from `low` is mirrored, as far as that lies in `range`. */
+static float mirrored(float value, double low, double side, const float range[2]) {
+    return (float)(fmax(low, range[0]) + fmin(low + side, range[1]) - value);
+}
+
+/* Hits that left the camera would thin out the copy, which would then have too few rings by chance.
+ */
 bool scramble_hits(const Batch *events, double side, gsl_rng *random, Batch *scrambled,
                    Error *error) {
     if (!drop_hits(events, NULL, scrambled, error))
         return false;
     scrambled->parts &= ~(unsigned)(PART_LABELS | PART_TRUTH);
+    float range_x[2] = {0};
+    float range_y[2] = {0};
+    if (events->count[HITS] > 0) {
+        gsl_stats_float_minmax(range_x, range_x + 1, events->x, 1, events->count[HITS]);
+        gsl_stats_float_minmax(range_y, range_y + 1, events->y, 1, events->count[HITS]);
+    }
     for (size_t event = 0; event < events->count[EVENTS]; event++) {
         const double start_x = gsl_rng_uniform(random);
         const double start_y = gsl_rng_uniform(random);
@@ -84,9 +98,10 @@ bool scramble_hits(const Batch *events, double side, gsl_rng *random, Batch *scr
             const double turn = 0.7548777 * column + 0.5698403 * row + start_x;
             const double way = turn - floor(turn);
             if (way < 2.0 / 3)
-                scrambled->x[hit] = (float)((2 * (column + start_x) + 1) * side - events->x[hit]);
+                scrambled->x[hit] =
+                    mirrored(events->x[hit], (column + start_x) * side, side, range_x);
             if (way > 1.0 / 3)
-                scrambled->y[hit] = (float)((2 * (row + start_y) + 1) * side - events->y[hit]);
+                scrambled->y[hit] = mirrored(events->y[hit], (row + start_y) * side, side, range_y);
         }
     }
     return true;

@@ -163,3 +163,9 @@ bool is_fixed(const Study *study, const char *key) {
     }
     return false;
 }
+
+bool is_radiator_key_fixed(const Study *study, const Radiator *radiator, const char *key) {
+    char name[4 * NAME_SIZE];
+    snprintf(name, sizeof name, "radiator.%s.%s", radiator->name, key);
+    return is_fixed(study, name);
+}

@@ -3,6 +3,7 @@
 #ifndef ENNRING_TUNE_STUDY_H
 #define ENNRING_TUNE_STUDY_H
 
+#include "core/model/warp.h"
 #include "core/run/pipeline.h"
 #include "core/tune/numbers.h"
 
@@ -67,5 +68,6 @@ MUST_USE bool simulate_events(Study *study, const Config *config, size_t count, 
 /* Puts back what the user has fixed, and checks the keys. */
 MUST_USE bool keep_settings(const Study *study, Config *config, Error *error);
 bool is_fixed(const Study *study, const char *key);
+bool is_radiator_key_fixed(const Study *study, const Radiator *radiator, const char *key);
 
 #endif

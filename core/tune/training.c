@@ -89,16 +89,22 @@ static bool make_brighter(Variation *variation, Error *error) {
         if (gsl_rng_uniform_int(variation->random, 10) > 0)
             continue;
         const double more = gsl_ran_flat(variation->random, 0, 3);
+        const Disc disc = true_disc(events, (size_t)ring);
+        const Shape shape = warp_shape(config_warp(variation->config), disc);
         for (int64_t hit = events->hit_offsets[event]; ok && hit < events->hit_offsets[event + 1];
              hit++) {
             if (events->label[hit] != ring - first)
                 continue;
-            const double r = hypotf(events->x[hit] - events->true_x[ring],
-                                    events->y[hit] - events->true_y[ring]);
+            const Point own =
+                stretched(unstretch_of(shape),
+                          (Point){events->x[hit] - disc.centre.x, events->y[hit] - disc.centre.y});
+            const double r = hypot(own.x, own.y);
             for (unsigned left = gsl_ran_poisson(variation->random, more); ok && left > 0; left--) {
                 const double angle = gsl_ran_flat(variation->random, 0, 2 * M_PI);
-                ok = add_hit(&variation->made, events->true_x[ring] + r * cos(angle),
-                             events->true_y[ring] + r * sin(angle), events->label[hit], error);
+                const Point offset =
+                    stretched(stretch_of(shape), (Point){r * cos(angle), r * sin(angle)});
+                ok = add_hit(&variation->made, disc.centre.x + offset.x, disc.centre.y + offset.y,
+                             events->label[hit], error);
             }
         }
     }

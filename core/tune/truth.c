@@ -82,38 +82,47 @@ bool classes_from_truth(Study *study, Batch *events, Error *error) {
     return ok;
 }
 
+/* Adds a ring's light to the hits' densities, and gives it each hit by its share so far. */
+static void draw_labels(const Study *study, Batch *events, size_t event, size_t ring,
+                        double *densities) {
+    const Config *config = &study->config;
+    const Disc disc = true_disc(events, ring);
+    const Shape shape = warp_shape(config_warp(config), disc);
+    const Stretch unstretch = unstretch_of(shape);
+    const double r = disc.r / shape.scale;
+    const RingClass own = config_class(config, class_of_radius(config, r) % MOST_CLASSES);
+    const double width = own.spread * config->finder.hit_sigma * shape.scale;
+    const Light light = light_of(fmax(own.light, 10) * radius_factor(&own, r), disc.r, width, 0);
+    for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1]; hit++) {
+        const Point offset = stretched(
+            unstretch, (Point){events->x[hit] - disc.centre.x, events->y[hit] - disc.centre.y});
+        const double distance = sqrt(offset.x * offset.x + offset.y * offset.y) - disc.r;
+        if (!(fabs(distance) <= 5 * width))
+            continue;
+        const double added = light_at(light, (float)distance);
+        densities[hit] += added;
+        if (gsl_rng_uniform(study->random) * densities[hit] < added)
+            events->label[hit] = (int32_t)((int64_t)ring - events->truth_offsets[event]);
+    }
+}
+
 /* Each circle is taken to have the photons and the width of its class, and each label is drawn by
  * the rings' shares of the hit. The likeliest ring would agree with the finder more often than the
  * true one does, and so hide ghosts. */
 bool label_by_circles(const Study *study, Batch *events, Error *error) {
     const Config *config = &study->config;
-    if (!batch_add_parts(events, PART_LABELS, error))
-        return false;
-    RingClass classes[MOST_CLASSES];
-    for (size_t i = 0; i < MOST_CLASSES; i++)
-        classes[i] = config_class(config, i < config->n_classes ? i : 0);
+    Numbers densities = {0};
     const double noise = config->finder.noise_density / pow(config->finder.hit_sigma, 2);
-    for (size_t event = 0; event < events->count[EVENTS]; event++) {
-        for (int64_t hit = events->hit_offsets[event]; hit < events->hit_offsets[event + 1];
-             hit++) {
-            double density = noise;
-            events->label[hit] = LABEL_NOISE;
-            for (int64_t ring = events->truth_offsets[event];
-                 ring < events->truth_offsets[event + 1]; ring++) {
-                const double r = events->true_r[ring];
-                const RingClass *own = &classes[class_of_radius(config, r) % MOST_CLASSES];
-                const double width = own->spread * config->finder.hit_sigma;
-                const float distance = (float)(distance_to(events, hit, ring) - r);
-                if (fabsf(distance) > 5 * width)
-                    continue;
-                const double photons = fmax(own->light, 10) * radius_factor(own, r);
-                const double light = light_at(light_of(photons, r, width, 0), distance);
-                density += light;
-                if (gsl_rng_uniform(study->random) * density < light)
-                    events->label[hit] = (int32_t)(ring - events->truth_offsets[event]);
-            }
-        }
-    }
+    if (!batch_add_parts(events, PART_LABELS, error) ||
+        !ARRAY_RESERVE(densities, events->count[HITS], error))
+        return false;
+    for (size_t hit = 0; hit < events->count[HITS]; hit++)
+        densities.items[hit] = noise, events->label[hit] = LABEL_NOISE;
+    for (size_t event = 0; event < events->count[EVENTS]; event++)
+        for (int64_t ring = events->truth_offsets[event]; ring < events->truth_offsets[event + 1];
+             ring++)
+            draw_labels(study, events, event, (size_t)ring, densities.items);
+    free(densities.items);
     return true;
 }
 

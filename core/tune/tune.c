@@ -37,8 +37,9 @@ static double simulated_events(const Study *study) {
     return CLAMPED(3e6 * fmin(study->care, 2) / study->hits_an_event, 200, 40000);
 }
 
-static bool simulate_sample(Study *study, Samples *samples, int turns, Error *error) {
-    return match_simulation(study, &study->config, &samples->studied, turns, error) &&
+static bool simulate_sample(Study *study, Samples *samples, int first_turn, Error *error) {
+enum { TURNS = 5 };
+    return match_simulation(study, &study->config, &samples->studied, first_turn, TURNS, error) &&
            simulate_events(study, &study->config, (size_t)simulated_events(study),
                            &samples->simulated, error);
 }
@@ -53,7 +54,7 @@ static bool set_search(Study *study, Samples *samples, Error *error) {
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
         const double before = study->work_done;
         ok = (samples->has_truth || i % 2 ||
-              simulate_sample(study, samples, i == 0 ? 5 : 3, error)) &&
+              simulate_sample(study, samples, i == 0 ? 0 : 3, error)) &&
              train_score(study, events, 0.015 * work_left(study) * study->care / study->effort,
                          700000, error);
         study->work_done -= (1 - study->effort / study->care) * (study->work_done - before);
@@ -64,7 +65,7 @@ static bool set_search(Study *study, Samples *samples, Error *error) {
                           error);
     }
     ok = ok && (!samples->has_truth ||
-                match_simulation(study, &study->config, &samples->studied, 6, error));
+                match_simulation(study, &study->config, &samples->studied, 0, 6, error));
     const double crosstalk = study->config.toy.pixel_crosstalk;
     study->config.finder.crosstalk = crosstalk > CROSSTALK_ERROR ? crosstalk : 0;
     return ok && keep_settings(study, &study->config, error);
@@ -119,6 +120,8 @@ static void report_detector(const Study *study, const Samples *samples, FigureLi
     figures_add(figures, config->toy.clusters, "clusters");
     figures_add(figures, config->finder.photon_tails, "tail_share");
     figures_add(figures, samples->has_times ? config->toy.time_spread : NAN, "time_spread");
+    figures_add(figures, config->warp.n_patches > 0 ? (double)config->warp.degree : NAN,
+                "warp_degree");
     figures_add(figures, (double)config->n_classes, "classes");
     for (size_t i = 0; i < config->n_classes; i++) {
         const RingClass own = config_class(config, i);
@@ -150,6 +153,7 @@ static bool start_config(Study *study, Error *error) {
         return false;
     config_convert(config, given.length_unit);
     memcpy(config->radiators, given.radiators, sizeof given.radiators);
+    memcpy(config->optics, given.optics, sizeof given.optics);
     memcpy(config->mask, given.mask, sizeof given.mask);
     config->n_radiators = given.n_radiators;
     config->n_masked = given.n_masked;

@@ -26,24 +26,38 @@ static void add_distance(Profile *profile, double distance, double reach) {
         profile->counts[(int)(fabs(distance) / reach * BINS)]++;
 }
 
+/* A ring on the camera, from which hits are seen as they are after the warp. */
+typedef struct {
+    Disc disc;
+    Shape shape;
+    Stretch unstretch;
+} Seen;
+
+static double complex offset_of(const Seen *ring, ENNInput hits, size_t hit) {
+    const Point offset = stretched(ring->unstretch, (Point){hits.x[hit] - ring->disc.centre.x,
+                                                            hits.y[hit] - ring->disc.centre.y});
+    return (offset.x + I * offset.y) / ring->shape.scale;
+}
+
 static void add_ring(Profile *profile, double reach, ENNInput hits, const uint8_t *is_listed,
-                     const Batch *results, size_t ring) {
-    const double complex centre = results->ring_x[ring] + I * results->ring_y[ring];
-    const double r = results->ring_r[ring];
+                     const Chart *warp, const Batch *results, size_t ring) {
+    const Shape shape = warp_shape(warp, found_disc(results, ring));
+    const Seen seen = {found_disc(results, ring), shape, unstretch_of(shape)};
+    const double r = seen.disc.r / seen.shape.scale;
+    const double farthest = (r + reach) * seen.shape.scale * longer_axis(seen.shape);
     const double n = results->n_hits[ring];
     double complex moment = 0;
     double squares = 0;
     for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1]; i++) {
-        const double complex offset =
-            hits.x[results->member[i]] + I * hits.y[results->member[i]] - centre;
+        const double complex offset = offset_of(&seen, hits, results->member[i]);
         const double distance = cabs(offset) - r;
         add_distance(profile, distance, reach);
         moment += distance * cexp(2 * I * carg(offset));
         squares += distance * distance;
     }
     for (size_t hit = 0; hit < hits.n_hits; hit++)
-        if (!is_listed[hit] && fabs(hits.x[hit] - creal(centre)) < r + reach)
-            add_distance(profile, cabs(hits.x[hit] + I * hits.y[hit] - centre) - r, reach);
+        if (!is_listed[hit] && fabs(hits.x[hit] - seen.disc.centre.x) < farthest)
+            add_distance(profile, cabs(offset_of(&seen, hits, hit)) - r, reach);
     profile->hits += n;
     profile->rings++;
     profile->stretch += 2 * (pow(cabs(moment), 2) - squares) / (r * r);
@@ -92,7 +106,7 @@ RingShapes measure_shapes(const Config *config, const Batch *events, const Batch
                 add_ring(&profiles[own],
                          REACH * config->classes[own].spread * config->finder.hit_sigma,
                          batch_event_hits(events, event), is_listed + events->hit_offsets[event],
-                         results, ring);
+                         config_warp(config), results, ring);
         }
     }
     for (size_t i = 0; i < config->n_classes; i++) {

@@ -164,14 +164,16 @@ static bool is_in_view(const Frame *frame, double x, double y, double r) {
 /* A browser shows a ring's title under the pointer. */
 static void draw_circles(const Scene *scene, const Frame *frame, const Circles *circles) {
     const bool is_true = !circles->score;
+    const Config *config = scene->display->config;
     for (int64_t i = circles->first; i < circles->end; i++) {
         const int64_t number = i - circles->first;
         if (!is_in_view(frame, circles->x[i], circles->y[i], circles->r[i]))
             continue;
-        fprintf(frame->stream,
-                "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" ",
-                is_true ? "true" : "found", frame_x(frame, circles->x[i]),
-                frame_y(frame, circles->y[i]), circles->r[i] * scene->scale);
+        const Disc disc = {{circles->x[i], circles->y[i]}, circles->r[i]};
+        fprintf(frame->stream, "<circle class=\"%s\" ", is_true ? "true" : "found");
+        place_ring(frame, disc,
+                   config && !is_true ? warp_shape(config_warp(config), disc) : ROUND_SHAPE);
+        fputs(" fill=\"none\" ", frame->stream);
         if (is_true)
             fputs("stroke=\"#555\" stroke-width=\"0.7\" stroke-dasharray=\"3 3\">", frame->stream);
         else

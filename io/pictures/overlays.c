@@ -1,11 +1,22 @@
 #include "io/pictures/overlays.h"
 
-#include "core/model/particles.h"
-
 #include <inttypes.h>
 
 static double scale_of(const Frame *frame) {
     return frame->width / (frame->x.high - frame->x.low);
+}
+
+void place_ring(const Frame *frame, Disc disc, Shape shape) {
+    const Point centre = {frame_x(frame, disc.centre.x), frame_y(frame, disc.centre.y)};
+    fprintf(frame->stream, "cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"", centre.x, centre.y,
+            disc.r * scale_of(frame));
+    if (shape.stretch_1 == 0 && shape.stretch_2 == 0)
+        return;
+    /* A picture's y runs downward. */
+    const Stretch stretch = stretch_of((Shape){1, shape.stretch_1, -shape.stretch_2});
+    const Point moved = stretched(stretch, centre);
+    fprintf(frame->stream, " transform=\"matrix(%.5f %.5f %.5f %.5f %.2f %.2f)\"", stretch.xx,
+            stretch.xy, stretch.xy, stretch.yy, centre.x - moved.x, centre.y - moved.y);
 }
 
 static bool is_live(const Map *map, double x, double y) {
@@ -90,18 +101,20 @@ static void draw_hypotheses(const Frame *frame, const Config *config, const Batc
                             int64_t row, size_t best) {
     for (size_t i = 0; config && tracks->momentum[row] > 0 && i < config->n_radiators; i++) {
         const Radiator radiator = config_radiator(config, i, config->length_unit);
+        const Outline outline =
+            outline_of_track(&radiator, config_optics(config, i), tracks, (size_t)row);
         for (size_t species = 0; species < N_SPECIES; species++) {
-            const double r = cone_of(&radiator, ALL_SPECIES[species].mass, tracks->momentum[row]).r;
-            if (r > 0)
-                fprintf(frame->stream,
-                        "<circle class=\"hypothesis\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" "
-                        "fill=\"none\" stroke=\"black\" stroke-width=\"%.1f\" "
-                        "opacity=\"%.2f\"><title>as %s, in %s</title></circle>\n",
-                        frame_x(frame, tracks->track_x[row] + radiator.offset_x),
-                        frame_y(frame, tracks->track_y[row] + radiator.offset_y),
-                        r * scale_of(frame),
-                        species == best ? fmax(3 * radiator.width * scale_of(frame), 4) : 0.4,
-                        species == best ? 0.08 : 0.3, ALL_SPECIES[species].name, radiator.name);
+            const ExpectedRing ring = expected_ring(&radiator, &outline, ALL_SPECIES[species].mass,
+                                                    tracks->momentum[row]);
+            if (!(ring.r > 0 && isfinite(ring.r + longer_axis(outline.shape))))
+                continue;
+            fputs("<circle class=\"hypothesis\" ", frame->stream);
+            place_ring(frame, (Disc){outline.centre, ring.r}, outline.shape);
+            fprintf(frame->stream,
+                    " fill=\"none\" stroke=\"black\" stroke-width=\"%.1f\" "
+                    "opacity=\"%.2f\"><title>as %s, in %s</title></circle>\n",
+                    species == best ? fmax(3 * ring.width * scale_of(frame), 4) : 0.4,
+                    species == best ? 0.08 : 0.3, ALL_SPECIES[species].name, radiator.name);
         }
     }
 }

@@ -2,8 +2,7 @@
 #ifndef ENNRING_IO_PICTURES_OVERLAYS_H
 #define ENNRING_IO_PICTURES_OVERLAYS_H
 
-#include "core/config/config.h"
-#include "core/data/batch.h"
+#include "core/model/warp.h"
 #include "io/pictures/svg.h"
 
 typedef struct {
@@ -19,6 +18,9 @@ typedef struct {
     Region region;
     const Config *config; /* in `unit`; may be NULL */
 } Display;
+
+/* Prints the attributes that give an SVG circle its place and its shape. */
+void place_ring(const Frame *frame, Disc disc, Shape shape);
 
 /* Dead cells of the map, and masked pixels. */
 void draw_camera(const Frame *frame, const Display *display);

@@ -1,7 +1,7 @@
 #include "io/pictures/physics_report.h"
 
+#include "io/pictures/maps.h"
 #include "io/pictures/particle_report.h"
-#include "io/pictures/plots.h"
 
 #include <stdlib.h>
 

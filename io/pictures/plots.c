@@ -1,6 +1,6 @@
 #include "io/pictures/plots.h"
 
-enum { PLOT_WIDTH = 430, PLOT_HEIGHT = 290, HISTOGRAM_BINS = 50, MAP_SIDE = 380, MAP_BINS = 72 };
+enum { PLOT_WIDTH = 430, PLOT_HEIGHT = 290, HISTOGRAM_BINS = 50 };
 
 double value_at(Values values, size_t index) {
     return *(const float *)(values.first + index * values.stride);
@@ -94,51 +94,6 @@ void begin_page(FILE *stream, const char *title) {
             "code{overflow-wrap:anywhere}.findable{color:%s}.reference{color:%s}</style>\n"
             "<h1>%s</h1>\n",
             title, colour(0), colour(1), title);
-}
-
-/* The shade goes with the root of the count, so that quiet places still show. */
-Frame begin_map(FILE *stream, Values x, Values y, Range x_range, Range y_range, double pitch,
-                const char *unit) {
-    const double longest = fmax(x_range.high - x_range.low, y_range.high - y_range.low);
-    const double wanted = longest / fmin(MAP_BINS, 8 + sqrt((double)x.count) / 2);
-    const double side = pitch > 0 ? pitch * ceil(wanted / pitch) : wanted;
-    float counts[MAP_BINS + 1][MAP_BINS + 1] = {{0}};
-    float most = 1;
-    for (size_t i = 0; i < x.count; i++) {
-        const int column =
-            bin_of(value_at(x, i), (Range){x_range.low, x_range.low + (MAP_BINS + 1) * side},
-                   MAP_BINS + 1);
-        const int row =
-            bin_of(value_at(y, i), (Range){y_range.low, y_range.low + (MAP_BINS + 1) * side},
-                   MAP_BINS + 1);
-        if (column >= 0 && row >= 0)
-            most = fmaxf(most, ++counts[row][column]);
-    }
-    const double scale = MAP_SIDE / longest;
-    const Frame frame = {stream,
-                         MARGIN_LEFT,
-                         MARGIN_TOP,
-                         scale * (x_range.high - x_range.low),
-                         scale * (y_range.high - y_range.low),
-                         x_range,
-                         y_range};
-    char labels[2][16];
-    for (int axis = 0; axis < 2; axis++)
-        snprintf(labels[axis], sizeof *labels, "%c (%s)", 'x' + axis, unit);
-    fputs("<figure>", stream);
-    svg_begin(stream, MARGIN_LEFT + frame.width + MARGIN_RIGHT,
-              MARGIN_TOP + frame.height + MARGIN_BOTTOM);
-    frame_begin(&frame, labels[0], labels[1]);
-    for (int row = 0; row <= MAP_BINS; row++)
-        for (int column = 0; column <= MAP_BINS; column++)
-            if (counts[row][column] > 0)
-                fprintf(stream,
-                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
-                        "fill=\"hsl(205,70%%,%.0f%%)\"/>\n",
-                        frame_x(&frame, x_range.low + column * side),
-                        frame_y(&frame, y_range.low + (row + 1) * side), side * scale + 0.4,
-                        side * scale + 0.4, 96 - 80 * sqrtf(counts[row][column] / most));
-    return frame;
 }
 
 void plot_share(const Frame *frame, double x, double part, double whole, const char *fill) {

@@ -38,9 +38,4 @@ void plot_histogram(FILE *stream, Values values, Range range, const char *label,
 /* A point in percent, with Wilson's interval of one sigma. */
 void plot_share(const Frame *frame, double x, double part, double whole, const char *fill);
 
-/* The density of points over the camera, at its true shape. It is ended by end_plot. With a
- * `pitch`, the bins are whole numbers of pixels. */
-Frame begin_map(FILE *stream, Values x, Values y, Range x_range, Range y_range, double pitch,
-                const char *unit);
-
 #endif

@@ -1,8 +1,9 @@
 #include "io/pictures/quality_report.h"
 
 #include "io/pictures/display.h"
+#include "io/pictures/maps.h"
+#include "io/pictures/optics_report.h"
 #include "io/pictures/particle_report.h"
-#include "io/pictures/plots.h"
 
 #include "kernels/score.h"
 
@@ -35,7 +36,7 @@ static void write_camera(FILE *stream, const Quality *quality, const char *unit)
     const Batch *events = &quality->events;
     const Batch *results = &quality->results;
     begin_section(stream, "Camera",
-                  "Darker is more. Red circles are hot pixels that the configuration does not "
+                  "Red circles are hot pixels that the configuration does not "
                   "mask, and grey ones those that it does.");
     Frame frame = begin_map(stream, FLOATS(events->x, events->count[HITS]),
                             FLOATS(events->y, events->count[HITS]), x, y, quality->pitch, unit);
@@ -184,7 +185,11 @@ bool write_quality_report(FILE *stream, const Quality *quality, Error *error) {
     write_estimates(stream, quality);
     if (quality->results.parts & PART_PID)
         write_angles(stream, &quality->results, quality->config);
-    const bool ok = write_events(stream, quality, scratch, error);
+    const ToyKeys *camera = &quality->camera->toy;
+    const bool ok = write_optics(stream, &quality->results, quality->config,
+                                 (Range){camera->camera_min_x, camera->camera_max_x},
+                                 (Range){camera->camera_min_y, camera->camera_max_y}, error) &&
+                    write_events(stream, quality, scratch, error);
     fputs("</div></html>\n", stream);
     free(scratch);
     return ok;

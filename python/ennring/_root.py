@@ -25,7 +25,8 @@ def iterate_root(
     """Events from TTrees or RNTuples, `step` entries at a time. `tree` is by default the only one.
 
     `branches` name the branches of x and y (by default "x" and "y"), t, ref_id, label and event;
-    of track_x, track_y, track_p, track_sigma, track_t, track_id and track_pdg; and of true_x,
+    of track_x, track_y, track_p, track_sigma, track_t, track_id, track_pdg, track_scale,
+    track_stretch_1 and track_stretch_2; and of true_x,
     true_y, true_r and primary.
     """
     need_modules("uproot")

@@ -2,7 +2,6 @@
  * measured. */
 #include "core/analysis/simulate/simulator.h"
 #include "core/model/light.h"
-#include "core/model/particles.h"
 
 typedef enum { PRIMARY, SECONDARY, SLOW, BEAM } Origin;
 
@@ -24,6 +23,7 @@ typedef struct {
     double tail_share, tail_blur;
     bool is_primary;
     bool is_halo; /* too smeared to be a ring, so its hits are noise */
+    Shape shape;  /* on the camera, with its scale in `r`; the warp's, if it has no scale */
 } ToyRing;
 
 static bool add_strays(Simulator *simulator, ToyRing ring, Error *error) {
@@ -53,7 +53,20 @@ static bool add_true_ring(Batch *batch, ToyRing ring, int32_t *label, Error *err
     return true;
 }
 
+static ToyRing with_shape(const Simulator *simulator, ToyRing ring) {
+    if (ring.shape.scale == 0) {
+        const Disc disc = {{ring.centre.x, ring.side * ring.centre.y}, ring.r};
+        ring.shape = warp_shape(config_warp(&simulator->config), disc);
+        ring.r *= ring.shape.scale, ring.blur *= ring.shape.scale,
+            ring.tail_blur *= ring.shape.scale;
+    }
+    ring.shape.stretch_2 *= ring.side;
+    return ring;
+}
+
 static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error) {
+    ring = with_shape(simulator, ring);
+    const Stretch stretch = stretch_of(ring.shape);
     gsl_rng *random = simulator->random;
     /* Real optics leave most rings nearly round, and stretch a few a long way. */
     const double factor = simulator->keys->measured_events != 0 ? gsl_ran_exponential(random, 1)
@@ -69,12 +82,13 @@ static bool shine(Simulator *simulator, Batch *batch, ToyRing ring, Error *error
         const double angle = gsl_ran_flat(random, 0, 2 * M_PI);
         const double u = a * cos(angle);
         const double v = (2 * ring.r - a) * sin(angle);
-        const Point aim = {ring.centre.x + u * cos(tilt) - v * sin(tilt),
-                           ring.centre.y + u * sin(tilt) + v * cos(tilt)};
+        const Point aim = {u * cos(tilt) - v * sin(tilt), u * sin(tilt) + v * cos(tilt)};
         const double blur = ring.tail_share > 0 && gsl_rng_uniform(random) < ring.tail_share
                                 ? ring.tail_blur
                                 : ring.blur;
-        if (!add_photon(simulator, near(simulator, aim, blur, blur), ring.side, label, error))
+        const Point offset = stretched(stretch, near(simulator, aim, blur, blur));
+        if (!add_photon(simulator, (Point){ring.centre.x + offset.x, ring.centre.y + offset.y},
+                        ring.side, label, error))
             return false;
     }
     return add_strays(simulator, ring, error);
@@ -128,19 +142,18 @@ static const Species *pick_species(gsl_rng *random) {
     return species;
 }
 
-/* The first radiator gives the track its error and its offset. */
-static bool add_track(Simulator *simulator, Batch *batch, Point centre, double momentum,
+/* The first radiator gives the track its error. */
+static bool add_track(Simulator *simulator, Batch *batch, Point place, double momentum,
                       const Species *species, Error *error) {
     const Config *config = &simulator->config;
     const Radiator first =
         config->n_radiators > 0 ? config_radiator(config, 0, config->length_unit) : (Radiator){0};
+    const double spread = centre_error(&first, momentum);
     const size_t row = batch->count[TRACKS];
     if (!batch_resize(batch, TRACKS, row + 1, error))
         return false;
-    batch->track_x[row] = (float)(centre.x - first.offset_x +
-                                  gsl_ran_gaussian(simulator->tracker, first.track_error));
-    batch->track_y[row] = (float)(centre.y - first.offset_y +
-                                  gsl_ran_gaussian(simulator->tracker, first.track_error));
+    batch->track_x[row] = (float)(place.x + gsl_ran_gaussian(simulator->tracker, spread));
+    batch->track_y[row] = (float)(place.y + gsl_ran_gaussian(simulator->tracker, spread));
     batch->momentum[row] = (float)momentum;
     batch->true_pdg[row] = species->pdg;
     if (batch->parts & PART_TRACK_TIMES)
@@ -149,37 +162,53 @@ static bool add_track(Simulator *simulator, Batch *batch, Point centre, double m
 }
 
 /* A radiator's width includes that of the pixels. */
+static ToyRing ring_in_radiator(Simulator *simulator, size_t index, Point place, double side,
+                                double mass, double momentum) {
+    const ToyKeys *keys = simulator->keys;
+    const Config *config = &simulator->config;
+    const Radiator *given = &config->radiators[index];
+    Radiator radiator = config_radiator(config, index, config->length_unit);
+    radiator.photons = isnan(given->photons) ? keys->photons : given->photons;
+    const Outline outline = outline_at(&radiator, config_optics(config, index), place);
+    const ExpectedRing ring = expected_ring(&radiator, &outline, mass, momentum);
+    const double blur = isnan(given->width)
+                            ? keys->photon_blur
+                            : sqrt(fmax(pow(ring.width, 2) - pow(keys->pixel_pitch, 2) / 12, 0));
+    const double scale = radiator.radius_error > 0
+                             ? exp(gsl_ran_gaussian(simulator->tracker, radiator.radius_error))
+                             : 1;
+    return (ToyRing){{outline.centre.x, side * outline.centre.y},
+                     side,
+                     scale * ring.r,
+                     ring.photons,
+                     blur,
+                     .is_primary = true,
+                     .shape = outline.shape};
+}
+
 static bool add_particle(Simulator *simulator, Batch *batch, Error *error) {
     const ToyKeys *keys = simulator->keys;
     const Config *config = &simulator->config;
     const double side = pick_side(simulator);
-    const Point centre = simulator->cells[LAYER_CENTRES]
-                             ? anywhere(simulator, LAYER_CENTRES)
-                             : near(simulator, (Point){keys->centre_x, keys->centre_y},
-                                    keys->centre_spread_x, keys->centre_spread_y);
+    Point place = simulator->cells[LAYER_CENTRES]
+                      ? anywhere(simulator, LAYER_CENTRES)
+                      : near(simulator, (Point){keys->centre_x, keys->centre_y},
+                             keys->centre_spread_x, keys->centre_spread_y);
+    place.y *= side;
+    if (config->n_radiators > 0) {
+        const Radiator first = config_radiator(config, 0, config->length_unit);
+        place = (Point){place.x - first.offset_x, place.y - first.offset_y};
+    }
     const double momentum =
         keys->lowest_momentum *
         pow(keys->highest_momentum / keys->lowest_momentum, gsl_rng_uniform(simulator->random));
     const Species *species = pick_species(simulator->random);
-    for (const Radiator *radiator = config->radiators;
-         radiator < config->radiators + config->n_radiators; radiator++) {
-        const Cone cone = cone_of(radiator, species->mass, momentum);
-        const double photons = isnan(radiator->photons) ? keys->photons : radiator->photons;
-        const double blur =
-            isnan(radiator->width)
-                ? keys->photon_blur
-                : sqrt(fmax(pow(radiator->width, 2) - pow(keys->pixel_pitch, 2) / 12, 0));
-        const double scale = radiator->radius_error > 0
-                                 ? exp(gsl_ran_gaussian(simulator->tracker, radiator->radius_error))
-                                 : 1;
-        if (cone.r > 0 && !shine(simulator, batch,
-                                 (ToyRing){centre, side, scale * cone.r, photons * cone.light, blur,
-                                           .is_primary = true},
-                                 error))
+    for (size_t i = 0; i < config->n_radiators; i++) {
+        const ToyRing ring = ring_in_radiator(simulator, i, place, side, species->mass, momentum);
+        if (ring.r > 0 && !shine(simulator, batch, ring, error))
             return false;
     }
-    return add_track(simulator, batch, (Point){centre.x, side * centre.y}, momentum, species,
-                     error);
+    return add_track(simulator, batch, place, momentum, species, error);
 }
 
 static double draw_from(const double *quantiles, gsl_rng *random) {
@@ -202,8 +231,7 @@ static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *ow
                           hypot(own->blur, smear * r),
                           finder->photon_tails,
                           TAIL_WIDTHS * own->spread * finder->hit_sigma,
-                          is_primary,
-                          smear > 0.25};
+                          .is_primary = is_primary, .is_halo = smear > 0.25};
     return shine(simulator, batch, ring, error);
 }
 

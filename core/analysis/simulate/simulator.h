@@ -3,8 +3,8 @@
 #define ENNRING_ANALYSIS_SIMULATE_SIMULATOR_H
 
 #include "core/base/memory.h"
-#include "core/config/config.h"
 #include "core/data/stream.h"
+#include "core/model/warp.h"
 
 #include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
@@ -14,10 +14,6 @@ typedef struct {
     int32_t label;
     uint32_t arrival; /* random: the first photon on a pixel makes its hit */
 } Photon;
-
-typedef struct {
-    double x, y;
-} Point;
 
 typedef struct {
     Source source;

@@ -6,7 +6,7 @@
 HOT_LOOP static void shine(const Scene *around, const Circle *circle, double blur,
                            float *restrict light) {
     const Light own = light_of(circle->photons, circle->r,
-                               sqrt(around->width * around->width + blur), around->tail_share);
+                               sqrt(circle->width * circle->width + blur), around->tail_share);
     const float x = (float)circle->x;
     const float y = (float)circle->y;
     const float r = (float)circle->r;
@@ -55,7 +55,7 @@ double circle_gain(const Scene *around, const Circle *circle, const float *light
     X(photons, share)                                                                              \
     X(one, pull)          X(x, pull * x)       X(y, pull * y)                                      \
     X(xx, pull * x * x)   X(xy, pull * x * y)                                                      \
-    X(d, push)            X(dx, push * x)      X(dy, push * y)      X(dd, push * d)                \
+    X(d, push)            X(dx, push * x)      X(dy, push * y)                                     \
     X(doubt, push * (1 - share) * per_width2 * fit_distance(own, d))
 // clang-format on
 #define MOMENT_FIELD(name, term) float name;
@@ -69,8 +69,8 @@ typedef struct {
 /* A hit pulls by its share, and less in the tail. Doubt about whose the hits are takes from the
  * curvature of the likelihood: up to half of it, so that a step cannot run away. */
 HOT_LOOP static Moments moments_of(const Scene *around, const Circle *circle, const float *light) {
-    const Light own = light_of(1, 1, around->width, 0);
-    const float per_width2 = (float)(1 / (around->width * around->width));
+    const Light own = light_of(1, 1, circle->width, 0);
+    const float per_width2 = (float)(1 / (circle->width * circle->width));
     const float at[3] = {(float)circle->x, (float)circle->y, (float)circle->r};
     struct {
         MOMENTS(MOMENT_LANES)
@@ -108,7 +108,7 @@ static double prior_cost(double square, double variance) {
  * the hits narrow them. */
 CircleFit circle_step(const Scene *around, Circle *circle, Freedom freedom, const float *light) {
     const Moments sum = moments_of(around, circle, light);
-    const double weight = around->evidence / (around->width * around->width);
+    const double weight = around->evidence / (circle->width * circle->width);
     const double grown = circle->r - circle->expected_r;
     const double yy = sum.one - sum.xx;
     /* The distances, to first order, from the expected circle. */
@@ -130,7 +130,6 @@ CircleFit circle_step(const Scene *around, Circle *circle, Freedom freedom, cons
 
     const CircleFit fit = {
         sum.photons,
-        sum.dd,
         prior_cost(circle->x * circle->x + circle->y * circle->y, freedom.centre) +
             prior_cost(grown * grown, freedom.radius) + 0.5 * log(determinant * narrowing),
         {freedom.centre * (a + c) / (2 * determinant),
@@ -139,4 +138,27 @@ CircleFit circle_step(const Scene *around, Circle *circle, Freedom freedom, cons
     circle->y = (a * v - b * u) / determinant;
     circle->r = fabs(circle->expected_r + give * (d - sum.x * circle->x - sum.y * circle->y));
     return fit;
+}
+
+RingForm circle_form(const Scene *around, const Circle *circle, Freedom freedom, CircleFit fit,
+                     const float *light) {
+    const Light own = light_of(1, 1, circle->width, 0);
+    const double weight = around->evidence / (circle->width * circle->width);
+    RingForm form = {0};
+    double squares = fit.photons * (fit.left.centre + fit.left.radius);
+    for (size_t i = 0; i < around->count; i++) {
+        const double share = light[i] / (light[i] + around->others[i]);
+        if (share < 0.003)
+            continue;
+        const Point offset = {around->x[i] - circle->x, around->y[i] - circle->y};
+        const float d = (float)(sqrt(offset.x * offset.x + offset.y * offset.y) - circle->r);
+        form_add_hit(&form, offset, circle->expected_r, weight * share * fit_distance(own, d),
+                     weight * share * fit_weight(own, d));
+        squares += share * fit_distance(own, d) * d;
+    }
+    form_move(&form, (double[FORM_SIZE]){circle->x, circle->y, circle->r / circle->expected_r - 1});
+    form_free(&form, freedom.centre, freedom.radius / (circle->expected_r * circle->expected_r));
+    form.gradient[OPTIC_WIDTH] = weight * squares - around->evidence * fit.photons;
+    form.curvature[OPTIC_WIDTH][OPTIC_WIDTH] = weight * squares + around->evidence * fit.photons;
+    return form;
 }

@@ -1,6 +1,7 @@
 /* Lays out an event's sources of light: the tracks, the rings that they claim, and the other rings.
  */
 #include "core/host/identify/event.h"
+#include "core/model/warp.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ enum { POINTS = 24 };
 double visible_share(const Detector *detector, double x, double y, double r) {
     static const float SINES[POINTS / 4] = {0.13053F, 0.38268F, 0.60876F,
                                             0.79335F, 0.92388F, 0.99144F};
-    const CameraMap *map = &detector->model.map;
+    const CameraMap *map = &detector->map;
     if (map->columns == 0)
         return 1;
     const double per_sigma = 1 / detector->model.method.hit_sigma;
@@ -56,42 +57,68 @@ static bool is_on_camera(const Detector *detector, double x, double y) {
     return is && fmax(fabs(x), fabs(y)) <= detector->model.method.max_coordinate;
 }
 
+static bool has_possible_shape(const Batch *batch, size_t track) {
+    return !(batch->parts & PART_TRACK_SHAPES) ||
+           (batch->track_scale[track] >= 1 / MOST_SCALE &&
+            batch->track_scale[track] <= MOST_SCALE &&
+            fabsf(batch->track_stretch_1[track]) <= MOST_STRETCH &&
+            fabsf(batch->track_stretch_2[track]) <= MOST_STRETCH);
+}
+
+static bool is_on_maps(const Detector *detector, const Batch *batch, size_t track) {
+    bool is = true;
+    for (size_t i = 0; !(batch->parts & PART_TRACK_SHAPES) && i < detector->n_radiators; i++)
+        is &= chart_knows(&detector->optics[i],
+                          (Point){batch->track_x[track], batch->track_y[track]});
+    return is;
+}
+
 static int32_t status_of(const Event *event, size_t index, size_t track) {
     const Batch *batch = event->batch;
     const double spread = batch->parts & PART_TRACK_ERRORS ? batch->track_error[track] : 0;
     if (!(batch->momentum[track] > 0 && isfinite(batch->momentum[track])))
         return ENNRING_TRACK_BAD_MOMENTUM;
-    if (spread < 0 || !isfinite(spread + batch->track_x[track] + batch->track_y[track] +
-                                (event->has_times ? batch->track_t[track] : 0)))
+    if (spread < 0 || !has_possible_shape(batch, track) ||
+        !isfinite(spread + batch->track_x[track] + batch->track_y[track] +
+                  (event->has_times ? batch->track_t[track] : 0)))
         return ENNRING_TRACK_NOT_FINITE;
     if (!is_on_camera(event->detector, batch->track_x[track], batch->track_y[track]))
         return ENNRING_TRACK_OFF_CAMERA;
+    if (!is_on_maps(event->detector, batch, track))
+        return ENNRING_TRACK_OFF_MAPS;
     return batch->status[index] == ENNRING_EVENT_GOOD ? ENNRING_TRACK_GOOD
                                                       : ENNRING_TRACK_BAD_EVENT;
 }
 
-static Emitter emitter_of_track(const Event *event, size_t track, const Radiator *radiator) {
+static Emitter emitter_of_track(const Event *event, size_t track, size_t index) {
     const Batch *batch = event->batch;
-    const double spread =
-        batch->parts & PART_TRACK_ERRORS ? batch->track_error[track] : radiator->track_error;
+    const Detector *detector = event->detector;
+    const Radiator *radiator = &detector->radiators[index];
+    const double momentum = batch->momentum[track];
+    const Outline outline = outline_of_track(radiator, &detector->optics[index], batch, track);
+    const double spread = batch->parts & PART_TRACK_ERRORS ? batch->track_error[track]
+                                                           : centre_error(radiator, momentum);
     Emitter emitter = {radiator,
-                       batch->track_x[track] + radiator->offset_x,
-                       batch->track_y[track] + radiator->offset_y,
+                       outline.centre.x,
+                       outline.centre.y,
                        event->has_times ? batch->track_t[track] : 0,
-                       radiator->width,
-                       pow(fmin(spread, 1e3 * radiator->width), 2),
+                       .centre_variance = pow(fmin(spread, 1e3 * radiator->width), 2),
+                       .shape = outline.shape,
                        .claimed = -1,
                        .nearest = -1};
     for (size_t species = 0; species < N_SPECIES; species++) {
-        const Cone cone = cone_of(radiator, ALL_SPECIES[species].mass, batch->momentum[track]);
+        const ExpectedRing ring =
+            expected_ring(radiator, &outline, ALL_SPECIES[species].mass, momentum);
         emitter.circles[species] =
             (Circle){0,
                      0,
-                     cone.r,
-                     cone.r,
-                     radiator->photons * cone.light,
-                     cone.r > 0 ? visible_share(event->detector, emitter.x, emitter.y, cone.r) : 0};
+                     ring.r,
+                     ring.r,
+                     ring.photons,
+                     ring.r > 0 ? visible_share(detector, emitter.x, emitter.y, ring.r) : 0,
+                     ring.width};
     }
+    emitter.width = emitter.circles[SPECIES_electron].width;
     return emitter;
 }
 
@@ -101,12 +128,11 @@ Circle found_circle(const Event *event, const Emitter *emitter, int32_t ring) {
     const double r = batch->ring_r[row];
     const double visible = fmax(
         visible_share(event->detector, batch->ring_x[row], batch->ring_y[row], r), LEAST_VISIBLE);
-    return (Circle){batch->ring_x[row] - emitter->x,
-                    batch->ring_y[row] - emitter->y,
-                    r,
-                    r,
-                    batch->n_hits[row] / visible,
-                    visible};
+    const Point centre =
+        stretched(unstretch_of(emitter->shape),
+                  (Point){batch->ring_x[row] - emitter->x, batch->ring_y[row] - emitter->y});
+    return (Circle){centre.x, centre.y,      r, r, batch->n_hits[row] / visible,
+                    visible,  emitter->width};
 }
 
 /* A found circle is taken to be known half as well as its hits alone would have it, since some are
@@ -179,11 +205,14 @@ static bool claim_rings(Event *event, Error *error) {
         const int32_t own =
             batch->parts & PART_CLASS ? batch->ring_class[event->first_ring + ring->index] : 0;
         if (!event->is_claimed.items[ring->index] &&
-            !ARRAY_PUSH(event->emitters,
-                        ((Emitter){NULL, ring->x, ring->y, ring->key,
-                                   model->method.hit_sigma * model->classes[own].spread,
-                                   .claimed = (int32_t)ring->index}),
-                        error))
+            !ARRAY_PUSH(
+                event->emitters,
+                ((Emitter){NULL, ring->x, ring->y, ring->key,
+                           model->method.hit_sigma * model->classes[own].spread,
+                           .shape = warp_shape(&event->detector->warp,
+                                               found_disc(batch, event->first_ring + ring->index)),
+                           .claimed = (int32_t)ring->index}),
+                error))
             return false;
     }
     return true;
@@ -234,6 +263,8 @@ static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
             : 0;
     emitter->reach = fmax(fastest + loose, ring->r + sqrt(ring->x * ring->x + ring->y * ring->y)) +
                      TAIL_WIDTHS * CORE_WIDTHS * emitter->width;
+    emitter->reach *= longer_axis(emitter->shape);
+    const Stretch unstretch = unstretch_of(emitter->shape);
     Nearby *nearby = &event->nearby;
     const size_t most = nearby->hit.count + event->hits.count + LANES;
     if (!ARRAY_RESERVE(nearby->hit, most, error) || !ARRAY_RESERVE(nearby->x, most, error) ||
@@ -244,8 +275,9 @@ static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
     for (; row < emitter->first + emitter->n_hits; row++) {
         const Place *hit = &event->hits.items[nearby->hit.items[row]];
         nearby->hit.items[row] = hit->index;
-        nearby->x.items[row] = (float)(hit->x - emitter->x);
-        nearby->y.items[row] = (float)(hit->y - emitter->y);
+        const Point place = stretched(unstretch, (Point){hit->x - emitter->x, hit->y - emitter->y});
+        nearby->x.items[row] = (float)place.x;
+        nearby->y.items[row] = (float)place.y;
     }
     for (; row % LANES; row++) {
         nearby->hit.items[row] = event->spare_hit;
@@ -260,9 +292,9 @@ static bool gather_hits(Event *event, Emitter *emitter, Error *error) {
 static void look_at_camera(const Detector *detector, Emitter *emitter) {
     const Method *method = &detector->model.method;
     const double sigma = method->hit_sigma;
-    const View view = view_of(detector->model.map.columns ? &detector->model.map : NULL,
-                              (float)(emitter->x / sigma), (float)(emitter->y / sigma),
-                              (float)(0.7 * emitter->reach / sigma));
+    const View view =
+        view_of(detector->map.columns ? &detector->map : NULL, (float)(emitter->x / sigma),
+                (float)(emitter->y / sigma), (float)(0.7 * emitter->reach / sigma));
     emitter->area = M_PI * emitter->reach * emitter->reach * view.visible;
     emitter->noise = method->noise_density * view.background / (sigma * sigma);
 }
@@ -270,6 +302,7 @@ static void look_at_camera(const Detector *detector, Emitter *emitter) {
 bool event_lay_out(Event *event, size_t index, Error *error) {
     Batch *batch = event->batch;
     const Detector *detector = event->detector;
+    event->index = index;
     event->first_ring = (size_t)batch->ring_offsets[index];
     event->first_track = (size_t)batch->track_offsets[index];
     event->tracks.count = event->emitters.count = event->nearby.hit.count = 0;
@@ -281,8 +314,7 @@ bool event_lay_out(Event *event, size_t index, Error *error) {
             continue;
         ok = ARRAY_PUSH(event->tracks, (uint32_t)(track - event->first_track), error);
         for (size_t i = 0; ok && i < detector->n_radiators; i++)
-            ok = ARRAY_PUSH(event->emitters,
-                            emitter_of_track(event, track, &detector->radiators[i]), error);
+            ok = ARRAY_PUSH(event->emitters, emitter_of_track(event, track, i), error);
     }
     ok = ok && (event->tracks.count == 0 ||
                 (sort_places(event, index, error) && claim_rings(event, error)));

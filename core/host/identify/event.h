@@ -6,7 +6,7 @@
 #include "core/data/batch.h"
 #include "core/model/detector.h"
 #include "core/model/light.h"
-#include "core/model/particles.h"
+#include "core/model/ring_form.h"
 
 /* A hit, or a ring's centre. They are sorted by `key`: the time if times count, and otherwise x. */
 typedef struct {
@@ -16,18 +16,22 @@ typedef struct {
 } Place;
 typedef ARRAY(Place) Places;
 
-/* A ring of light that a source may have made. Its centre is counted from the source's. */
+/* A ring of light that a source may have made, in that source's frame. */
 typedef struct {
     double x, y, r;
     double expected_r;
     double photons, visible; /* the first on a whole camera */
+    double width;
 } Circle;
 
-/* A track in one radiator, or a found ring that no track has claimed. */
+/* A track in one radiator, or a found ring that no track has claimed. Its frame has it in the
+ * middle, and is stretched so that its rings are circles. That changes no area, and so no density.
+ */
 typedef struct {
     const Radiator *radiator; /* NULL without a track */
     double x, y, t;
     double width, centre_variance;
+    Shape shape;
     Circle circles[N_SPECIES];
     /* The found ring that may be the track's, or else one that has no track. */
     int32_t claimed; /* its number in the event, or -1 */
@@ -39,7 +43,7 @@ typedef struct {
     size_t first, count, n_hits; /* among the Nearby; the last without the spare ones */
 } Emitter;
 
-/* The hits around each emitter, counted from its centre. Each list is filled up to a multiple of
+/* The hits around each emitter, in its frame. Each list is filled up to a multiple of
  * LANES with a spare hit, out of the light. */
 enum { LANES = 8 };
 typedef struct {
@@ -57,7 +61,7 @@ typedef struct {
 typedef struct {
     const Detector *detector;
     Batch *batch;
-    size_t first_ring, first_track;
+    size_t index, first_ring, first_track;
     bool has_times;
     Places hits, rings, unsorted;
     ARRAY(uint32_t) buckets;
@@ -85,7 +89,7 @@ void event_free(Event *event);
 /* The share of a circle that falls on live cells of the map. */
 double visible_share(const Detector *detector, double x, double y, double r);
 
-/* A found ring, counted from an emitter's centre. */
+/* A found ring, in an emitter's frame. */
 Circle found_circle(const Event *event, const Emitter *emitter, int32_t ring);
 
 /* circles.c: the light of one circle. */
@@ -98,7 +102,7 @@ Circle found_circle(const Event *event, const Emitter *emitter, int32_t ring);
 typedef struct {
     size_t count;
     const float *x, *y, *others;
-    double width, tail_share;
+    double tail_share;
     double evidence; /* of a hit: less than 1 with crosstalk */
 } Scene;
 
@@ -108,8 +112,8 @@ typedef struct {
 } Freedom;
 
 typedef struct {
-    double photons, squares; /* the circle's shares of the hits, and of their squared distances */
-    double cost;             /* of its freedom, in log-likelihood */
+    double photons; /* the circle's shares of the hits */
+    double cost;    /* of its freedom, in log-likelihood */
     Freedom left;
 } CircleFit;
 
@@ -122,5 +126,9 @@ double circle_gain(const Scene *around, const Circle *circle, const float *light
 
 /* Describes the circle as it is, and moves it by a step toward its shares of the hits. */
 CircleFit circle_step(const Scene *around, Circle *circle, Freedom freedom, const float *light);
+
+/* What its shares of the hits say of the optics. `fit` is what circle_step gave of it. */
+RingForm circle_form(const Scene *around, const Circle *circle, Freedom freedom, CircleFit fit,
+                     const float *light);
 
 #endif

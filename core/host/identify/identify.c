@@ -11,8 +11,12 @@ enum { SWEEPS = 2, FREE_STEPS = 2 };
 #define PRIOR_HITS 2.0
 /* This share of the hits is added to the background, for the rings that were missed. */
 #define MISSED_SHARE 0.08
+#define FIRST_PION_SHARE 0.6
 /* An angle needs so many photons. */
 #define FEWEST_PHOTONS 1.5
+/* A ring is measured if its species has this probability, and is seen with so many photons. */
+#define LEAST_WEIGHT 0.03
+#define CLEAR_PHOTONS 3.0
 /* Some floats for each of an emitter's hits: the light of each species, and these. */
 enum { ROW_RING = N_SPECIES, ROW_OTHERS, N_ROWS };
 
@@ -63,7 +67,6 @@ static void begin_look(Event *event, Emitter *emitter, float *scratch, Look *loo
                            nearby->x.items + emitter->first,
                            nearby->y.items + emitter->first,
                            look->rows[ROW_OTHERS],
-                           emitter->width,
                            event->detector->photon_tails,
                            1 / (1.0 + event->detector->crosstalk)};
 }
@@ -117,9 +120,14 @@ static CircleFit approach(const Scene *around, Circle *circle, Freedom freedom, 
         circle_light(around, circle, blur, light);
         CircleFit fit = circle_step(around, circle, freedom, light);
         fit.cost = step > 1 ? fit.cost : 0;
-        if (step == MOST_STEPS || blur < 0.3 * around->width * around->width)
+        if (step == MOST_STEPS || blur < 0.3 * circle->width * circle->width)
             return fit;
     }
+}
+
+static Freedom freedom_of(const Emitter *emitter, const Circle *circle) {
+    return (Freedom){emitter->centre_variance,
+                     pow(emitter->radiator->radius_error * circle->expected_r, 2)};
 }
 
 static void weigh_species(Look *look, bool is_first) {
@@ -135,8 +143,7 @@ static void weigh_species(Look *look, bool is_first) {
         look->seen[species] = *circle;
         look->fits[species] = (CircleFit){0};
         if (circle->photons > 0) {
-            const Freedom freedom = {emitter->centre_variance,
-                                     pow(emitter->radiator->radius_error * circle->expected_r, 2)};
+            const Freedom freedom = freedom_of(emitter, circle);
             if (is_first) {
                 look->fits[species] = approach(&look->around, circle, freedom, light);
             } else {
@@ -152,28 +159,44 @@ static void weigh_species(Look *look, bool is_first) {
     }
 }
 
-static void add_sums(const Look *look, const double *probabilities, RadiatorSums *sums) {
+static RingForm form_of(const Look *look, size_t species) {
+    const Circle *circle = &look->seen[species];
+    const CircleFit fit = look->fits[species];
+    RingForm form = circle_form(&look->around, circle, freedom_of(look->emitter, circle), fit,
+                                look->rows[species]);
+    const double own = 1 - look->foreign[species];
+    const double expected = circle->photons * circle->visible;
+    form_weigh(&form, own);
+    form.gradient[OPTIC_PHOTONS] = own * fit.photons - expected;
+    form.curvature[OPTIC_PHOTONS][OPTIC_PHOTONS] = GREATER(own * fit.photons, expected);
+    return form;
+}
+
+static void add_tracked_light(const Event *event, const Look *looks, const double *likelihoods,
+                              size_t track, TrackedLight *light) {
+    const Batch *batch = event->batch;
+    double sum = DBL_MIN;
+    for (size_t species = 0; species < N_SPECIES; species++)
+        sum += light->shares[species] * likelihoods[species];
     for (size_t species = 0; species < N_SPECIES; species++) {
-        const Circle *circle = &look->seen[species];
-        const CircleFit *fit = &look->fits[species];
-        const double weight = probabilities[species] * (1 - look->foreign[species]);
-        if (circle->photons == 0)
-            continue;
-        sums->photons += weight * fit->photons;
-        sums->light += probabilities[species] * circle->photons * circle->visible /
-                       look->emitter->radiator->photons;
-        sums->squares +=
-            weight * (fit->squares + fit->photons * (fit->left.centre + fit->left.radius));
-        if (circle->photons * circle->visible < 4)
-            continue;
-        sums->rings += weight;
-        sums->shift_x += weight * circle->x;
-        sums->shift_y += weight * circle->y;
-        sums->shift_squares +=
-            weight * ((circle->x * circle->x + circle->y * circle->y) / 2 + fit->left.centre);
-        sums->scale_squares += weight *
-                               (pow(circle->r - circle->expected_r, 2) + fit->left.radius) /
-                               pow(circle->expected_r, 2);
+        const double weight = light->shares[species] * likelihoods[species] / sum;
+        light->tracks[species] += weight;
+        for (size_t i = 0; weight > LEAST_WEIGHT && i < event->detector->n_radiators; i++) {
+            const Look *look = &looks[i];
+            if (look->seen[species].photons == 0)
+                continue;
+            MeasuredRing *ring = &light->rings.items[light->rings.count++];
+            *ring = (MeasuredRing){form_of(look, species),
+                                   {batch->track_x[track], batch->track_y[track]},
+                                   look->seen[species].expected_r / look->emitter->shape.scale,
+                                   look->fits[species].photons < CLEAR_PHOTONS
+                                       ? 0
+                                       : weight * (1 - look->foreign[species]),
+                                   event->index,
+                                   i,
+                                   batch->momentum[track]};
+            form_weigh(&ring->form, weight);
+        }
     }
 }
 
@@ -196,13 +219,14 @@ static void measure_angle(Event *event, const Look *look, size_t best, size_t tr
                           (Freedom){emitter->centre_variance, pow(100 * emitter->width, 2)},
                           look->rows[0]);
     }
-    const double slope = circle.r / radiator->focal_length;
+    const double focal_length = radiator->focal_length * emitter->shape.scale;
+    const double slope = circle.r / focal_length;
+    const double error = sqrt(fit.left.radius + pow(radiator->radius_error * circle.r, 2));
     const bool has_angle = fit.photons >= FEWEST_PHOTONS;
     batch_floats(event->batch, radiator_column(COLUMN_angle_0, index))[track] =
         has_angle ? (float)atan(slope) : NAN;
     batch_floats(event->batch, radiator_column(COLUMN_angle_err_0, index))[track] =
-        has_angle ? (float)(sqrt(fit.left.radius) / (radiator->focal_length * (1 + slope * slope)))
-                  : NAN;
+        has_angle ? (float)(error / (focal_length * (1 + slope * slope))) : NAN;
     batch_floats(event->batch, radiator_column(COLUMN_photons_0, index))[track] =
         (float)fit.photons;
 }
@@ -212,7 +236,8 @@ static void report_ring(Event *event, const Look *looks, size_t track) {
     Batch *batch = event->batch;
     for (const Look *look = looks; look < looks + event->detector->n_radiators; look++) {
         const Circle *ring = &look->emitter->ring;
-        const float distance = (float)sqrt(ring->x * ring->x + ring->y * ring->y);
+        const Point offset = stretched(stretch_of(look->emitter->shape), (Point){ring->x, ring->y});
+        const float distance = (float)sqrt(offset.x * offset.x + offset.y * offset.y);
         if (look->emitter->claimed >= 0 && !(batch->ring_distance[track] <= distance)) {
             batch->matched_ring[track] = look->emitter->claimed;
             batch->ring_distance[track] = distance;
@@ -236,7 +261,7 @@ static size_t likeliest(const double *log_likelihood, double *probabilities) {
     return best;
 }
 
-static void weigh_track(Event *event, size_t number, int sweep, RadiatorSums *sums) {
+static void weigh_track(Event *event, size_t number, int sweep, TrackedLight *light) {
     const size_t n_radiators = event->detector->n_radiators;
     Look looks[MOST_RADIATORS];
     double log_likelihood[N_SPECIES] = {0};
@@ -270,11 +295,10 @@ static void weigh_track(Event *event, size_t number, int sweep, RadiatorSums *su
             (float)log_likelihood[species];
     event->batch->best[track] = ALL_SPECIES[best].pdg;
     report_ring(event, looks, track);
-    for (size_t i = 0; i < n_radiators; i++) {
+    if (light)
+        add_tracked_light(event, looks, probabilities, track, light);
+    for (size_t i = 0; i < n_radiators; i++)
         measure_angle(event, &looks[i], best, track);
-        if (sums)
-            add_sums(&looks[i], probabilities, &sums[i]);
-    }
 }
 
 static void weigh_lone_ring(Event *event, Emitter *emitter) {
@@ -284,30 +308,35 @@ static void weigh_lone_ring(Event *event, Emitter *emitter) {
     end_look(event, &look, (double[ROW_OTHERS]){[ROW_RING] = 1 / (1 + exp(-weigh_ring(&look)))});
 }
 
-/* At first the found rings are all the light that there is. */
+/* At first the light is that of the found rings, and some of a pion's for each track without one.
+ */
 static void light_rings(Event *event) {
     const Nearby *nearby = &event->nearby;
     for (const Emitter *emitter = event->emitters.items;
          emitter < event->emitters.items + event->emitters.count; emitter++) {
-        const Scene around = {emitter->count,
-                              nearby->x.items + emitter->first,
-                              nearby->y.items + emitter->first,
-                              NULL,
-                              emitter->width,
-                              event->detector->photon_tails,
-                              1};
+        const Scene around = {
+            emitter->count, nearby->x.items + emitter->first, nearby->y.items + emitter->first,
+            NULL,           event->detector->photon_tails,    1};
         float *own = nearby->own.items + emitter->first;
-        circle_light(&around, &emitter->ring, 0, own);
+        Circle pion = emitter->circles[SPECIES_pion];
+        pion.photons *= FIRST_PION_SHARE;
+        if (emitter->claimed < 0)
+            circle_light(&around, &pion, emitter->centre_variance, own);
+        else
+            circle_light(&around, &emitter->ring, 0, own);
         for (size_t i = 0; i < emitter->count; i++)
             event->light.items[nearby->hit.items[emitter->first + i]] += own[i];
     }
 }
 
-static bool identify_event(Event *event, size_t index, RadiatorSums *sums, Error *error) {
+static bool identify_event(Event *event, size_t index, TrackedLight *light, Error *error) {
     if (!event_lay_out(event, index, error))
         return false;
     if (event->tracks.count == 0)
         return true;
+    if (light &&
+        !ARRAY_RESERVE(light->rings, light->rings.count + N_SPECIES * event->emitters.count, error))
+        return false;
     if (!ARRAY_RESERVE(event->scratch,
                        N_ROWS * event->detector->n_radiators * (event->hits.count + LANES), error))
         return false;
@@ -317,7 +346,7 @@ static bool identify_event(Event *event, size_t index, RadiatorSums *sums, Error
              sweep > 0 && i < event->emitters.count; i++)
             weigh_lone_ring(event, &event->emitters.items[i]);
         for (size_t number = 0; number < event->tracks.count; number++)
-            weigh_track(event, number, sweep, sums);
+            weigh_track(event, number, sweep, light);
     }
     return true;
 }
@@ -336,7 +365,7 @@ static void clear_results(Batch *batch, unsigned parts) {
     }
 }
 
-bool identify_batch(const Detector *detector, Batch *batch, RadiatorSums *sums, Error *error) {
+bool identify_batch(const Detector *detector, Batch *batch, TrackedLight *light, Error *error) {
     if (!(batch->parts & PART_TRACKS) || detector->n_radiators == 0)
         return true;
     const unsigned parts = parts_of_radiators(detector->n_radiators);
@@ -346,7 +375,7 @@ bool identify_batch(const Detector *detector, Batch *batch, RadiatorSums *sums, 
     if (ok)
         clear_results(batch, parts);
     for (size_t index = 0; ok && index < batch->count[EVENTS]; index++)
-        ok = identify_event(&event, index, sums, error);
+        ok = identify_event(&event, index, light, error);
     event_free(&event);
     return ok;
 }

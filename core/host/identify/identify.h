@@ -5,21 +5,21 @@
 
 #include "core/data/batch.h"
 #include "core/model/detector.h"
+#include "core/model/ring_form.h"
 
 /* The result columns that it adds to events of these parts. */
 unsigned identification_parts(const Config *config, unsigned parts);
 
-/* What the tracks' light says of a radiator's keys: sums over the tracks, each species by its
- * probability. Squares include the fits' own variances. */
+/* What the tracks' light says of the radiators. Zero it at first, and give it shares. */
 typedef struct {
-    double photons, light; /* seen, and expected for each photon of the key */
-    double squares;        /* of the photons' distances from their rings */
-    double rings, shift_x, shift_y, shift_squares, scale_squares;
-} RadiatorSums;
+    double shares[N_SPECIES]; /* of the tracks: the prior for the rings' weights */
+    double tracks[N_SPECIES]; /* the sums of the probabilities */
+    MeasuredRings rings;      /* one for each track, radiator and species that is not unlikely */
+} TrackedLight;
 
-/* Fills the identification_parts of a batch that has hits, tracks and rings. It adds to `sums`, one
- * for each radiator, unless that is NULL. */
-MUST_USE bool identify_batch(const Detector *detector, Batch *batch, RadiatorSums *sums,
+/* Fills the identification_parts of a batch that has hits, tracks and rings. It adds to `light`,
+ * unless that is NULL. */
+MUST_USE bool identify_batch(const Detector *detector, Batch *batch, TrackedLight *light,
                              Error *error);
 
 #endif

@@ -45,9 +45,10 @@ enum {
     ENNRING_TRACK_GOOD = 0,
     ENNRING_TRACK_BAD_MOMENTUM = 1, /* it is not positive, or not finite */
     ENNRING_TRACK_NOT_FINITE =
-        2, /* its place, time or error is not finite, or the error negative */
+        2, /* its place, time, error or shape is not finite or not possible */
     ENNRING_TRACK_OFF_CAMERA = 3,
-    ENNRING_TRACK_BAD_EVENT = 4
+    ENNRING_TRACK_BAD_EVENT = 4,
+    ENNRING_TRACK_OFF_MAPS = 5 /* the optics were not measured at its place */
 };
 
 /* A fit's status. A fit that is not good has NaN for its values. */
