@@ -94,11 +94,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}")
     parser.add_argument("--real", nargs="+", type=Path, default=[], metavar="TRAIN.h5")
+    parser.add_argument(
+        "--radiators", type=Path, help="with --real: an INI file; tracks are used too"
+    )
     given = parser.parse_args()
     for train in given.real:
         if "train" not in train.name:
             parser.error(f"the name of {train} must hold 'train', and its partner's 'test'")
-        figures = score_sample(train).items()
+        figures = score_sample(train, given.radiators).items()
         print_row(train, *(f"{name} {100 * value:.1f}" for name, value in figures))
     for name in given.tables or ([] if given.real else tables):
         if name not in tables:

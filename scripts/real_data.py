@@ -11,8 +11,11 @@ from numpy.typing import NDArray
 import ennring
 
 Array = NDArray[Any]
-MASSES = {11: 0.000511, 211: 0.13957, 321: 0.49368, 2212: 0.93827}
+MASSES = {11: 0.000511, 13: 0.10566, 211: 0.13957, 321: 0.49368, 2212: 0.93827}
 BEAM_CENTRE, BEAM_RADIUS, BEAM_TIME = 1.92 + 0.98j, 72.37, 3  # of the summed hits, in mm and ns
+# A species, its code, the share of the pions that passes, and the least momentum.
+KEPT = (("electron", 11, 0.01, 0), ("kaon", 321, 0.01, 0), ("kaon", 321, 0.05, 25))
+SIGMAS = (0.1587, 0.8413)  # the quantiles that lie one sigma to each side
 GAS_INDEX, AEROGEL_INDEX = 1.00076, 1.02
 
 
@@ -23,8 +26,9 @@ def read_events(path: Path) -> ennring.Events:
     return events
 
 
-def hits_alone(events: ennring.Events) -> ennring.Events:
-    names = ("hits/offsets", "hits/x", "hits/y", "hits/t")
+def without_truth(events: ennring.Events, has_tracks: bool) -> ennring.Events:
+    names = ["hits/offsets", "hits/x", "hits/y", "hits/t"]
+    names += ["tracks/offsets", "tracks/x", "tracks/y", "tracks/p"] if has_tracks else []
     kept = {name: values for name, values in events.columns.items() if name in names}
     return ennring.Events.from_columns(kept, events.length_unit)
 
@@ -75,12 +79,39 @@ def score_geant4(events: ennring.Events, rings: ennring.Rings) -> dict[str, floa
     return {name: told[name] for name in told if name.endswith(("_efficiency", "ghost_rate"))}
 
 
-def score_sample(train: Path) -> dict[str, float]:
+def score_tracks(events: ennring.Events, rings: ennring.Rings, index: float) -> dict[str, float]:
+    """A flagged track counts as lost. The pull and the radii are of the first radiator."""
+    codes, p = abs(events.columns["tracks/true_pdg"]), events.columns["tracks/p"]
+    figures = {}
+    for name, code, pions, least in KEPT:
+        gain = np.nan_to_num(rings.columns[f"pid/{name}"] - rings.columns["pid/pion"], nan=-1e30)
+        wanted, pion = (gain[(codes == own) & (p >= least)] for own in (code, 211))
+        if len(wanted) and len(pion):
+            share = (wanted > np.quantile(pion, 1 - pions)).mean()
+            figures[f"{name}s_above_{least}_at_{pions}"] = share
+    beta = p / np.hypot(p, [MASSES[code] for code in codes])
+    expected = np.arccos(np.minimum(1 / (index * beta), 1))
+    size = expected / np.arccos(1 / index)
+    angle, error = (rings.columns[f"pid/radiator_0/{name}"] for name in ("angle", "angle_err"))
+    is_seen = (size > 0.5) & np.isfinite(angle)
+    figures["angle_bias"] = np.median(angle[is_seen] / expected[is_seen]) - 1
+    figures["pull_width"] = np.ptp(np.quantile(((angle - expected) / error)[is_seen], SIGMAS)) / 2
+    ring = rings.columns["pid/ring"]
+    rows = rings.columns["rings/offsets"][rows_of(events.columns, "tracks")[0]] + ring
+    for name in ("r", "corrected_r") if "rings/corrected_r" in rings.columns else ():
+        radii = rings.columns[f"rings/{name}"][rows[(ring >= 0) & (size > 0.985)]]
+        figures[f"{name}_spread"] = radii.std() / radii.mean()
+    return figures
+
+
+def score_sample(train: Path, radiators: Path | None) -> dict[str, float]:
     """Tunes on the hits of a file, and judges on that whose name has "test" for "train". The
-    columns tell which kind of sample it is."""
-    config = ennring.tune(hits_alone(read_events(train)))
+    columns tell which kind of sample it is. With `radiators`, the tracks are used too."""
+    config = ennring.tune(without_truth(read_events(train), bool(radiators)), radiators)
     events = read_events(train.with_name(train.name.replace("train", "test")))
-    rings = ennring.Finder(config).find(hits_alone(events))
+    rings = ennring.Finder(config).find(without_truth(events, bool(radiators)))
+    indices = [value for key, value in config.to_dict().items() if key.endswith("_index")]
+    told = score_tracks(events, rings, float(indices[0])) if radiators else {}
     if "hits/truth" in events.columns:
-        return score_geant4(events, rings)
-    return (score_epic if "tracks/p" in events.columns else score_beam)(events, rings)
+        return score_geant4(events, rings) | told
+    return (score_epic if "tracks/p" in events.columns else score_beam)(events, rings) | told

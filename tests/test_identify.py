@@ -12,6 +12,7 @@ from support import (
     columns,
     find,
     hit_columns,
+    keys_of,
     refused,
     rings_of,
     run,
@@ -269,7 +270,7 @@ def test_tracks_that_cannot_be_identified_are_not_passed_over_in_silence():
 
 
 @pytest.mark.unsanitized
-def test_tune_measures_a_radiator_and_reports_an_offset_and_a_wrong_index():
+def test_tune_measures_a_radiator_and_corrects_its_offset_index_and_focal_length():
     _, stored = make_events(700, 3, 2.0)
     truth = write_columns(
         "truth.h5", stored | {"tracks/x": stored["tracks/x"] - 6}, length_unit="mm"
@@ -284,12 +285,17 @@ def test_tune_measures_a_radiator_and_reports_an_offset_and_a_wrong_index():
         expected, rel=0.1
     )
     assert told["radiator_gas_refractivity"] == pytest.approx(0.0014, rel=0.01)
+    assert told["radiator_gas_patches"] == 0 and told["warp_degree"] is None
     find(truth, "--config", "mine.ini")
     assert summary("evaluate", truth, "found.h5")["identification"]["kaon_efficiency"] > 0.98
     assert summary("simulate", "--config", "mine.ini", "-o", "toy.h5")["tracks"] == pytest.approx(
         300, rel=0.2
     )
 
-    said = run(*job, "--set", "radiator.gas.refractive_index=1.00146").stderr
+    Path("base.ini").write_text(INI.replace("1.0014", "1.00154").replace("1350", "1220"))
+    said = run(*job).stderr
     assert "offset from the tracks by 6" in said or "offset from the tracks by 5.9" in said
-    assert "contradict refractive_index = 1.00146, and fit 1.001" in said
+    keys = keys_of(Path("mine.ini").read_text())
+    fitted = [float(keys[f"radiator.gas.{key}"]) for key in ("refractive_index", "focal_length")]
+    assert (fitted[0] - 1, fitted[1]) == pytest.approx((0.0014, 1350), rel=0.01)
+    assert "take the place of 1.00154 and 1220" in said

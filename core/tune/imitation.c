@@ -28,6 +28,16 @@ static void adopt_brightness(RingClass *own, const double *hits) {
         own->brightness[i] = 1 + kept * (hits[i] / mean - 1);
 }
 
+#define LEAST_UNSTRETCHED 0.3
+
+/* A measured width includes the rings' stretch, which the finder follows. The keys make up for that
+ * in the first class, and a class of larger rings must be narrower beside it. */
+static double unstretched_share(const Measures *all, size_t index) {
+    const ClassMeasures *seen = &all->classes[index];
+    return fmax(sqrt(fmax(1 - pow(all->ellipticity * seen->radii[MIDDLE] / seen->width, 2), 0)),
+                LEAST_UNSTRETCHED);
+}
+
 static void adopt_class(Study *study, size_t index, const Measures *all, bool is_true) {
     Config *config = &study->config;
     const ClassMeasures *seen = &all->classes[index];
@@ -41,7 +51,9 @@ static void adopt_class(Study *study, size_t index, const Measures *all, bool is
     set_radii(config, index, seen->low_radius - (is_true ? 1.5 : 0.5) * seen->width, nominal,
               1.01 * seen->high_radius + (is_true ? 1.5 : 1) * seen->width,
               hypot(spread, 0.5 * seen->width) / nominal);
-    own->spread = CLAMPED(seen->width / config->finder.hit_sigma, 0.1, 10);
+    const double as_seen = seen->width / config->finder.hit_sigma;
+    const double unstretched = as_seen * unstretched_share(all, index) / unstretched_share(all, 0);
+    own->spread = CLAMPED(fmax(unstretched, fmin(as_seen, 1)), 0.1, 10);
     own->photon_slope = seen->slope;
     own->count_scatter = seen->dispersion < 0.5 ? 0 : fmin(seen->dispersion, 1e4);
     own->companions = own->smeared = 0;
@@ -105,6 +117,10 @@ static double correction(double wanted, double got, double power) {
 #define MANY_COMPANIONS 0.1
 #define MOST_BRIGHTNESS 1.2
 
+/* The toy's radii keep this share of the spread that is seen. Poor fits would often explain all of
+ * it, and the search would then be tuned for one radius. */
+#define LEAST_RADIUS_SPREAD 0.7
+
 /* What the hits of candidates with full flanks gain by each hit of a smeared ring. */
 #define BLURRED_A_SMEARED 1.1
 #define MOST_SMEARED 0.7
@@ -128,6 +144,11 @@ static void correct_class(RingClass *own, const ClassMeasures *wanted, const Cla
         own->brightness[i] *= correction(wanted->brightness[i], got->brightness[i], 1);
     }
     quantile(&(Numbers){own->radii, N_QUANTILES, 0}, 0);
+    for (size_t i = 0; i < N_QUANTILES; i++) {
+        const double nearest =
+            own->radii[MIDDLE] + LEAST_RADIUS_SPREAD * (wanted->radii[i] - wanted->radii[MIDDLE]);
+        own->radii[i] = i < MIDDLE ? fmin(own->radii[i], nearest) : fmax(own->radii[i], nearest);
+    }
     quantile(&(Numbers){own->brightness, N_QUANTILES, 0}, 0);
     for (size_t i = MIDDLE; own->companions > MANY_COMPANIONS && i < N_QUANTILES; i++)
         own->brightness[i] = fmin(own->brightness[i], MOST_BRIGHTNESS * own->brightness[MIDDLE]);
@@ -206,8 +227,8 @@ static void damp(Measures *got, const Measures *wanted, double share) {
         values[i] += (1 - share) * (((const double *)wanted)[i] - values[i]);
 }
 
-bool match_simulation(Study *study, const Config *finding, const Batch *events, int first_turn, int turns,
-                      Error *error) {
+bool match_simulation(Study *study, const Config *finding, const Batch *events, int first_turn,
+                      int turns, Error *error) {
     Config *config = &study->config;
     Batch view = {0};
     Batch made = {0};
@@ -229,7 +250,8 @@ bool match_simulation(Study *study, const Config *finding, const Batch *events, 
               find_with(study, open, &view, &seen, error);
     /* More would be measured far better than the events that they are held against. */
     const double n_made = fmax(fmin(count, 5 * (double)events->count[EVENTS]), 50);
-    for (int turn = first_turn; ok && turn < first_turn + turns && config->toy.measured_events != 0; turn++) {
+    for (int turn = first_turn; ok && turn < first_turn + turns && config->toy.measured_events != 0;
+         turn++) {
         ok = simulate_events(study, config, (size_t)n_made, &made, error) &&
              find_with(study, open, &made, &results, error) &&
              measure_rings(study, &view, &seen, &wanted, NULL, error) &&

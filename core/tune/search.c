@@ -36,8 +36,6 @@ static void move_keys(const Study *study, const KeyList *keys, Config *config,
     }
 }
 
-#define NARROWER 0.75
-
 /* The merit that twice the time must bring. */
 #define PRICE_OF_TIME 0.008
 #define PRICE_OF_TIME_IF_FAST 0.06
@@ -122,26 +120,6 @@ static double changed_effort(KeyStep step, double value, bool is_dearer) {
     return CLAMPED(changed, step.low, step.high);
 }
 
-/* A measured spread includes the rings' stretch, which the finder follows. The keys make up for
- * that in the first class, and another may need to be narrower beside it. */
-static bool narrow_classes(Study *study, Config *trial, const Batch *events, double best,
-                           Error *error) {
-    bool ok = true;
-    for (size_t i = 1; i < study->config.n_classes; i++) {
-        for (double worth = best; ok && study->config.classes[i].spread > 1;) {
-            *trial = study->config;
-            trial->classes[i].spread *= NARROWER;
-            ok =
-                keep_settings(study, trial, error) && worth_of(study, trial, events, &worth, error);
-            if (worth <= best)
-                break;
-            best = worth;
-            study->config = *trial;
-        }
-    }
-    return ok;
-}
-
 /* The keys that mostly cost time are each tried with a dearer and a cheaper value. */
 bool choose_effort(Study *study, const Batch *events, double work, Error *error) {
     const KeyList keys = keys_stepped(STEP_EFFORT);
@@ -170,7 +148,6 @@ bool choose_effort(Study *study, const Batch *events, double work, Error *error)
             turn |= 1U; /* the other way would lead back */
         }
     }
-    ok = ok && narrow_classes(study, trial, &view, best, error);
     batch_free(&view);
     free(trial);
     return ok;

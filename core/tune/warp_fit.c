@@ -17,7 +17,7 @@ enum { FEWEST_HITS = 8, MOST_RINGS = 8000, FEWEST_RINGS = 200, STEPS = 3, DEGREE
 #define LEAST_STRENGTH 0.3
 
 /* For each ring of the first class. */
-#define MOST_OTHER_RINGS 0.25
+#define MOST_OTHER_RINGS 0.05
 
 /* The logarithms of the radii: a Gaussian peak over a flat rest. */
 typedef struct {
@@ -204,7 +204,12 @@ static bool raise_degree(const Config *config, const ChartFit *fit, Chart *chart
     return ok;
 }
 
-double warp_strength(const Config *config, const Batch *results) {
+/* Of the rings' shapes: the mean logarithm of the scale, and the RMS of the outline about that. */
+typedef struct {
+    double log_scale, spread;
+} Distortion;
+
+static Distortion distortion_of(const Config *config, const Batch *results) {
     double count = 1e-9;
     double scales = 0;
     double squares = 0;
@@ -216,8 +221,34 @@ double warp_strength(const Config *config, const Batch *results) {
         squares +=
             pow(log(shape.scale), 2) + (pow(shape.stretch_1, 2) + pow(shape.stretch_2, 2)) / 2;
     }
-    return sqrt(fmax(squares / count - pow(scales / count, 2), 0)) * config->finder.nominal_radius /
+    return (Distortion){scales / count, sqrt(fmax(squares / count - pow(scales / count, 2), 0))};
+}
+
+double warp_strength(const Config *config, const Batch *results) {
+    return distortion_of(config, results).spread * config->finder.nominal_radius /
            config->finder.hit_sigma;
+}
+
+/* Magnifies each patch about its middle. */
+static void magnify(Chart *warp, double factor) {
+    for (Patch *patch = warp->patches; patch < warp->patches + warp->n_patches; patch++) {
+        for (size_t axis = 0; axis < N_SHIFTS; axis++) {
+            for (size_t term = 0; term < MOST_TERMS; term++)
+                patch->terms[term][axis] *= (float)factor;
+            patch->terms[1 + axis][axis] +=
+                (float)((factor - 1) * (patch->high[axis] - patch->low[axis]) / 2);
+        }
+    }
+}
+
+/* A fixed beam's rings say nothing of the rest of the camera. Half of the rings must lie over half
+ * a radius from the one before. */
+static bool is_spread_out(const MeasuredRings *rings) {
+    size_t n_far = 0;
+    for (const MeasuredRing *ring = rings->items + 1; ring < rings->items + rings->count; ring++)
+        n_far +=
+            hypot(ring->place.x - ring[-1].place.x, ring->place.y - ring[-1].place.y) > ring->r / 2;
+    return 2 * n_far > rings->count;
 }
 
 /* The rings of two radiators are distorted differently, and a warp between the two loses more of
@@ -239,12 +270,13 @@ bool improve_warp(Study *study, const Batch *events, const Batch *results, Error
     for (int step = 0; ok && step < STEPS && may_have_warp(config); step++) {
         Solution solution = {.chart = config->warp};
         ok = measure_all(config, events, results, &fit.rings, error);
-        if (!ok || fit.rings.count < FEWEST_RINGS)
+        if (!ok || fit.rings.count < FEWEST_RINGS || !is_spread_out(&fit.rings))
             break;
         chart_fit_begin(&fit, &solution);
         ok = (step > 0 || raise_degree(config, &fit, &solution.chart, error)) &&
              chart_fit_solve(&fit, &solution, error);
         config->warp = solution.chart;
+        magnify(&config->warp, exp(distortion_of(config, results).log_scale));
         if (config->warp.n_patches == 0)
             break;
     }
