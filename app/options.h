@@ -24,6 +24,7 @@
     X(VALIDATE, "validate", "all|none|N", "fit with GSL: every event, none, or every N-th")        \
     X(ELLIPSE, "ellipse", NULL, "fit an ellipse too")                                              \
     X(STRICT, "strict", NULL, "stop at a bad event instead of flagging it")                        \
+    X(LENIENT, "lenient", NULL, "only warn of events that contradict the configuration")           \
     X(TOLERANCE, "tolerance", "LENGTH", "let centres and radii differ by this much")               \
     X(LENGTH_UNIT, "length-unit", "UNIT", "the unit of inputs that name none: um, mm, cm or m")    \
     X(TIME_UNIT, "time-unit", "UNIT", "that of their times: ps, ns (default), us, ms or s")        \
@@ -35,6 +36,7 @@
     X(SECONDS, "seconds", "N", "take about so long, instead of the fixed effort")                  \
     X(EFFORT, "effort", "FACTOR", "multiply the fixed effort by this")                             \
     X(FAST, "fast", NULL, "give up some rings for a faster search")                                \
+    X(UPDATE, "update", NULL, "keep --config, and measure only what changes from run to run")      \
     X(SLICE, "slice", "N", "make each event a time slice of N collisions")                         \
     X(SPACING, "spacing", "NS", "the time between a slice's collisions (default 200)")             \
     X(START_TIME, "start-time", "NS", "the time of the first collision (default 0)")               \

@@ -106,6 +106,7 @@ bool setup_finder_options(const Context *context, ennring_options *wanted, Error
     wanted->ellipse = option_given(options, OPT_ELLIPSE);
     wanted->batch_size = (uint32_t)batch_size;
     wanted->strict = option_given(options, OPT_STRICT);
+    wanted->lenient |= option_given(options, OPT_LENIENT);
     wanted->owns_process = true;
     return true;
 }

@@ -74,7 +74,7 @@ def test_the_summary_counts_what_the_file_holds(small):
     assert told["device"] in [device["name"] for device in summary("devices")["devices"]]
     assert summary("info", "rings.h5")["rings"] == told["rings"]
     assert summary("info", small)["hits"] == told["hits"]
-    quiet = run("find", small, "-o", "quiet.h5", "--quiet")
+    quiet = run("find", small, "-o", "quiet.h5", "--quiet", "--config", "mrich")
     assert quiet.stdout + quiet.stderr == ""
 
 
@@ -82,7 +82,7 @@ def test_a_progress_bar_shows_on_a_terminal_only(small):
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, "find", small, "-o", "a.h5"], stderr=theirs, check=True)
     assert re.search(rb"\[#+ *\] +\d+%", os.read(ours, 4096))
-    assert run("find", small, "-o", "b.h5").stderr == ""
+    assert run("find", small, "-o", "b.h5", "--config", "mrich").stderr == ""
 
 
 def test_an_output_is_replaced_only_with_force_and_never_if_it_is_an_input(small):

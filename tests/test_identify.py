@@ -263,10 +263,9 @@ def test_tracks_that_cannot_be_identified_are_not_passed_over_in_silence():
     for command, output in (("find", "c.h5"), ("tune", "c.ini")):
         refused(command, "a.h5", "-o", output, "--config", "gas.ini", saying="MeV/c")
     assert "/tracks/t" in warnings({"hits/t": 99.0 * np.arange(len(stored["hits/x"]))})
-    assert "do not match" in warnings(
-        {name: np.roll(stored[name], 3) for name in ("tracks/x", "tracks/y")}
-    )
-    refused("find", "a.h5", "-o", "c.h5", "--config", "gas.ini", "--strict", saying="do not match")
+    slipped = {name: np.roll(stored[name], 3) for name in ("tracks/x", "tracks/y")}
+    assert "do not match" in warnings(slipped, "--config", "gas.ini", "--lenient")
+    refused("find", "a.h5", "-o", "c.h5", "--config", "gas.ini", saying="do not match")
 
 
 @pytest.mark.unsanitized

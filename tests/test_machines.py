@@ -32,8 +32,9 @@ from support import (
 
 def finds_the_same(sample, *words, **how):
     """Runs on OpenCL, and returns what the job said."""
-    done = run("find", sample, "-o", "out.h5", "--force", "--device", "cpu", *words, **how)
-    assert_same(columns("out.h5"), find(sample, *REFERENCE))
+    job = (sample, "--set", "camera_map=0")
+    done = run("find", *job, "-o", "out.h5", "--force", "--device", "cpu", *words, **how)
+    assert_same(columns("out.h5"), find(*job, *REFERENCE))
     return done.stderr
 
 

@@ -83,7 +83,7 @@ def test_times_that_cannot_suit_the_window_name_their_likely_unit(unit, per_ns):
     stored = columns(simulate("slices.h5", 2, "--slice", 40, "--config", "mrich"))
     assert said("slices.h5", "--config", "mrich") == ""
     write_columns("a.h5", stored | {"hits/t": stored["hits/t"] * per_ns})
-    assert f"far better rings in {unit}" in said("a.h5", "--config", "mrich")
+    refused("find", "a.h5", "-o", "b.h5", "--config", "mrich", saying=f"--time-unit {unit}")
     right = find("a.h5", "--config", "mrich", "--time-unit", unit)
     assert_same(right, find("slices.h5", "--config", "mrich"), "rings/hit")
 
@@ -96,7 +96,7 @@ def test_times_too_large_for_their_precision():
 def test_lengths_that_do_not_suit_the_configuration_name_their_likely_unit(central):
     assert said(central) == ""
     write_events("a.h5", [10 * event for event in events_of(central)])
-    assert "far better rings in mm" in said("a.h5")
+    refused("find", "a.h5", "-o", "b.h5", saying="far better rings in mm")
     assert said("a.h5", "--length-unit", "mm") == ""
     write_events("a.h5", [circle(0, 0, r=150, blur=2, seed=seed) for seed in range(30)])
     assert "hardly any ring" in said("a.h5")

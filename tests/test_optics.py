@@ -126,7 +126,9 @@ def test_the_maps_or_a_track_s_own_shape_give_honest_angles():
     sample = simulate("a.h5", 300, "--config", config)
     pull = pulls(found_with_truth(sample, "--config", config))
     assert (pull.mean(), pull.std()) == pytest.approx((0, 1), abs=0.13)
-    assert pulls(found_with_truth(sample, "--config", config, "--set=optics=0")).std() > 2
+    assert (
+        pulls(found_with_truth(sample, "--config", config, "--set=optics=0", "--lenient")).std() > 2
+    )
 
     made = columns(sample)
     shift, *shape = true_shapes(made)

@@ -183,7 +183,8 @@ def test_the_functions_give_what_the_commands_do(ennring, finder, events):
     assert {name: report[name] for name in told} == pytest.approx(
         told
     ) and "Over the camera" in report.html
-    assert ennring.qa(events, "drich", rings) == pytest.approx(summary("qa", sample, "found.h5"))
+    told = {k: np.nan if v is None else v for k, v in summary("qa", sample, "found.h5").items()}
+    assert ennring.qa(events, "drich", rings) == pytest.approx(told, nan_ok=True)
     run("tune", sample, "-o", "a.ini", "--effort", 0.003, "--config", "drich", "--set", "rounds=2")
     shares = []
     tuned = ennring.tune(events, "drich", effort=0.003, rounds=2, progress=shares.append)

@@ -103,6 +103,7 @@ static void name_processor(Study *study) {
 static bool take_options(Study *study, Error *error) {
     const Options *options = study->options;
     size_t scaling = 0;
+    study->finding.lenient = true;
     if (!setup_finder_options(study->context, &study->finding, error) ||
         !option_choice(options, OPT_SCALING, SCALINGS, LENGTH_OF(SCALINGS), &scaling, error) ||
         !option_integer(options, OPT_REPEATS, 1, 10000, &study->repeats, error) ||

@@ -15,14 +15,15 @@ const Command COMMANDS[] = {
      "OUT ends in .h5, .csv or .tsv. Every ring is validated unless --validate says otherwise.",
      run_find, 1, SIZE_MAX,
      SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | FITS | WRITES_DATA | TAKES(STRICT) |
-         TAKES(DRY_RUN) | TAKES(LENGTH_UNIT),
+         TAKES(LENIENT) | TAKES(DRY_RUN) | TAKES(LENGTH_UNIT),
      TAKES(OUTPUT)},
     {"tune", "INPUT... -o OUT.ini", "make a configuration for a detector from its events",
      "It needs only hits, and uses truth if there is any. Of --config it takes the radiators and "
      "the\nmask. What --set gives stays so, with lengths in the unit of the events.",
      run_tune, 1, SIZE_MAX,
      SUMMARY | PRESET | HARDWARE | TEXT | SELECTION | WRITES | TAKES(LENGTH_UNIT) |
-         TAKES(MAX_GHOSTS) | TAKES(SECONDS) | TAKES(EFFORT) | TAKES(FAST) | TAKES(SEED),
+         TAKES(MAX_GHOSTS) | TAKES(SECONDS) | TAKES(EFFORT) | TAKES(FAST) | TAKES(UPDATE) |
+         TAKES(SEED),
      TAKES(OUTPUT)},
     {"qa", "INPUT [RINGS] -o REPORT.html", "judge the rings of events that have no truth",
      "The configuration is --config, or else the one that RINGS was made with.", run_qa, 1, 2,

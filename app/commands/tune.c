@@ -16,6 +16,16 @@ static bool load_base(Context *context, Error *error) {
     return !ennring_config_parse("", &unit, unit != NULL, &context->config, error);
 }
 
+static bool check_update(const Options *options, Error *error) {
+    static const OptionId OF_THE_SEARCH[] = {OPT_MAX_GHOSTS, OPT_SECONDS, OPT_FAST};
+    for (size_t i = 0; i < LENGTH_OF(OF_THE_SEARCH); i++)
+        if (option_given(options, OF_THE_SEARCH[i]))
+            return FAIL_CONFIG(error, "--update leaves the search alone, so it takes no --%s",
+                               OPTIONS[OF_THE_SEARCH[i]].name);
+    return option_given(options, OPT_CONFIG) ||
+           FAIL_CONFIG(error, "--update needs the --config that it is to update");
+}
+
 bool run_tune(Context *context, Error *error) {
     const Options *options = context->options;
     const char *path = option_text(options, OPT_OUTPUT);
@@ -29,8 +39,9 @@ bool run_tune(Context *context, Error *error) {
               option_number(options, OPT_EFFORT, 0.001, &tuning.effort, error) &&
               option_integer(options, OPT_SEED, 0, UINT32_MAX - 1, &seed, error);
     tuning.fast = option_given(options, OPT_FAST);
+    tuning.update = option_given(options, OPT_UPDATE);
     tuning.seed = (uint64_t)seed;
-    ok = ok && load_base(context, error) &&
+    ok = ok && (!tuning.update || check_update(options, error)) && load_base(context, error) &&
          setup_events(context, options->n_paths, ENNRING_EVENTS, error) &&
          save_document(context, path, ".ini", NULL, error) &&
          setup_finder(context, (ennring_options){0}, error) &&

@@ -2,7 +2,7 @@
 
 #include "core/base/call.h"
 #include "core/run/choice.h"
-#include "core/run/watch.h"
+#include "core/run/pipeline.h"
 
 #include <ennring/analysis.h>
 
@@ -89,7 +89,7 @@ static bool compare_device(Finder *finder, Source *events, double tolerance,
                          .tolerance = tolerance};
     Job job = {.source = events, .sink = &check.sink};
     const bool ok = choose_devices(&check.reference, "reference", error) &&
-                    watched_run(finder, &job, error) &&
+                    pipeline_run(finder, &job, error) &&
                     struct_deliver(comparison, &check.all, sizeof check.all, error);
     batch_free(&check.expected);
     finder_close(&check.reference);

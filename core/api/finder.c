@@ -8,7 +8,7 @@
 #include "core/config/preset.h"
 #include "core/host/validate.h"
 #include "core/run/choice.h"
-#include "core/run/watch.h"
+#include "core/run/watch/watch.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ static bool configure(Finder *finder, const Config *config, const char *const *s
     if (!preset_override(&changed, settings, n_settings, error))
         return false;
     finder->config = changed;
-    finder->has_judged_hits = finder->has_judged_radiators = false;
+    forget_watch(finder);
     finder->detector.unit = UNIT_UNKNOWN;
     return true;
 }
@@ -150,8 +150,10 @@ void ennring_finder_take_times(ennring_finder *finder, double *seconds, size_t n
 }
 
 void ennring_finder_free(ennring_finder *finder) {
-    if (finder)
+    if (finder) {
+        forget_watch(finder);
         finder_close(finder);
+    }
     free(finder);
 }
 

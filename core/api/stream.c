@@ -5,7 +5,7 @@
 #include "core/config/printing.h"
 #include "core/data/replay.h"
 #include "core/host/validate.h"
-#include "core/run/watch.h"
+#include "core/run/watch/watch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,24 +1,25 @@
 #include "core/tune/tune.h"
 #include "core/base/call.h"
 #include "core/config/printing.h"
+#include "core/tune/update.h"
 
 #include <stdlib.h>
 
 #define DEFAULT_MAX_GHOSTS 0.07
 
-static bool write_config(const Config *config, const FigureList *measured, char **text,
-                         Error *error) {
+static bool write_config(const Config *config, const FigureList *measured, bool is_update,
+                         char **text, Error *error) {
     TextStream printed;
     if (!text_begin(&printed, error))
         return false;
-    fputs("; Made by `ennring tune`. The file defaults.ini explains each key. It measured and "
-          "expects:\n",
-          printed.stream);
+    fprintf(printed.stream,
+            "; %s by `ennring tune`. The file defaults.ini explains each key. It measured%s:\n",
+            is_update ? "Updated" : "Made", is_update ? "" : " and expects");
     for (const NamedFigure *figure = measured->list.items;
          figure < measured->list.items + measured->list.count; figure++)
         if (!isnan(figure->value))
             fprintf(printed.stream, ";   %-32s%.6g\n", figure->name, figure->value);
-    config_print(config, 7, printed.stream);
+    config_print(config, is_update ? DBL_DIG : 7, printed.stream);
     return text_end(&printed, true, text, error);
 }
 
@@ -36,8 +37,9 @@ static bool run(Finder *finder, Source *events, const ennring_tuning *given, cha
     if (!study)
         return false;
     FigureList measured = {0};
-    bool ok = (tune(study, events, &measured, error) || FAIL_IN(error, "%s", events->name)) &&
-              write_config(&study->config, &measured, text, error);
+    bool ok = ((options.update ? update_config : tune)(study, events, &measured, error) ||
+               FAIL_IN(error, "%s", events->name)) &&
+              write_config(&study->config, &measured, options.update, text, error);
     ok = figures_hand_over(&measured, ok, figures, error);
     study_close(study);
     if (!ok) {

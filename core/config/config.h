@@ -43,15 +43,20 @@ typedef struct {
     RADIATOR_KEYS(KEY_FIELD)
 } Radiator;
 
-/* A layer has a letter for each cell, row by row. The live share is a digit, in ninths. The others
- * are a level: 'm' is the usual one, each later letter sqrt 2 times more, and '0' none. */
-typedef enum { LAYER_LIVE, LAYER_BACKGROUND, LAYER_CENTRES, N_LAYERS } Layer;
+/* A layer has a letter for each cell, row by row. The live share is a digit, in ninths, and a cell
+ * that has died since is a 1. The others are a level: 'm' is the usual one, each later letter sqrt
+ * 2 times more, and '0' none. */
+typedef enum { LAYER_LIVE, LAYER_BACKGROUND, LAYER_CENTRES, LAYER_DEAD, N_LAYERS } Layer;
 
 typedef struct {
     MAP_KEYS(KEY_FIELD)
     size_t columns, rows[N_LAYERS];
     char cells[N_LAYERS][MOST_MAP_CELLS];
 } Map;
+
+static inline bool has_died(const Map *map, size_t cell) {
+    return cell < map->rows[LAYER_DEAD] * map->columns && map->cells[LAYER_DEAD][cell] == '1';
+}
 
 double map_level(char letter);
 char map_letter(double level);

@@ -136,9 +136,10 @@ static bool apply_base(Parse *parse, Origin origin) {
     if (!apply_config(parse->config, parse->base, origin, parse->error))
         return origin.depth == 1 && FAIL_IN(parse->error, "base");
     Map *map = &parse->config->map;
-    if (parse->has_map)
-        map->columns = map->rows[LAYER_LIVE] = map->rows[LAYER_BACKGROUND] =
-            map->rows[LAYER_CENTRES] = 0;
+    if (parse->has_map) {
+        map->columns = 0;
+        memset(map->rows, 0, sizeof map->rows);
+    }
     return true;
 }
 

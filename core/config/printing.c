@@ -60,6 +60,7 @@ void config_print(const Config *config, int digits, FILE *stream) {
     tables_print_mask(config, stream);
     tables_print_layer(&config->map, LAYER_LIVE, stream);
     tables_print_layer(&config->map, LAYER_BACKGROUND, stream);
+    tables_print_layer(&config->map, LAYER_DEAD, stream);
     print_section(config, SECTION_SCORE, digits, stream);
     tables_print_score(config, stream);
     print_section(config, SECTION_TOY, digits, stream);

@@ -7,7 +7,8 @@
 
 /* The weights are printed in rows of about this length, which is within the limit of a line. */
 enum { SCORE_ROW_LENGTH = 184, MOST_WEIGHTS_A_ROW = 100 };
-static const char *const LAYER_KEYS[N_LAYERS] = {"map.live.", "map.background.", "map.centres."};
+static const char *const LAYER_KEYS[N_LAYERS] = {"map.live.", "map.background.", "map.centres.",
+                                                 "map.dead."};
 
 /* `rows` is "N", or "FIRST-LAST" for rows that are the same. */
 static bool set_map_rows(Map *map, Layer layer, const char *rows, const char *value, Error *error) {
@@ -15,6 +16,8 @@ static bool set_map_rows(Map *map, Layer layer, const char *rows, const char *va
     char *end;
     const long first = strtol(rows, &end, 10);
     const long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
+    if (layer == LAYER_DEAD && first == 0)
+        map->rows[layer] = 0;
     if (end == rows || *end || first != (long)map->rows[layer] || last < first)
         return FAIL_CONFIG(error,
                            "the map's rows must be numbered from 0, in order, and given once");
@@ -23,9 +26,14 @@ static bool set_map_rows(Map *map, Layer layer, const char *rows, const char *va
         return FAIL_CONFIG(error,
                            "the map's rows must be equally long, with %d cells in all at most",
                            MOST_MAP_CELLS);
-    if (strspn(value, layer == LAYER_LIVE ? "0123456789" : "0abcdefghijklmnopqrstuvwxyz") < length)
+    const bool has_digits = layer == LAYER_LIVE || layer == LAYER_DEAD;
+    if (strspn(value, layer == LAYER_DEAD ? "01"
+                      : has_digits        ? "0123456789"
+                                          : "0abcdefghijklmnopqrstuvwxyz") < length)
         return FAIL_CONFIG(error, "a row of the map must be %s",
-                           layer == LAYER_LIVE ? "digits" : "small letters and zeros");
+                           layer == LAYER_DEAD ? "zeros and ones"
+                           : has_digits        ? "digits"
+                                               : "small letters and zeros");
     map->columns = length;
     while (map->rows[layer] <= (size_t)last)
         memcpy(map->cells[layer] + map->rows[layer]++ * length, value, length);
@@ -80,7 +88,7 @@ static bool add_weights(Config *config, int64_t row, const char *value, Error *e
 }
 
 bool is_map_row(const char *key) {
-    return starts_with(key, "map.");
+    return starts_with(key, "map.") && !starts_with(key, LAYER_KEYS[LAYER_DEAD]);
 }
 
 bool tables_set(Config *config, const char *key, const char *value, bool *is_taken, Error *error) {

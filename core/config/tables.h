@@ -10,7 +10,8 @@
 MUST_USE bool tables_set(Config *config, const char *key, const char *value, bool *is_taken,
                          Error *error);
 
-/* Whether it is a row of the map, in any case. */
+/* Whether it is a row of the map, in any case. The dead cells do not count, since they are laid
+ * over a map. */
 bool is_map_row(const char *key);
 
 void tables_print_mask(const Config *config, FILE *stream);

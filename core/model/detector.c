@@ -11,6 +11,7 @@ static Method method_of(const Config *config, Unit unit) {
     const double sigma_in_unit = unit_convert(keys->hit_sigma, config->length_unit, unit);
     Method method = {METHOD_KEYS(COPY_KEY)};
     method.hit_sigma = (float)sigma_in_unit;
+    method.noise_density = (float)fmin(keys->noise_density * keys->noise_factor, 10);
     /* float holds 2^22 sigma to half a sigma; PARKED must stay far beyond the limit. */
     method.max_coordinate = (float)fmin(fmax(1e6, 0x1p22 * sigma_in_unit), 1e12 * sigma_in_unit);
     return method;
@@ -26,7 +27,7 @@ static void fill_map(CameraMap *filled, const Map *map, double sigma) {
         const double level = map->rows[LAYER_BACKGROUND]
                                  ? USUAL_BACKGROUND * map_level(map->cells[LAYER_BACKGROUND][cell])
                                  : USUAL_BACKGROUND;
-        const int live = map->cells[LAYER_LIVE][cell] - '0';
+        const int live = has_died(map, cell) ? 0 : map->cells[LAYER_LIVE][cell] - '0';
         const int background = (int)CLAMPED(level + 0.5, 1, 255);
         filled->cells[cell] = (unsigned short)(live + LIVE_VALUES * live * background);
     }
@@ -46,9 +47,13 @@ static void fill_camera(Detector *detector, const Config *config, Unit unit) {
     detector->warp = *config_warp(config);
     chart_convert(&detector->warp, config->length_unit, unit);
     memset(&detector->map, 0, sizeof detector->map);
+    detector->has_dead_cells = false;
     if (config->finder.camera_map == 0 || config->map.rows[LAYER_LIVE] == 0)
         return;
     fill_map(&detector->map, &config->map, config->finder.hit_sigma);
+    detector->has_dead_cells = config->map.rows[LAYER_DEAD] > 0;
+    for (size_t cell = 0; detector->has_dead_cells && cell <= OUTSIDE_CELL; cell++)
+        detector->is_dead_cell[cell] = has_died(&config->map, cell);
     if (detector->warp.n_patches > 0)
         warp_map(&detector->warp, detector->model.method.hit_sigma, &detector->map,
                  &detector->model.map);

@@ -4,6 +4,7 @@
 #define ENNRING_MODEL_DETECTOR_H
 
 #include "core/model/mask.h"
+#include "core/model/optics.h"
 
 /* The chi2 of a class's rings is `scale` times a Gaussian ring's, and scatters as if they had
  * `freedom` times their degrees of freedom. */
@@ -16,6 +17,7 @@ typedef struct {
     Unit unit;   /* unknown until it is filled */
     Model model; /* what a device is told: its map is warped */
     CameraMap map;
+    bool has_dead_cells, is_dead_cell[OUTSIDE_CELL + 1]; /* those that have died since the tuning */
     Chart warp, optics[MOST_RADIATORS];
     Mask mask;
     size_t n_radiators;
@@ -26,5 +28,14 @@ typedef struct {
 } Detector;
 
 void detector_fill(Detector *detector, const Config *config, Unit unit);
+
+/* The cell of its map, or OUTSIDE_CELL. */
+static inline uint32_t cell_at_place(const Detector *detector, Point place) {
+    const CameraMap *map = &detector->map;
+    const double per_sigma = 1 / detector->model.method.hit_sigma;
+    const uint32_t cell =
+        map_column(map, (float)(place.x * per_sigma)) + map_row(map, (float)(place.y * per_sigma));
+    return LESSER(cell, (uint32_t)OUTSIDE_CELL);
+}
 
 #endif

@@ -79,7 +79,7 @@ bool chart_knows(const Chart *chart, Point place) {
 }
 
 static double factor_of(double logarithm) {
-    return CLAMPED(exp(logarithm), 1 / MOST_SCALE, MOST_SCALE);
+    return CLAMPED(exp(logarithm), 1 / WILDEST_SCALE, WILDEST_SCALE);
 }
 
 Outline outline_at(const Radiator *radiator, const Chart *optics, Point place) {
@@ -90,8 +90,8 @@ Outline outline_at(const Radiator *radiator, const Chart *optics, Point place) {
     chart_values(optics, place, values);
     return (Outline){{centre.x + values[OPTIC_SHIFT_X], centre.y + values[OPTIC_SHIFT_Y]},
                      {factor_of(values[OPTIC_SCALE]),
-                      CLAMPED(values[OPTIC_STRETCH_1], -MOST_STRETCH, MOST_STRETCH),
-                      CLAMPED(values[OPTIC_STRETCH_2], -MOST_STRETCH, MOST_STRETCH)},
+                      CLAMPED(values[OPTIC_STRETCH_1], -WILDEST_STRETCH, WILDEST_STRETCH),
+                      CLAMPED(values[OPTIC_STRETCH_2], -WILDEST_STRETCH, WILDEST_STRETCH)},
                      factor_of(values[OPTIC_PHOTONS]),
                      factor_of(values[OPTIC_WIDTH])};
 }

@@ -18,8 +18,8 @@ typedef struct {
 #define ROUND_SHAPE ((Shape){1, 0, 0})
 
 /* No ring is drawn out or scaled by more. */
-#define MOST_STRETCH 1.0
-#define MOST_SCALE 4.0
+#define WILDEST_STRETCH 1.0
+#define WILDEST_SCALE 4.0
 
 /* The stretch alone, as a symmetric matrix that keeps areas; or its inverse. */
 typedef struct {

@@ -110,7 +110,7 @@ static Slopes slopes_along(const Chart *warp, Disc disc) {
     }
     slopes.determinant = slopes.xx * slopes.yy - slopes.xy * slopes.yx;
     /* Where a warp folds the camera over, it gives no shape. */
-    return slopes.determinant > 1 / (MOST_SCALE * MOST_SCALE)
+    return slopes.determinant > 1 / (WILDEST_SCALE * WILDEST_SCALE)
                ? slopes
                : (Slopes){slopes.centre, 1, 0, 0, 1, 1};
 }
@@ -188,8 +188,9 @@ void warp_map(const Chart *warp, double sigma, const CameraMap *camera, CameraMa
     double side = sigma / camera->per_cell;
     while ((width / side + 1) * (height / side + 1) > MOST_MAP_CELLS)
         side *= 1.05;
-    *warped = (CameraMap){(float)(low.x / sigma), (float)(low.y / sigma), (float)(sigma / side),
-                          .columns = (uint32_t)(width / side) + 1, .rows = (uint32_t)(height / side) + 1};
+    *warped =
+        (CameraMap){(float)(low.x / sigma), (float)(low.y / sigma), (float)(sigma / side),
+                    .columns = (uint32_t)(width / side) + 1, .rows = (uint32_t)(height / side) + 1};
     for (uint32_t row = 0; row < warped->rows; row++) {
         for (uint32_t column = 0; column < warped->columns; column++) {
             const Disc cell = {{low.x + (column + 0.5) * side, low.y + (row + 0.5) * side},

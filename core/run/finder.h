@@ -26,7 +26,7 @@ typedef struct ennring_finder {
     ennring_options options; /* without its texts */
     Detector detector;       /* its unit is unknown after a change of the keys */
     bool wants_features;
-    bool has_judged_hits, has_judged_radiators; /* whether they suit this configuration */
+    struct Watch *watch; /* over its calls with this configuration, or NULL */
     ennring_hardware hardware;
     ARRAY(Backend *) backends;
     ARRAY(Worker) workers;

@@ -39,10 +39,7 @@ bool job_add(Job *job, const Finder *finder, const Batch *batch, Error *error) {
     totals->tracks += (int64_t)batch->count[TRACKS];
     for (size_t track = 0; (batch->parts & PART_PID) && track < batch->count[TRACKS]; track++)
         totals->flagged_tracks += batch->track_status[track] != ENNRING_TRACK_GOOD;
-    if (finder && (batch->parts & PART_PID))
-        track_watch_add(&job->tracks, &finder->config, batch);
-    if (finder && job->watches_hits &&
-        !hit_watch_add(&job->hits, finder->config.finder.min_hits, batch, error))
+    if (job->observer && !job->observer->take(job->observer, batch, error))
         return false;
     return job->is_quiet || report_progress(job->source->progress, totals->events, error);
 }

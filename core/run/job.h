@@ -4,19 +4,23 @@
 
 #include "core/data/stream.h"
 #include "core/run/finder.h"
-#include "core/run/hit_watch.h"
-#include "core/run/track_watch.h"
+
+/* Is shown each batch with its results. */
+typedef struct Observer Observer;
+struct Observer {
+    bool (*look)(Observer *observer, const Batch *batch, Error *error); /* at once; may be NULL */
+    bool (*take)(Observer *observer, const Batch *batch,
+                 Error *error); /* in order, one at a time */
+};
 
 typedef struct {
     Source *source;
-    Sink *sink;    /* may be NULL */
-    bool is_small; /* the calling thread does it all */
-    bool is_quiet; /* it is part of other work: no warning, no progress, and no bad event is an
-                      error */
-    bool watches_hits;
+    Sink *sink;         /* may be NULL */
+    bool is_small;      /* the calling thread does it all */
+    bool is_quiet;      /* it is part of other work: no warning, no progress, and no bad event is an
+                           error */
+    Observer *observer; /* may be NULL */
     ennring_totals totals;
-    HitWatch hits;
-    TrackWatch tracks;
 } Job;
 
 /* Counts a batch, and tells the listener. It takes them in order. `finder` is NULL for a copy. */

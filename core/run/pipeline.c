@@ -98,6 +98,7 @@ static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, d
 static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
+    Observer *observer = pipeline->job->observer;
     uint64_t ticket = 0;
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
@@ -107,7 +108,8 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
         if (!validate_batch(validation_of(&finder->options), &finder->detector, &worker->batch,
                             error) ||
-            !identify_batch(&finder->detector, &worker->batch, NULL, error))
+            !identify_batch(&finder->detector, &worker->batch, NULL, error) ||
+            (observer && observer->look && !observer->look(observer, &worker->batch, error)))
             return false;
         if (!wait_for_turn(pipeline, ticket))
             break;

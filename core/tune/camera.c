@@ -123,6 +123,13 @@ double live_area(const Map *map) {
     return cells * map->map_cell * map->map_cell;
 }
 
+double dead_share(const Map *map) {
+    double cells = 0;
+    for (size_t i = 0; i < map->columns * map->rows[LAYER_LIVE]; i++)
+        cells += has_died(map, i) ? live_share(map, (ptrdiff_t)i) : 0;
+    return cells * map->map_cell * map->map_cell / live_area(map);
+}
+
 /* The square around a cell: its points and its area. Background is on the live area only; a ring's
  * centre may lie anywhere. */
 typedef struct {

@@ -12,6 +12,8 @@ MUST_USE bool measure_camera(Study *study, Batch *events, Error *error);
 MUST_USE bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y,
                          double least_reach, Error *error);
 
+/* With the cells that have died since, and their share of it. */
 double live_area(const Map *map);
+double dead_share(const Map *map);
 
 #endif

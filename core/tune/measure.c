@@ -181,7 +181,7 @@ static void count_near_rings(const Config *config, const double *x, const double
     }
 }
 
-static bool measure_loose_hits(Study *study, const Batch *events, const Batch *results,
+static bool measure_background(Study *study, const Batch *events, const Batch *results,
                                const uint8_t *is_listed, Measures *measures, Map *map,
                                Error *error) {
     const double touch = TOUCHING_PITCHES * study->config.toy.pixel_pitch;
@@ -245,10 +245,22 @@ bool measure_rings(Study *study, const Batch *events, const Batch *results, Meas
         measures->classes[i].width = shapes.widths[i];
     measures->tail_share = shapes.tail_share;
     measures->ellipticity = shapes.ellipticity;
-    ok = ok && measure_loose_hits(study, events, results, is_listed, measures, map, error) &&
+    ok = ok && measure_background(study, events, results, is_listed, measures, map, error) &&
          (!map || map_points(map, LAYER_CENTRES, &x, &y, 0, error));
     free(is_listed);
     free(x.items);
     free(y.items);
+    return ok;
+}
+
+bool measure_loose_hits(Study *study, const Batch *events, double *loose_hits, Error *error) {
+    enum { HITS_NEEDED = 50000 };
+    Batch view = {0};
+    Batch results = {0};
+    const bool ok = take_events(events, 0, HITS_NEEDED / study->hits_an_event, &view, error) &&
+                    find_with(study, &study->config, &view, &results, error);
+    *loose_hits = (double)(view.count[HITS] - results.count[MEMBERS]) / (double)view.count[EVENTS];
+    batch_free(&results);
+    batch_free(&view);
     return ok;
 }

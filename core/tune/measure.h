@@ -27,4 +27,8 @@ typedef struct {
 MUST_USE bool measure_rings(Study *study, const Batch *events, const Batch *results,
                             Measures *measures, Map *map, Error *error);
 
+/* The hits an event that the study's configuration lists in no ring. */
+MUST_USE bool measure_loose_hits(Study *study, const Batch *events, double *loose_hits,
+                                 Error *error);
+
 #endif

@@ -14,3 +14,11 @@ double quantile(Numbers *numbers, double share) {
         gsl_sort(numbers->items, 1, numbers->count);
     return gsl_stats_quantile_from_sorted_data(numbers->items, 1, numbers->count, share);
 }
+
+Interval densest_third(Numbers *numbers) {
+    Interval densest = {quantile(numbers, 0), INFINITY};
+    for (size_t first = 0, last = numbers->count / 3; last < numbers->count; first++, last++)
+        if (numbers->items[last] - numbers->items[first] < densest.high - densest.low)
+            densest = (Interval){numbers->items[first], numbers->items[last]};
+    return densest;
+}

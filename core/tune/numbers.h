@@ -9,4 +9,11 @@ typedef ARRAY(double) Numbers;
 /* Sorts the numbers. With none it gives NaN. */
 double quantile(Numbers *numbers, double share);
 
+typedef struct {
+    double low, high;
+} Interval;
+
+/* The shortest that holds a third of the numbers, which it sorts. There must be some. */
+Interval densest_third(Numbers *numbers);
+
 #endif

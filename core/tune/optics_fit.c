@@ -5,11 +5,19 @@
 #include "core/base/listener.h"
 #include "core/host/identify/identify.h"
 #include "core/tune/chart_fit.h"
+#include "core/tune/matches.h"
 #include "core/tune/patches.h"
 
 #include <stdlib.h>
 
-enum { FIRST_STEPS = 5, STAGE_STEPS = 3, LAST_STEPS = 5, LIGHT_DEGREE = 3, DEGREE_STEP = 2 };
+enum {
+    FIRST_STEPS = 5,
+    STAGE_STEPS = 3,
+    LAST_STEPS = 5,
+    UPDATE_STEPS = 7,
+    LIGHT_DEGREE = 3,
+    DEGREE_STEP = 2
+};
 
 /* A richer chart must gain so much log-likelihood for each ring. */
 #define LEAST_GAIN 0.01
@@ -25,9 +33,12 @@ typedef enum { AS_IT_IS, AS_LOGARITHM, AS_LOG_EXCESS, AS_SQUARE } Transform;
     X(offset_x, AS_IT_IS)                                                                          \
     X(offset_y, AS_IT_IS)                                                                          \
     X(focal_length, AS_LOGARITHM)                                                                  \
-    X(refractive_index, AS_LOG_EXCESS) X(photons, AS_LOGARITHM) X(width, AS_LOGARITHM)             \
-        X(width_slope, AS_IT_IS) X(scattering, AS_SQUARE) X(track_error, AS_SQUARE)                \
-            X(track_scattering, AS_SQUARE) X(radius_error, AS_SQUARE)
+    X(refractive_index, AS_LOG_EXCESS)                                                             \
+    X(photons, AS_LOGARITHM)                                                                       \
+    X(width, AS_LOGARITHM)                                                                         \
+    X(width_slope, AS_IT_IS)                                                                       \
+    X(scattering, AS_SQUARE)                                                                       \
+    X(track_error, AS_SQUARE) X(track_scattering, AS_SQUARE) X(radius_error, AS_SQUARE)
 #define KEY_INDEX(name, transform) KEY_##name,
 #define KEY_ROW(name, transform) {#name, offsetof(Radiator, name), transform},
 enum { FITTED_KEYS(KEY_INDEX) N_KEYS };
@@ -67,6 +78,7 @@ typedef struct {
     Radiator radiator;                   /* as it was when the rings were measured */
     bool has_own_shapes, has_own_errors; /* the tracks bring them */
     bool holds_index;
+    bool is_update; /* only the index and the offsets are free */
     Seams seams;
     double index_error;
 } RadiatorFit;
@@ -97,6 +109,8 @@ static size_t list_key_effects(const RadiatorFit *own, const MeasuredRing *ring,
 static double term_spread(const ChartFit *fit, const Patch *patch, size_t degree, size_t map) {
     const RadiatorFit *own = (const RadiatorFit *)fit;
     (void)patch;
+    if (own->is_update && map >= N_SHIFTS)
+        return 0;
     if (map >= N_SHAPE_OPTICS)
         return degree <= LIGHT_DEGREE ? 0.3 * pow(0.5, (double)degree) : 0;
     const double unit = map < N_SHIFTS ? 2 * cone_of(&own->radiator, 0, 1).r : !own->has_own_shapes;
@@ -138,7 +152,10 @@ static void set_priors(const Study *study, const Radiator *given, RadiatorFit *o
                                     [KEY_track_scattering] = pow(now->width * threshold, 2),
                                     [KEY_radius_error] = pow(now->width / r, 2)};
     for (size_t key = 0; key < N_KEYS; key++) {
-        const bool is_held = is_radiator_key_fixed(study, now, KEYS[key].name);
+        const bool is_condition =
+            key == KEY_refractive_index || key == KEY_offset_x || key == KEY_offset_y;
+        const bool is_held =
+            (own->is_update && !is_condition) || is_radiator_key_fixed(study, now, KEYS[key].name);
         const bool is_given = key == KEY_focal_length || key == KEY_refractive_index;
         own->fit.priors[key] = (Prior){
             key == KEY_width_slope && !is_held ? 0 : constant_of(is_given ? given : now, key),
@@ -182,6 +199,22 @@ typedef struct {
     RadiatorFit fits[MOST_RADIATORS];
 } Learning;
 
+/* Its patches, if it has several, for each to move as a whole. */
+static Chart without_maps(const Chart *chart) {
+    Chart bare = *chart;
+    bare.degree = 0;
+    bare.n_patches = chart->n_patches > 1 ? chart->n_patches : 0;
+    for (size_t patch = 0; patch < chart->n_patches; patch++)
+        memset(bare.patches[patch].terms, 0, sizeof bare.patches[patch].terms);
+    return bare;
+}
+
+static void add_shifts(Chart *chart, const Chart *shifts) {
+    for (size_t patch = 0; patch < shifts->n_patches; patch++)
+        for (size_t map = 0; map < N_SHIFTS; map++)
+            chart->patches[patch].terms[0][map] += shifts->patches[patch].terms[0][map];
+}
+
 /* `is_richer` is NULL if the chart is to keep its patches and its degree. */
 static bool improve_radiator(Learning *learning, size_t index, bool *is_richer, Error *error) {
     Config *config = &learning->study->config;
@@ -194,7 +227,8 @@ static bool improve_radiator(Learning *learning, size_t index, bool *is_richer, 
         if (learning->light.rings.items[i].radiator == index)
             rings->items[rings->count++] = learning->light.rings.items[i];
     own->radiator = learning->study->finder->detector.radiators[index];
-    Solution solution = {.chart = config->optics[index]};
+    Solution solution = {.chart = own->is_update ? without_maps(config_optics(config, index))
+                                                 : config->optics[index]};
     for (size_t key = 0; key < N_KEYS; key++)
         solution.constants[key] = constant_of(&own->radiator, key);
     set_priors(learning->study, &learning->given[index], own);
@@ -204,9 +238,13 @@ static bool improve_radiator(Learning *learning, size_t index, bool *is_richer, 
     if ((is_richer && !enrich_chart(own, &solution.chart, is_richer, error)) ||
         !chart_fit_solve(&own->fit, &solution, error))
         return false;
-    config->optics[index] = solution.chart;
+    if (own->is_update)
+        add_shifts(&config->optics[index], &solution.chart);
+    else
+        config->optics[index] = solution.chart;
     for (size_t key = 0; key < N_KEYS; key++)
-        set_constant(&config->radiators[index], key, solution.constants[key]);
+        if (own->fit.priors[key].spread > 0)
+            set_constant(&config->radiators[index], key, solution.constants[key]);
     own->index_error = solution.errors[KEY_refractive_index];
     return true;
 }
@@ -265,7 +303,7 @@ static void centre_maps(const RadiatorFit *own, Radiator *radiator, Chart *chart
         findings->offsets[patch] =
             (Point){radiator->offset_x + findings->offsets[patch].x / fmax(weights[patch], 1e-9),
                     radiator->offset_y + findings->offsets[patch].y / fmax(weights[patch], 1e-9)};
-    for (size_t map = 0; chart->n_patches > 0 && map < N_OPTICS; map++) {
+    for (size_t map = 0; !own->is_update && chart->n_patches > 0 && map < N_OPTICS; map++) {
         const double mean = means[map] / fmax(findings->rings, 1e-9);
         if (KEY_OF[map] == N_KEYS || own->fit.priors[KEY_OF[map]].spread == 0)
             continue;
@@ -290,36 +328,54 @@ static void hold_doubtful_indices(Learning *learning) {
     }
 }
 
+static void begin_learning(Learning *learning, bool is_update) {
+    const unsigned parts = learning->events->parts;
+    for (size_t species = 0; species < N_SPECIES; species++)
+        learning->light.shares[species] = ALL_SPECIES[species].share;
+    for (size_t i = 0; i < learning->study->config.n_radiators; i++)
+        learning->fits[i] = (RadiatorFit){
+            {.n_maps = N_OPTICS, .term_spread = term_spread, .list_effects = list_effects},
+            .has_own_shapes = parts & PART_TRACK_SHAPES,
+            .has_own_errors = parts & PART_TRACK_ERRORS,
+            .is_update = is_update,
+            .seams = {{learning->given[i].seam_x, learning->given[i].seam_y}}};
+}
+
+static void end_learning(Learning *learning, OpticsFindings *findings) {
+    Config *config = &learning->study->config;
+    *findings = (OpticsFindings){0};
+    for (size_t i = 0; i < config->n_radiators; i++) {
+        const RadiatorFit *own = &learning->fits[i];
+        centre_maps(own, &config->radiators[i], &config->optics[i], &findings->radiators[i]);
+        if (!own->is_update)
+            mark_unknown(&own->fit.rings, &config->optics[i]);
+        findings->radiators[i].index_error = own->index_error > 0 ? own->index_error : NAN;
+        free(own->fit.rings.items);
+    }
+    memcpy(findings->shares, learning->light.shares, sizeof findings->shares);
+    free(learning->light.rings.items);
+}
+
 bool fit_optics(Study *study, const Radiator *given, Batch *events, OpticsFindings *findings,
                 Error *error) {
-    Config *config = &study->config;
     Learning learning = {study, given, .events = events};
-    for (size_t species = 0; species < N_SPECIES; species++)
-        learning.light.shares[species] = ALL_SPECIES[species].share;
-    for (size_t i = 0; i < config->n_radiators; i++) {
-        config->optics[i] = (Chart){0};
-        learning.fits[i] = (RadiatorFit){
-            {.n_maps = N_OPTICS, .term_spread = term_spread, .list_effects = list_effects},
-            .has_own_shapes = events->parts & PART_TRACK_SHAPES,
-            .has_own_errors = events->parts & PART_TRACK_ERRORS,
-            .seams = {{given[i].seam_x, given[i].seam_y}}};
-    }
+    begin_learning(&learning, false);
     bool ok = take_steps(&learning, FIRST_STEPS, NULL, error);
-    for (bool is_richer = config->finder.optics > 0; ok && is_richer;) {
+    for (bool is_richer = study->config.finder.optics > 0; ok && is_richer;) {
         is_richer = false;
         ok = take_steps(&learning, STAGE_STEPS, &is_richer, error);
     }
     hold_doubtful_indices(&learning);
     ok = ok && take_steps(&learning, LAST_STEPS, NULL, error);
-    *findings = (OpticsFindings){0};
-    for (size_t i = 0; i < config->n_radiators; i++) {
-        const RadiatorFit *own = &learning.fits[i];
-        centre_maps(own, &config->radiators[i], &config->optics[i], &findings->radiators[i]);
-        mark_unknown(&own->fit.rings, &config->optics[i]);
-        findings->radiators[i].index_error = own->index_error > 0 ? own->index_error : NAN;
-        free(own->fit.rings.items);
-    }
-    memcpy(findings->shares, learning.light.shares, sizeof findings->shares);
-    free(learning.light.rings.items);
-    return ok && keep_settings(study, config, error);
+    end_learning(&learning, findings);
+    return ok && keep_settings(study, &study->config, error);
+}
+
+bool fit_conditions(Study *study, const Radiator *given, Batch *events, OpticsFindings *findings,
+                    Error *error) {
+    Learning learning = {study, given, .events = events};
+    begin_learning(&learning, true);
+    const bool ok = take_steps(&learning, UPDATE_STEPS, NULL, error);
+    end_learning(&learning, findings);
+    return ok;
 }

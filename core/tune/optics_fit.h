@@ -4,9 +4,6 @@
 
 #include "core/tune/study.h"
 
-/* The builders know n - 1 and the focal length to about this share. */
-#define GIVEN_ERROR 0.1
-
 typedef struct {
     double rings;                /* that were clearly seen */
     double index_error;          /* of n - 1, as a share of it; NaN if it was held */
@@ -22,5 +19,9 @@ typedef struct {
  * the radiators as the builders know them. */
 MUST_USE bool fit_optics(Study *study, const Radiator *given, Batch *events,
                          OpticsFindings *findings, Error *error);
+
+/* The same for the index and the offsets alone, those of each patch too. */
+MUST_USE bool fit_conditions(Study *study, const Radiator *given, Batch *events,
+                             OpticsFindings *findings, Error *error);
 
 #endif

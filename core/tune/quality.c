@@ -1,45 +1,16 @@
 #include "core/tune/quality.h"
 
-#include "core/analysis/join.h"
 #include "core/base/listener.h"
 #include "core/config/starts.h"
 #include "core/data/replay.h"
-#include "core/run/watch.h"
 #include "core/tune/camera.h"
 #include "core/tune/imitation.h"
 #include "core/tune/sample.h"
 
 #include <stdlib.h>
 
-enum { MOST_EVENTS = 50000, MOST_HITS = 3000000, FEWEST_EVENTS = 10 };
-
 /* Seconds of a usual core, for each of the estimates. */
 #define WORK 3.0
-
-static bool load(Quality *quality, Finder *finder, Source *events, Source *results, Unit unit,
-                 Error *error) {
-    const BatchLimit limit = {MOST_EVENTS, MOST_HITS, NULL};
-    Join join;
-    bool ok =
-        join_open(&join, events, results, error) &&
-        batch_reset(&quality->events,
-                    events->parts & (PART_ID | PART_ORIGIN | PART_HITS | PART_TIMES | TRACK_PARTS),
-                    error);
-    if (ok && !results)
-        ok = source_gather(events, &quality->events, limit, error) &&
-             watched_find(finder, &quality->events, unit, &quality->results, error);
-    else if (ok)
-        ok = batch_reset(&quality->results, results->parts, error);
-    while (ok && results && !batch_is_full(&quality->events, limit) &&
-           (ok = join_next_result(&join, error)) && !join.results.is_at_end)
-        ok = join_seek_sample(&join, error) &&
-             batch_append(&quality->events, &join.sample.batch, join.sample.event, 1, error) &&
-             batch_append(&quality->results, &join.results.batch, join.results.event, 1, error);
-    join_close(&join);
-    return ok && (quality->events.count[EVENTS] >= FEWEST_EVENTS ||
-                  FAIL_FILE(error, "%s: too few events: at least %d are needed", events->name,
-                            FEWEST_EVENTS));
-}
 
 static bool estimate_accidents(Quality *quality, Study *study, const Batch *events,
                                const Batch *results, Error *error) {
@@ -73,7 +44,7 @@ static bool estimate(Quality *quality, Study *study, Error *error) {
     Batch events = {0};
     Batch view = {0};
     Batch results = {0};
-    replay_init(&replay, &quality->events, quality->events.count[EVENTS]);
+    replay_init(&replay, &quality->run.events, quality->run.events.count[EVENTS]);
     config_start_imitation(&study->config);
     bool ok = load_events(&replay.source, &loaded, error) &&
               take_sample(quality->config, &loaded, &events, error) &&
@@ -99,6 +70,43 @@ static bool estimate(Quality *quality, Study *study, Error *error) {
     return ok || FAIL_IN(error, "%s", quality->name);
 }
 
+/* The watch sees only those that fire in many events. */
+static bool judge_hot_pixels(const Quality *quality, Error *error) {
+    const size_t count = quality->camera->n_masked - quality->config->n_masked;
+    const Batch *events = &quality->run.events;
+    Findings *findings = &quality->run.inspection->watch->findings;
+    note_good(findings, CHECK_hot_pixels);
+    return count == 0 ||
+           note_finding(findings, CHECK_hot_pixels, VERDICT_DOUBTFUL,
+                        (Span){events->entry[0], events->entry[events->count[EVENTS] - 1]},
+                        MEND_BY_UPDATE, error, "hot pixels are not masked: %zu", count);
+}
+
+static void report(Quality *quality) {
+    const RunQuality *run = &quality->run;
+    const Trends *trends = &run->inspection->trends;
+    FigureList *figures = &quality->figures;
+    report_verdicts(&run->inspection->watch->findings, figures);
+    figures_add(figures, (double)trends->n_events, "events");
+    figures_add(figures, bin_mean(whole_trend(&trends->hits)), "hits_per_event");
+    figures_add(figures, bin_mean(whole_trend(&trends->rings)), "rings_per_event");
+    figures_add(figures, run->n_listed / whole_trend(&trends->hits).sum, "share_of_hits_in_rings");
+    figures_add(figures, (double)quality->camera->n_masked - (double)quality->config->n_masked,
+                "unmasked_hot_pixels");
+    figures_add(figures, quality->config->map.columns > 0 ? run->dead_share : NAN,
+                "new_dead_share");
+    figures_add(figures, quality->accidental_rate, "accidental_ring_rate");
+    report_expectation(&quality->expected, "estimated", "efficiency", figures);
+    report_resolution(quality->config, &quality->resolution, figures);
+    for (size_t i = 0; i < quality->config->n_radiators; i++) {
+        const TrendBin whole = whole_trend(&trends->refractivity[i]);
+        const char *name = quality->config->radiators[i].name;
+        figures_add(figures, bin_mean(whole), "radiator_%s_refractivity", name);
+        figures_add(figures, whole.count > 0 ? bin_error(&trends->refractivity[i], whole) : NAN,
+                    "radiator_%s_refractivity_error", name);
+    }
+}
+
 bool quality_assess(Quality *quality, Finder *finder, Source *events, Source *results,
                     Error *error) {
     const Unit unit = finder_unit(finder, events->provenance.unit);
@@ -109,34 +117,28 @@ bool quality_assess(Quality *quality, Finder *finder, Source *events, Source *re
                       NAN,
                       NAN,
                       NAN};
-    Study *study = load(quality, finder, events, results, unit, error) &&
-                           (quality->config = memory_new(2, sizeof(Config), error))
+    if (!(quality->config = memory_new(2, sizeof(Config), error)))
+        return false;
+    *quality->config = finder->config;
+    config_convert(quality->config, unit);
+    quality->camera = quality->config + 1;
+    Study *study = run_quality_read(&quality->run, finder, quality->config, events, results, error)
                        ? study_open(finder, events, (ennring_tuning){.effort = 0.5}, error)
                        : NULL;
     if (!study)
         return false;
-    *quality->config = study->config;
-    quality->camera = quality->config + 1;
     const bool ok = estimate(quality, study, error);
     study_close(study);
-    const double n_events = (double)quality->events.count[EVENTS];
-    FigureList *figures = &quality->figures;
-    figures_add(figures, n_events, "events");
-    figures_add(figures, (double)quality->events.count[HITS] / n_events, "hits_per_event");
-    figures_add(figures, (double)quality->results.count[RINGS] / n_events, "rings_per_event");
-    figures_add(figures,
-                (double)quality->results.count[MEMBERS] / (double)quality->events.count[HITS],
-                "share_of_hits_in_rings");
-    figures_add(figures, (double)quality->camera->n_masked - (double)quality->config->n_masked,
-                "unmasked_hot_pixels");
-    figures_add(figures, quality->accidental_rate, "accidental_ring_rate");
-    report_expectation(&quality->expected, "estimated", "efficiency", figures);
-    return ok;
+    if (!ok || !judge_hot_pixels(quality, error) ||
+        !measure_resolution(quality->config, &quality->run.events, &quality->run.results,
+                            &quality->resolution, error))
+        return false;
+    report(quality);
+    return true;
 }
 
 void quality_free(Quality *quality) {
-    batch_free(&quality->events);
-    batch_free(&quality->results);
+    run_quality_free(&quality->run);
     free(quality->config);
     evaluation_free(&quality->simulated);
 }

@@ -3,17 +3,20 @@
 #define ENNRING_TUNE_QUALITY_H
 
 #include "core/tune/expectation.h"
+#include "core/tune/resolution.h"
+#include "core/tune/run_quality.h"
 
 /* Zero it at first; after a failure too, it is ended by quality_free, which leaves the figures. */
 typedef struct {
     const char *name;
-    Batch events, results; /* the first few million hits, and their rings */
-    Config *config;        /* in the unit of the events */
+    RunQuality run;
+    Config *config; /* in the unit of the events */
     Config *camera; /* as measured: its map, and its mask with the hot pixels that `config` lacks
                        last */
     double pitch, accidental_rate;
     Evaluation simulated; /* on a toy that imitates the events */
     Expectation expected;
+    Resolution resolution;
     FigureList figures;
 } Quality;
 

@@ -3,15 +3,11 @@
 #include "core/tune/radiators.h"
 
 #include "core/base/listener.h"
-#include "core/run/track_watch.h"
-#include "core/tune/classes.h"
-#include "core/tune/optics_fit.h"
+#include "core/run/watch/tracks.h"
+#include "core/tune/matches.h"
 #include "core/tune/warp_fit.h"
 
-#include <gsl/gsl_pow_int.h>
 #include <stdlib.h>
-
-enum { FEWEST_MATCHES = 30 };
 
 /* Momenta are in MeV/c if each ring gains so much in index_merit by that. */
 #define MEV_GAIN 0.3
@@ -19,144 +15,10 @@ enum { FEWEST_MATCHES = 30 };
 /* A smaller change in the radius is not worth a word. */
 #define LEAST_CHANGE 0.005
 
-/* A track and a ring near it. */
-typedef struct {
-    double dx, dy, r, momentum;
-} Pair;
-typedef ARRAY(Pair) Pairs;
-
-typedef struct {
-    double x, y, spread, count;
-} Peak;
-
-/* A ring that is too large for all radiators may be any one's. */
-static bool may_be_of(const Config *config, const Radiator *own, const Radiator *all, double r) {
-    const Radiator *likeliest = radiator_of_radius(all, config->n_radiators, r);
-    return !likeliest || likeliest == own;
-}
-
-static bool list_pairs(const Config *config, const Batch *events, const Radiator *own,
-                       const Radiator *all, double reach, Pairs *pairs, Error *error) {
-    pairs->count = 0;
-    const bool has_times = (events->parts & PART_TIMES) && (events->parts & PART_TRACK_TIMES);
-    bool ok = true;
-    for (size_t event = 0; event < events->count[EVENTS]; event++) {
-        for (int64_t track = events->track_offsets[event]; track < events->track_offsets[event + 1];
-             track++) {
-            for (int64_t ring = events->ring_offsets[event];
-                 ok && ring < events->ring_offsets[event + 1]; ring++) {
-                const Pair pair = {events->ring_x[ring] - events->track_x[track],
-                                   events->ring_y[ring] - events->track_y[track],
-                                   corrected_radius(config, events, (size_t)ring),
-                                   events->momentum[track]};
-                if (pair.dx * pair.dx + pair.dy * pair.dy < reach * reach && pair.momentum > 0 &&
-                    may_be_of(config, own, all, pair.r) &&
-                    (!has_times || fabs(events->ring_t[ring] - events->track_t[track]) <
-                                       config->finder.time_window / 2))
-                    ok = ARRAY_PUSH(*pairs, pair, error);
-            }
-        }
-    }
-    return ok;
-}
-
-/* The pair with the most others within `near` of it. */
-static Peak densest_place(const Pairs *pairs, double near) {
-    enum { PROBES = 400 };
-    Peak peak = {.spread = near};
-    for (size_t probe = 0; probe < pairs->count; probe += 1 + pairs->count / PROBES) {
-        const Pair *own = &pairs->items[probe];
-        double count = 0;
-        for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++)
-            count += pow(pair->dx - own->dx, 2) + pow(pair->dy - own->dy, 2) < near * near;
-        if (count > peak.count)
-            peak = (Peak){own->dx, own->dy, near, count};
-    }
-    return peak;
-}
-
-/* A Gaussian over a flat background. */
-static Peak fit_peak(const Pairs *pairs, double reach, double width) {
-    Peak peak = densest_place(pairs, 2 * width);
-    for (int turn = 0; turn < 60 && peak.count > 0; turn++) {
-        const double flat = fmax((double)pairs->count - peak.count, 1) / (reach * reach);
-        const double variance = peak.spread * peak.spread;
-        Peak sum = {.count = 1e-9};
-        for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-            const double square = pow(pair->dx - peak.x, 2) + pow(pair->dy - peak.y, 2);
-            const double light = peak.count / (2 * variance) * exp(-square / (2 * variance));
-            const double share = light / (light + flat);
-            sum = (Peak){sum.x + share * pair->dx, sum.y + share * pair->dy,
-                         sum.spread + share * square / 2, sum.count + share};
-        }
-        peak = (Peak){sum.x / sum.count, sum.y / sum.count,
-                      fmax(sqrt(sum.spread / sum.count), 0.1 * width), sum.count};
-    }
-    return peak;
-}
-
-/* How well the rings' radii lie on the bands of the species. */
-static double index_merit(const Pairs *pairs, const Radiator *radiator, double momentum_unit) {
-    double merit = 0;
-    for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        const double tolerance = fmax(0.6 * radiator->width, 0.015 * pair->r);
-        double sum = 0.01;
-        for (const Species *species = ALL_SPECIES; species < ALL_SPECIES + N_SPECIES; species++) {
-            const double pull =
-                (cone_of(radiator, species->mass, momentum_unit * pair->momentum).r - pair->r) /
-                tolerance;
-            sum += species->share / gsl_pow_4(1 + pull * pull / 8);
-        }
-        merit += log(sum);
-    }
-    return merit;
-}
-
-/* n - 1 is tried within a factor of 2, and the radius of the fastest particles within one of 1.6.
- * Of equal merits, the one nearest to the given keys wins. */
-static Radiator scan_radiator(const Study *study, const Pairs *pairs, const Radiator *given) {
-    enum { INDEX_STEPS = 7, SIZE_STEPS = 30 };
-    const bool holds_index = is_radiator_key_fixed(study, given, "refractive_index");
-    const bool holds_length = is_radiator_key_fixed(study, given, "focal_length");
-    Radiator best = *given;
-    double most = -INFINITY;
-    for (int index = -INDEX_STEPS; index <= INDEX_STEPS; index++) {
-        for (int size = -SIZE_STEPS; size <= SIZE_STEPS; size++) {
-            const double moves[2] = {
-                holds_index    ? 0
-                : holds_length ? 0.024 * size
-                               : 0.1 * index,
-                holds_length ? 0 : 0.016 * size - (holds_index ? 0 : 0.05 * index)};
-            if (index != 0 && (holds_index || holds_length))
-                break;
-            Radiator trial = *given;
-            trial.refractive_index = fmin(1 + (given->refractive_index - 1) * exp(moves[0]), 3);
-            trial.focal_length *= exp(moves[1]);
-            const double merit =
-                index_merit(pairs, &trial, 1) -
-                (pow(moves[0], 2) + pow(moves[1], 2)) / (2 * GIVEN_ERROR * GIVEN_ERROR);
-            if (merit > most)
-                most = merit, best = trial;
-        }
-    }
-    return best;
-}
-
-/* The class of its largest rings. */
-static RingClass nearest_class(const Config *config, const Radiator *radiator) {
-    const double r = cone_of(radiator, 0, 1).r;
-    RingClass best = config_class(config, 0);
-    for (size_t i = 1; i < config->n_classes; i++) {
-        const RingClass own = config_class(config, i);
-        best = fabs(log(own.nominal_radius / r)) < fabs(log(best.nominal_radius / r)) ? own : best;
-    }
-    return best;
-}
-
 /* `distortion` is in widths. */
 static void start_radiator(Config *config, Radiator *radiator, Peak peak, double distortion) {
     const double r = cone_of(radiator, 0, 1).r;
-    const RingClass best = nearest_class(config, radiator);
+    const RingClass best = config_class(config, nearest_class(config, radiator));
     radiator->width = best.spread * config->finder.hit_sigma;
     radiator->photons = fmax(best.photons, 5);
     radiator->track_error = 0.8 * peak.spread;
@@ -164,6 +26,23 @@ static void start_radiator(Config *config, Radiator *radiator, Peak peak, double
     radiator->width_slope = radiator->scattering = radiator->track_scattering = 0;
     radiator->offset_x = peak.x;
     radiator->offset_y = peak.y;
+}
+
+#define REPORT(key) figures_add(figures, radiator->key, "radiator_%s_" #key, radiator->name)
+
+void report_conditions(const Config *config, size_t index, const RadiatorFindings *findings,
+                       FigureList *figures) {
+    const Radiator *radiator = &config->radiators[index];
+    const char *name = radiator->name;
+    const size_t n_patches = config->optics[index].n_patches;
+    figures_add(figures, radiator->refractive_index - 1, "radiator_%s_refractivity", name);
+    figures_add(figures, findings->index_error * (radiator->refractive_index - 1),
+                "radiator_%s_refractivity_error", name);
+    REPORT(offset_x), REPORT(offset_y);
+    for (size_t i = 0; n_patches > 1 && i < n_patches; i++) {
+        figures_add(figures, findings->offsets[i].x, "radiator_%s_patch_%zu_offset_x", name, i);
+        figures_add(figures, findings->offsets[i].y, "radiator_%s_patch_%zu_offset_y", name, i);
+    }
 }
 
 static void report_patches(const Config *config, size_t index, const RadiatorFindings *findings,
@@ -176,11 +55,9 @@ static void report_patches(const Config *config, size_t index, const RadiatorFin
     for (size_t i = 0; chart->n_patches > 1 && i < chart->n_patches; i++) {
         const Patch *patch = &chart->patches[i];
         const Point offset = findings->offsets[i];
-        figures_add(figures, offset.x, "radiator_%s_patch_%zu_offset_x", name, i);
-        figures_add(figures, offset.y, "radiator_%s_patch_%zu_offset_y", name, i);
         warn("radiator.%s: for x from %.4g to %.4g and y from %.4g to %.4g, the rings are offset "
-             "from the "
-             "tracks by %.3g %s in x and %.3g in y; patch %zu of the maps makes up for that",
+             "from the tracks by %.3g %s in x and %.3g in y; patch %zu of the maps makes up for "
+             "that",
              name, patch->low[0], patch->high[0], patch->low[1], patch->high[1], offset.x,
              unit_symbol(config->length_unit), offset.y, i);
     }
@@ -194,15 +71,13 @@ static void report_constants(const Study *study, const Radiator *given, const Ra
     const double length_change = fabs(log(radiator->focal_length / given->focal_length));
     if (isnan(findings->index_error) && !is_radiator_key_fixed(study, given, "refractive_index"))
         warn("radiator.%s: too few tracks are slow enough to tell the index from the focal length, "
-             "so "
-             "refractive_index is held at %.8g, and focal_length fitted as %.4g %s. That holds "
+             "so refractive_index is held at %.8g, and focal_length fitted as %.4g %s. That holds "
              "only near the momenta that were seen",
              given->name, radiator->refractive_index, radiator->focal_length, unit);
     else if (fmax(index_change / 2, length_change) >
              LEAST_CHANGE + 1.5 * fmax(findings->index_error, 0))
         warn("radiator.%s: the rings fit refractive_index = %.8g and focal_length = %.4g %s, which "
-             "take "
-             "the place of %.8g and %.4g",
+             "take the place of %.8g and %.4g",
              given->name, radiator->refractive_index, radiator->focal_length, unit,
              given->refractive_index, given->focal_length);
 }
@@ -212,12 +87,8 @@ static void report_radiator(const Study *study, size_t index, const Radiator *gi
     const Config *config = &study->config;
     const Radiator *radiator = &config->radiators[index];
     const char *name = radiator->name;
-#define REPORT(key) figures_add(figures, radiator->key, "radiator_%s_" #key, name)
-    REPORT(photons), REPORT(width), REPORT(track_error), REPORT(radius_error), REPORT(offset_x),
-        REPORT(offset_y), REPORT(focal_length);
-    figures_add(figures, radiator->refractive_index - 1, "radiator_%s_refractivity", name);
-    figures_add(figures, findings->index_error * (radiator->refractive_index - 1),
-                "radiator_%s_refractivity_error", name);
+    REPORT(photons), REPORT(width), REPORT(track_error), REPORT(radius_error), REPORT(focal_length);
+    report_conditions(config, index, findings, figures);
     if (findings->rings < FEWEST_MATCHES)
         warn("radiator.%s: hardly any track has light that fits it, so its keys are guesses", name);
     else
@@ -251,26 +122,9 @@ static void adopt_tracks(Config *config, const Batch *events, const OpticsFindin
         config->classes[i].rings *= fmax(1 - tracked / rings, 0);
 }
 
-/* Keeps the pairs of one radiator that lie in their peak, and none if there is no clear peak. */
-static Peak keep_matches(Pairs *pairs, double reach, double width) {
-    enum { MOST_PAIRS = 1500 };
-    const Peak peak = fit_peak(pairs, reach, width);
-    /* By chance, so many pairs would lie within twice the spread. */
-    const double chance = (double)pairs->count * pow(2 * peak.spread / reach, 2);
-    const bool is_clear = peak.count > FEWEST_MATCHES + 5 * sqrt(chance) && peak.spread < reach / 4;
-    size_t kept = 0;
-    for (size_t i = 0; is_clear && i < pairs->count && kept < MOST_PAIRS; i++)
-        if (hypot(pairs->items[i].dx - peak.x, pairs->items[i].dy - peak.y) < 2.5 * peak.spread)
-            pairs->items[kept++] = pairs->items[i];
-    pairs->count = kept;
-    return peak;
-}
-
 /* A radiator with no rings to match its tracks starts from those of another. */
-static bool start_radiators(Study *study, const Batch *events, const Radiator *given,
-                            bool *is_matched, Error *error) {
+static bool start_radiators(Study *study, const Batch *events, bool *is_matched, Error *error) {
     Config *config = &study->config;
-    const double width = config->finder.hit_sigma;
     const double distortion = warp_strength(config, events);
     Pairs pairs = {0};
     bool is_started[MOST_RADIATORS] = {false};
@@ -279,15 +133,20 @@ static bool start_radiators(Study *study, const Batch *events, const Radiator *g
     bool ok = true;
     for (size_t i = 0; ok && i < config->n_radiators; i++) {
         Radiator *radiator = &config->radiators[i];
-        const double reach = fmax(nearest_class(config, radiator).nominal_radius, 20 * width);
-        ok = list_pairs(config, events, &given[i], given, reach, &pairs, error);
-        const Peak peak = keep_matches(&pairs, reach, width);
-        if (pairs.count == 0)
+        const Point before = {radiator->offset_x, radiator->offset_y};
+        Peak peak;
+        radiator->offset_x = radiator->offset_y = 0;
+        config->optics[i] = (Chart){0};
+        ok = match_rings(config, i, events, &pairs, &peak, error);
+        radiator->offset_x = before.x, radiator->offset_y = before.y;
+        if (!peak.is_clear)
             continue;
         known = peak, is_started[i] = *is_matched = true;
         start_radiator(config, radiator, peak, distortion);
         const double in_mev = index_merit(&pairs, radiator, 1e-3);
-        *radiator = scan_radiator(study, &pairs, radiator);
+        *radiator = scan_radiator(&pairs, radiator,
+                                  is_radiator_key_fixed(study, radiator, "refractive_index"),
+                                  is_radiator_key_fixed(study, radiator, "focal_length"));
         gain_in_mev += (in_mev - index_merit(&pairs, radiator, 1)) / (double)pairs.count;
     }
     for (size_t i = 0; *is_matched && i < config->n_radiators; i++)
@@ -321,31 +180,27 @@ static bool measure(Study *study, Batch *events, const Radiator *given, FigureLi
 }
 
 bool check_momenta(const Config *config, const Batch *events, Error *error) {
-    int64_t n_huge = 0;
+    size_t n_huge = 0;
     for (size_t track = 0; track < events->count[TRACKS]; track++)
         n_huge += events->momentum[track] > HUGE_MOMENTUM;
-    return config->n_radiators == 0 || judge_momenta(n_huge, (int64_t)events->count[TRACKS], error);
+    return config->n_radiators == 0 || events->count[TRACKS] < FEWEST_MOMENTA ||
+           2 * n_huge <= events->count[TRACKS] ||
+           FAIL_FILE(error, "most momenta are over %d, " ADVICE_ON_MEV, HUGE_MOMENTUM);
 }
 
 bool measure_radiators(Study *study, const Batch *events, FigureList *figures, Error *error) {
     Config *config = &study->config;
-    Worker *worker = study->finder->workers.items;
     if (events->count[TRACKS] > 0 && config->n_radiators == 0)
         warn_of_radiators(config, "the sample");
     if (events->count[TRACKS] == 0 || config->n_radiators == 0)
         return true;
-    study->finder->config = *config;
-    study->finder->detector.unit = UNIT_UNKNOWN;
-    finder_prepare(study->finder, config->length_unit);
     Radiator given[MOST_RADIATORS];
     memcpy(given, config->radiators, sizeof given);
     bool is_matched = false;
-    bool ok = batch_reset(&worker->batch, events->parts, error) &&
-              batch_append(&worker->batch, events, 0, events->count[EVENTS], error) &&
-              finder_find(study->finder, worker, error) &&
-              start_radiators(study, &worker->batch, given, &is_matched, error);
+    Batch *found = find_tracked(study, events, error);
+    bool ok = found && start_radiators(study, found, &is_matched, error);
     if (ok && is_matched)
-        ok = measure(study, &worker->batch, given, figures, error);
+        ok = measure(study, found, given, figures, error);
     else if (ok)
         warn("the radiators are not measured: too few rings lie at any one offset from the tracks, "
              "which may be of other events, in another frame, or shifted in time");

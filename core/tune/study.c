@@ -107,13 +107,17 @@ double work_left(const Study *study) {
     return 0.7 * speed * fmax(study->options.seconds - (seconds_now() - study->start), 0);
 }
 
+void use_config(Study *study, const Config *config) {
+    study->finder->config = *config;
+    study->finder->detector.unit = UNIT_UNKNOWN;
+}
+
 bool find_above(Study *study, const Config *config, double cut, const Batch *events, Batch *results,
                 Error *error) {
     Finder *finder = study->finder;
     const double start = seconds_now();
-    finder->config = *config;
+    use_config(study, config);
     finder->config.finder.min_score = cut;
-    finder->detector.unit = UNIT_UNKNOWN;
     if (!config_check(&finder->config, error) ||
         !pipeline_find(finder, events, config->length_unit, results, error))
         return false;

@@ -50,6 +50,9 @@ double estimated_cost(const Study *study, const Config *config);
 double work_left(const Study *study);
 MUST_USE bool count_neighbours(Study *study, const Batch *events, Error *error);
 
+/* Gives the finder a copy of it. */
+void use_config(Study *study, const Config *config);
+
 /* The results have PART_FEATURES. */
 MUST_USE bool find_with(Study *study, const Config *config, const Batch *events, Batch *results,
                         Error *error);

@@ -8,6 +8,8 @@
 #include "core/tune/imitation.h"
 #include "core/tune/judge.h"
 #include "core/tune/light.h"
+#include "core/tune/matches.h"
+#include "core/tune/measure.h"
 #include "core/tune/radiators.h"
 #include "core/tune/sample.h"
 #include "core/tune/search.h"
@@ -38,7 +40,7 @@ static double simulated_events(const Study *study) {
 }
 
 static bool simulate_sample(Study *study, Samples *samples, int first_turn, Error *error) {
-enum { TURNS = 5 };
+    enum { TURNS = 5 };
     return match_simulation(study, &study->config, &samples->studied, first_turn, TURNS, error) &&
            simulate_events(study, &study->config, (size_t)simulated_events(study),
                            &samples->simulated, error);
@@ -164,14 +166,9 @@ static bool start_config(Study *study, Error *error) {
 }
 
 static bool load_samples(Study *study, Source *source, Samples *samples, Error *error) {
-    enum { MOST_TRACKS = 8000 };
     Batch events = {0};
     bool ok = load_events(source, &events, error);
-    if (ok && (events.parts & PART_TRACKS))
-        ok = batch_reset(&samples->tracked, events.parts & ~TRUTH_PARTS, error) &&
-             batch_append(&samples->tracked, &events, 0,
-                          events_that_fit(events.track_offsets, events.count[EVENTS], MOST_TRACKS),
-                          error);
+    ok = ok && take_tracked(&events, &samples->tracked, error);
     ok = ok && check_momenta(&study->config, &samples->tracked, error);
     samples->has_times = source->parts & PART_TIMES;
     ok = ok &&
@@ -194,7 +191,9 @@ bool tune(Study *study, Source *source, FigureList *figures, Error *error) {
             samples.all.count[EVENTS], samples.all.count[HITS], FEWEST_EVENTS, FEWEST_HITS);
     ok = ok && measure_camera(study, &samples.all, error) &&
          measure_light(study, &samples.all, error) && set_aside(&samples, error) &&
-         set_search(study, &samples, error) && set_score(study, &samples, error);
+         set_search(study, &samples, error) && set_score(study, &samples, error) &&
+         measure_loose_hits(study, &samples.all, &study->config.finder.loose_hits, error) &&
+         keep_settings(study, &study->config, error);
     if (ok)
         report_detector(study, &samples, figures);
     if (!samples.has_labels)

@@ -36,13 +36,9 @@ static double share_in_peak(Peak peak, double log_r) {
     return light / (light + (1 - peak.share) / FLAT_RANGE);
 }
 
-/* It starts from the shortest range that holds a third of the values, which it sorts. */
 static Peak fit_peak(Numbers *values) {
-    Peak peak = {quantile(values, 0.5), FLAT_RANGE, 0.5};
-    for (size_t first = 0, last = values->count / 3; last < values->count; first++, last++)
-        if (values->items[last] - values->items[first] < peak.spread)
-            peak = (Peak){(values->items[first] + values->items[last]) / 2,
-                          values->items[last] - values->items[first], peak.share};
+    const Interval densest = densest_third(values);
+    Peak peak = {(densest.low + densest.high) / 2, densest.high - densest.low, 0.5};
     for (int turn = 0; turn < 20; turn++) {
         double sums[3] = {1e-9, 0, 0};
         peak.spread = fmax(peak.spread, LEAST_PEAK_SPREAD);

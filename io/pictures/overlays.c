@@ -56,7 +56,8 @@ void draw_camera(const Frame *frame, const Display *display) {
         for (size_t row = 0; row < map->rows[LAYER_LIVE]; row++) {
             const char *cells = map->cells[LAYER_LIVE] + row * map->columns;
             for (size_t first = 0, end = 0; first < map->columns; first = ++end) {
-                while (end < map->columns && cells[end] > '0')
+                while (end < map->columns && cells[end] > '0' &&
+                       !has_died(map, row * map->columns + end))
                     end++;
                 if (end > first)
                     draw_box(frame, map->map_x + (double)first * map->map_cell,

@@ -1,45 +1,91 @@
 #include "io/pictures/quality_report.h"
 
+#include "core/base/words.h"
 #include "io/pictures/display.h"
 #include "io/pictures/maps.h"
 #include "io/pictures/optics_report.h"
 #include "io/pictures/particle_report.h"
+#include "io/pictures/run_report.h"
 
 #include "kernels/score.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { SHOWN_EVENTS = 4, SHOWN_PIXELS = 24 };
 
+/* The verdicts have a table of their own, and an error stands beside its figure. */
 static void write_figures(FILE *stream, const FigureList *figures) {
-    fputs("<div><table>\n", stream);
+    begin_section(stream, "Figures", "Lengths are in the unit of the hits, and angles in rad.");
+    fputs("<table>", stream);
     for (const NamedFigure *figure = figures->list.items;
          figure < figures->list.items + figures->list.count; figure++) {
-        fputs("<tr><th>", stream);
+        if (starts_with(figure->name, "verdict") || isnan(figure->value))
+            continue;
+        if (has_suffix(figure->name, "_error")) {
+            fprintf(stream, " ± %.2g", figure->value);
+            continue;
+        }
+        fputs("\n<tr><th>", stream);
         for (const char *letter = figure->name; *letter; letter++)
             fputc(*letter == '_' ? ' ' : *letter, stream);
-        if (isnan(figure->value))
-            fputs("<td>not known\n", stream);
-        else if (strstr(figure->name, "_rate") || strstr(figure->name, "efficiency") ||
-                 strstr(figure->name, "share"))
-            fprintf(stream, "<td>%.1f%%\n", 100 * figure->value);
+        if (strstr(figure->name, "_rate") || strstr(figure->name, "efficiency") ||
+            strstr(figure->name, "share"))
+            fprintf(stream, "<td>%.1f%%", 100 * figure->value);
         else
-            fprintf(stream, "<td>%.5g\n", figure->value);
+            fprintf(stream, "<td>%.5g", figure->value);
     }
-    fputs("</table>\n", stream);
+    fputs("\n</table>\n", stream);
+}
+
+static void draw_dead_cells(const Frame *frame, const Quality *quality) {
+    const Map *map = &quality->config->map;
+    const double side = frame_x(frame, map->map_cell) - frame_x(frame, 0);
+    for (size_t row = 0, cell = 0; row < map->rows[LAYER_LIVE]; row++)
+        for (size_t column = 0; column < map->columns; column++, cell++)
+            if (quality->run.is_dead[cell] || has_died(map, cell))
+                fprintf(frame->stream,
+                        "<rect class=\"dead\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
+                        "fill=\"%s\" opacity=\"0.5\"/>\n",
+                        frame_x(frame, map->map_x + (double)column * map->map_cell),
+                        frame_y(frame, map->map_y + (double)(row + 1) * map->map_cell), side, side,
+                        has_died(map, cell) ? "#777" : "#e4003a");
+}
+
+static void write_dead_areas(FILE *stream, const RunQuality *run) {
+    for (const DeadArea *area = run->dead_areas; area < run->dead_areas + run->n_dead_areas; area++)
+        fprintf(stream, "%s<tr><td>%.4g to %.4g<td>%.4g to %.4g<td>%.1f%%<td>%" PRId64 "\n",
+                area > run->dead_areas
+                    ? ""
+                    : "<table><tr><th>Dead area: x<th>y<th>Of the camera<th>From event\n",
+                area->low[0], area->high[0], area->low[1], area->high[1], 100 * area->share,
+                area->since);
+    fputs(run->n_dead_areas > 0 ? "</table>\n" : "", stream);
+}
+
+/* The box of the hits, and of the areas that have lost theirs. */
+static Range camera_range(const Quality *quality, size_t axis) {
+    const ToyKeys *camera = &quality->camera->toy;
+    Range range = axis ? (Range){camera->camera_min_y, camera->camera_max_y}
+                       : (Range){camera->camera_min_x, camera->camera_max_x};
+    for (size_t i = 0; i < quality->run.n_dead_areas; i++)
+        range_widen(&range, quality->run.dead_areas[i].low[axis]),
+            range_widen(&range, quality->run.dead_areas[i].high[axis]);
+    return range;
 }
 
 static void write_camera(FILE *stream, const Quality *quality, const char *unit) {
     const Config *camera = quality->camera;
-    const Range x = {camera->toy.camera_min_x, camera->toy.camera_max_x};
-    const Range y = {camera->toy.camera_min_y, camera->toy.camera_max_y};
-    const Batch *events = &quality->events;
-    const Batch *results = &quality->results;
+    const Range x = camera_range(quality, 0);
+    const Range y = camera_range(quality, 1);
+    const Batch *events = &quality->run.events;
+    const Batch *results = &quality->run.results;
     begin_section(stream, "Camera",
-                  "Red circles are hot pixels that the configuration does not "
-                  "mask, and grey ones those that it does.");
+                  "Circles are hot pixels, and shaded cells are dead. They are red if the "
+                  "configuration does not know of them, and grey if it does.");
     Frame frame = begin_map(stream, FLOATS(events->x, events->count[HITS]),
                             FLOATS(events->y, events->count[HITS]), x, y, quality->pitch, unit);
+    draw_dead_cells(&frame, quality);
     for (size_t i = 0; i < camera->n_masked; i++)
         fprintf(stream,
                 "<circle class=\"hot\" cx=\"%.1f\" cy=\"%.1f\" r=\"6\" fill=\"none\" "
@@ -50,6 +96,7 @@ static void write_camera(FILE *stream, const Quality *quality, const char *unit)
     frame = begin_map(stream, FLOATS(results->ring_x, results->count[RINGS]),
                       FLOATS(results->ring_y, results->count[RINGS]), x, y, 0, unit);
     end_plot(&frame, "Centres of rings");
+    write_dead_areas(stream, &quality->run);
     for (size_t i = quality->config->n_masked, shown = 0;
          i < camera->n_masked && shown < SHOWN_PIXELS; i++)
         fprintf(stream, "%s<tr><td>%.6g<td>%.6g<td>%.1f%%\n",
@@ -67,11 +114,10 @@ static Range range_of_counts(Values values) {
 }
 
 static void write_rings(FILE *stream, const Quality *quality, const char *unit, float *scratch) {
-    const Batch *results = &quality->results;
+    const Batch *results = &quality->run.results;
     const size_t count = results->count[RINGS];
     begin_section(stream, "Rings",
-                  "A peak at an end of the radii means that their range is too narrow. The "
-                  "residuals should be centred on 0.");
+                  "A peak at an end of the radii means that their range is too narrow.");
     plot_histogram(stream, FLOATS(results->ring_r, count),
                    range_padded(range_of(FLOATS(results->ring_r, count)), 0.05), "radius", unit,
                    "rings");
@@ -90,18 +136,6 @@ static void write_rings(FILE *stream, const Quality *quality, const char *unit, 
     plot_histogram(stream, FLOATS(scratch, results->count[EVENTS]),
                    range_of_counts(FLOATS(scratch, results->count[EVENTS])), "rings of an event",
                    NULL, "events");
-    for (size_t event = 0; event < results->count[EVENTS]; event++) {
-        const ENNInput hits = batch_event_hits(&quality->events, event);
-        for (int64_t ring = results->ring_offsets[event]; ring < results->ring_offsets[event + 1];
-             ring++)
-            for (int64_t i = results->member_offsets[ring]; i < results->member_offsets[ring + 1];
-                 i++)
-                scratch[i] = hypotf(hits.x[results->member[i]] - results->ring_x[ring],
-                                    hits.y[results->member[i]] - results->ring_y[ring]) -
-                             results->ring_r[ring];
-    }
-    plot_histogram(stream, FLOATS(scratch, results->count[MEMBERS]), (Range){0, 0},
-                   "a hit's residual", unit, "hits");
 }
 
 static void write_estimates(FILE *stream, const Quality *quality) {
@@ -144,12 +178,12 @@ static float doubt_of(const Batch *results, size_t event) {
 }
 
 static bool write_events(FILE *stream, const Quality *quality, float *doubt, Error *error) {
-    const size_t count = quality->results.count[EVENTS];
+    const size_t count = quality->run.results.count[EVENTS];
     begin_section(
         stream, "The most doubtful events",
         "Those with the most rings of low score, for their size. Paler rings are more doubtful.");
     for (size_t event = 0; event < count; event++)
-        doubt[event] = doubt_of(&quality->results, event);
+        doubt[event] = doubt_of(&quality->run.results, event);
     for (size_t shown = 0; shown < LESSER(SHOWN_EVENTS, count); shown++) {
         size_t worst = 0;
         for (size_t event = 1; event < count; event++)
@@ -157,8 +191,8 @@ static bool write_events(FILE *stream, const Quality *quality, float *doubt, Err
         doubt[worst] = -1;
         const Display display = {quality->name,
                                  quality->config->length_unit,
-                                 {&quality->events, worst},
-                                 {&quality->results, worst},
+                                 {&quality->run.events, worst},
+                                 {&quality->run.results, worst},
                                  .config = quality->config};
         fputs("<figure style=\"max-width:49%\">", stream);
         if (!write_display(stream, &display, error))
@@ -170,25 +204,25 @@ static bool write_events(FILE *stream, const Quality *quality, float *doubt, Err
 
 bool write_quality_report(FILE *stream, const Quality *quality, Error *error) {
     const char *unit = unit_symbol(quality->config->length_unit);
-    const size_t *count = quality->results.count;
-    float *scratch =
-        memory_new(count[EVENTS] + count[RINGS] + count[MEMBERS], sizeof *scratch, error);
+    const size_t *count = quality->run.results.count;
+    float *scratch = memory_new(count[EVENTS] + count[RINGS], sizeof *scratch, error);
     if (!scratch)
         return false;
     begin_page(stream, "Ring quality");
     fputs("<p><code>", stream);
     print_escaped(stream, quality->name);
     fputs("</code>, judged without truth.</p>\n", stream);
-    write_figures(stream, &quality->figures);
+    write_verdicts(stream, quality);
+    write_trends(stream, quality);
     write_camera(stream, quality, unit);
+    write_resolution(stream, quality);
+    write_figures(stream, &quality->figures);
     write_rings(stream, quality, unit, scratch);
     write_estimates(stream, quality);
-    if (quality->results.parts & PART_PID)
-        write_angles(stream, &quality->results, quality->config);
-    const ToyKeys *camera = &quality->camera->toy;
-    const bool ok = write_optics(stream, &quality->results, quality->config,
-                                 (Range){camera->camera_min_x, camera->camera_max_x},
-                                 (Range){camera->camera_min_y, camera->camera_max_y}, error) &&
+    if (quality->run.results.parts & PART_PID)
+        write_angles(stream, &quality->run.results, quality->config);
+    const bool ok = write_optics(stream, &quality->run.results, quality->config,
+                                 camera_range(quality, 0), camera_range(quality, 1), error) &&
                     write_events(stream, quality, scratch, error);
     fputs("</div></html>\n", stream);
     free(scratch);

@@ -10,6 +10,7 @@ from ._analysis import Report, compare, evaluate, qa, simulate, tune
 from ._batch import Event, Events, Rings
 from ._calls import (
     ArgumentError,
+    ConditionsError,
     ConfigError,
     DeviceError,
     EnnringWarning,
@@ -27,6 +28,7 @@ from ._table import Table
 __version__: str = _lib.ennring_version().decode()
 __all__ = [
     "ArgumentError",
+    "ConditionsError",
     "Config",
     "ConfigError",
     "DeviceError",

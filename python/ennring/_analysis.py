@@ -63,6 +63,7 @@ def tune(
     effort: float = 1,
     seconds: float | None = None,
     fast: bool = False,
+    update: bool = False,
     seed: int = 1,
     device: str | int = "auto",
     cores: int | None = None,
@@ -73,8 +74,11 @@ def tune(
 
     Of `config` it takes the radiators and the mask. `keys` stay as given, with lengths in the unit
     of the events: `radiator={"gas": {"refractive_index": 1.0005, "focal_length": 4300}}`.
+    With `update` it keeps all of `config`, and measures only what changes from run to run.
     The result's `measured` has what was measured and is expected.
     """
+    if update and config is None:
+        raise ArgumentError("update needs the config that it is to update")
     unit = {"length_unit": keys["length_unit"]} if "length_unit" in keys else {}
     base = Config.parse("", **unit) if config is None else Config(config, **unit)
     settings = settings_of(keys)
@@ -87,6 +91,7 @@ def tune(
         seconds=seconds,
         seed=seed,
         fast=fast,
+        update=update,
     )
     reader = open_reader(events, c.EVENTS, "events")
     text, figures = Handle("text"), Handle("figures")

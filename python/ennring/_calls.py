@@ -41,6 +41,10 @@ class FileError(Error, OSError):
     """Events or results cannot be read or written, or do not serve."""
 
 
+class ConditionsError(Error, ValueError):
+    """The events contradict the configuration, so the results would be wrong."""
+
+
 class EnnringWarning(UserWarning):
     """The result may not be what you meant."""
 
@@ -51,6 +55,7 @@ KINDS: dict[int, type[Exception]] = {
     c.MEMORY_ERROR: MemoryError,
     c.FILE_ERROR: FileError,
     c.NO_SUB_DEVICES: DeviceError,
+    c.CONDITIONS_ERROR: ConditionsError,
 }
 
 

@@ -26,6 +26,7 @@ class Finder:
     length_unit: that of hits that name none; by default the configuration's.
     validate, ellipse: also fit each ring with a circle (or in every N-th event), or an ellipse.
     strict: a bad event is an error, and not only flagged.
+    lenient: events that contradict the configuration give a warning, and no ConditionsError.
 
     Threads that share a finder take turns. It can be sent to another process.
     """
@@ -42,6 +43,7 @@ class Finder:
         ellipse: bool = False,
         batch_size: int | None = None,
         strict: bool = False,
+        lenient: bool = False,
         **keys: Any,
     ) -> None:
         self._config = Config(config, **keys) if keys else as_config(config)
@@ -54,6 +56,7 @@ class Finder:
             "ellipse": ellipse,
             "batch_size": batch_size,
             "strict": strict,
+            "lenient": lenient,
         }
         self._open()
 

@@ -24,6 +24,7 @@ TEXTS = POINTER(c_char_p)
 WARN = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 PROGRESS = ctypes.CFUNCTYPE(c_int, c_void_p, c_double, c_int64)
 CONFIG_ERROR, DEVICE_ERROR, MEMORY_ERROR, FILE_ERROR, NO_SUB_DEVICES = range(2, 7)
+CONDITIONS_ERROR = 8
 ANY_CONTENT, EVENTS, EVENTS_WITHOUT_TRUTH, RESULTS = range(4)
 
 
@@ -85,7 +86,7 @@ Options = struct(
     (c_uint32, "cores sub_devices validate ellipse"),
     (c_void_p, "configuration"),
     (c_uint32, "validate_every batch_size strict timed"),
-    (c_uint64, "owns_process"),
+    (c_uint64, "owns_process lenient"),
 )
 Reading = struct(
     SIZE,
@@ -106,7 +107,7 @@ Tuning = struct(
     (TEXTS, "settings"),
     (c_size_t, "n_settings"),
     (c_double, "max_ghosts seconds effort"),
-    (c_uint64, "seed fast"),
+    (c_uint64, "seed fast update"),
 )
 Difference = struct((c_int64, "event source entry"), (c_char * 256, "text"))
 Comparison = struct(

@@ -45,7 +45,7 @@ static bool weigh_cells(Simulator *simulator, Error *error) {
     const size_t count = map->columns * map->rows[LAYER_LIVE];
     double *weights = memory_new(count, sizeof *weights, error);
     bool ok = weights;
-    for (Layer layer = 0; ok && simulator->keys->measured_events != 0 && layer < N_LAYERS;
+    for (Layer layer = 0; ok && simulator->keys->measured_events != 0 && layer < LAYER_DEAD;
          layer++) {
         for (size_t cell = 0; cell < count; cell++)
             weights[cell] = 1e-9 + (layer == LAYER_LIVE ? 1 : map_level(map->cells[layer][cell]));

@@ -59,10 +59,10 @@ static bool is_on_camera(const Detector *detector, double x, double y) {
 
 static bool has_possible_shape(const Batch *batch, size_t track) {
     return !(batch->parts & PART_TRACK_SHAPES) ||
-           (batch->track_scale[track] >= 1 / MOST_SCALE &&
-            batch->track_scale[track] <= MOST_SCALE &&
-            fabsf(batch->track_stretch_1[track]) <= MOST_STRETCH &&
-            fabsf(batch->track_stretch_2[track]) <= MOST_STRETCH);
+           (batch->track_scale[track] >= 1 / WILDEST_SCALE &&
+            batch->track_scale[track] <= WILDEST_SCALE &&
+            fabsf(batch->track_stretch_1[track]) <= WILDEST_STRETCH &&
+            fabsf(batch->track_stretch_2[track]) <= WILDEST_STRETCH);
 }
 
 static bool is_on_maps(const Detector *detector, const Batch *batch, size_t track) {
@@ -70,6 +70,29 @@ static bool is_on_maps(const Detector *detector, const Batch *batch, size_t trac
     for (size_t i = 0; !(batch->parts & PART_TRACK_SHAPES) && i < detector->n_radiators; i++)
         is &= chart_knows(&detector->optics[i],
                           (Point){batch->track_x[track], batch->track_y[track]});
+    return is;
+}
+
+/* It is if more than a quarter of the camera along its largest rings has died. */
+static bool is_over_dead_area(const Detector *detector, const Batch *batch, size_t track) {
+    bool is = false;
+    for (size_t i = 0; detector->has_dead_cells && i < detector->n_radiators; i++) {
+        const Radiator *radiator = &detector->radiators[i];
+        const Outline outline = outline_of_track(radiator, &detector->optics[i], batch, track);
+        const Stretch stretch = stretch_of(outline.shape);
+        int n_dead = 0;
+        int n_live = 0;
+        for (size_t point = 0; point < 2 * (size_t)N_BEARINGS; point++) {
+            const double r =
+                outline.shape.scale * cone_of(radiator, 0, 1).r * (point % 2 ? 1 : 0.8);
+            const Point way = stretched(stretch, BEARINGS[point / 2]);
+            const uint32_t cell = cell_at_place(
+                detector, (Point){outline.centre.x + r * way.x, outline.centre.y + r * way.y});
+            n_dead += detector->is_dead_cell[cell];
+            n_live += detector->map.cells[cell] > 0;
+        }
+        is |= 3 * n_dead > n_live;
+    }
     return is;
 }
 
@@ -82,6 +105,8 @@ static int32_t status_of(const Event *event, size_t index, size_t track) {
         !isfinite(spread + batch->track_x[track] + batch->track_y[track] +
                   (event->has_times ? batch->track_t[track] : 0)))
         return ENNRING_TRACK_NOT_FINITE;
+    if (is_over_dead_area(event->detector, batch, track))
+        return ENNRING_TRACK_OVER_DEAD_AREA;
     if (!is_on_camera(event->detector, batch->track_x[track], batch->track_y[track]))
         return ENNRING_TRACK_OFF_CAMERA;
     if (!is_on_maps(event->detector, batch, track))

@@ -66,6 +66,8 @@ typedef struct ennring_tuning {
     double effort;     /* without `seconds`: a factor on that effort */
     uint64_t seed;
     uint64_t fast; /* not 0: give up some rings for a faster search */
+    /* Not 0: keep the finder's configuration, and measure only what changes from run to run. */
+    uint64_t update;
 } ennring_tuning;
 
 /* Makes a configuration for a detector from its events, with or without truth. Of the finder's own

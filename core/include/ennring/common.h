@@ -27,7 +27,8 @@ enum {
     ENNRING_ERROR_MEMORY = 4,         /* the host or the device ran out of memory or threads */
     ENNRING_ERROR_FILE = 5,           /* a file cannot be read or written */
     ENNRING_ERROR_NO_SUB_DEVICES = 6, /* the driver cannot confine work to `cores` units */
-    ENNRING_ERROR_CANCELLED = 7       /* your listener asked to stop */
+    ENNRING_ERROR_CANCELLED = 7,      /* your listener asked to stop */
+    ENNRING_ERROR_CONDITIONS = 8      /* the events contradict the configuration */
 };
 
 /* An event's status. An event that is not good has no rings, and is no error. */
@@ -48,7 +49,8 @@ enum {
         2, /* its place, time, error or shape is not finite or not possible */
     ENNRING_TRACK_OFF_CAMERA = 3,
     ENNRING_TRACK_BAD_EVENT = 4,
-    ENNRING_TRACK_OFF_MAPS = 5 /* the optics were not measured at its place */
+    ENNRING_TRACK_OFF_MAPS = 5, /* the optics were not measured at its place */
+    ENNRING_TRACK_OVER_DEAD_AREA = 6
 };
 
 /* A fit's status. A fit that is not good has NaN for its values. */

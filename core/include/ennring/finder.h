@@ -26,10 +26,12 @@ typedef struct ennring_options {
     /* Not 0: no other finder of this process will use more cores. The driver then starts no more
      * threads than `cores`, which makes small calls faster and needs no sub-devices. */
     uint64_t owns_process;
+    uint64_t
+        lenient; /* not 0: events that contradict the configuration give a warning, and no error */
 } ennring_options;
 
 #define ENNRING_OPTIONS_INIT                                                                       \
-    { sizeof(ennring_options), NULL, NULL, 0, NULL, NULL, 0, 0, 0, 0, NULL, 0, 0, 0, 0, 0 }
+    { sizeof(ennring_options), NULL, NULL, 0, NULL, NULL, 0, 0, 0, 0, NULL, 0, 0, 0, 0, 0, 0 }
 
 /* Different finders may run in different threads. In the child of a fork, a finder that uses OpenCL
  * gives ENNRING_ERROR_DEVICE, and "auto" makes a reference finder, once the parent has started the
