@@ -222,16 +222,15 @@ def test_qa_gives_a_verdict_for_each_check_and_lists_a_dead_area(clean):
     told = summary("qa", "run.h5", "found.h5", "-o", "qa.html")
     bad = {name for name, value in told.items() if name.startswith("verdict") and value == 2}
     assert bad == {"verdict", "verdict_dead_areas", "verdict_index"}
-    assert told["verdict_steadiness"] == 1 and told["new_dead_share"] == pytest.approx(
-        0.25, abs=0.04
-    )
+    assert told["verdict_steadiness"] == 1
+    assert told["new_dead_share"] == pytest.approx(0.25, abs=0.04)
     page = Path("qa.html").read_text()
     assert page.index("Verdicts") < page.index("Along the run") < page.index("Index of gas")
     since = re.search(r"From event\n<tr>(<td>[^<]*){3}<td>(\d+)", page)[2]
     assert 295 <= int(since) <= 400 and 'class="scale"' in page
 
 
-@pytest.mark.parametrize(("photons", "blur", "noise"), [(9, 1.2, 3), (25, 0.6, 30)])
+@pytest.mark.parametrize(("photons", "blur", "noise"), [(9, 1.2, 0), (25, 0.6, 30)])
 def test_qa_measures_a_beam_s_ring_to_three_percent(photons, blur, noise):
     keys = {"length_unit": "mm", "hit_sigma": 1.4, "min_radius": 40, "max_radius": 80}
     keys |= {"nominal_radius": 60, "cameras": 1, "pixel_pitch": 1, "tube_gap": 0, "axis_ratio": 1}

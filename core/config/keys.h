@@ -43,7 +43,7 @@
       "0 ignores the map of the camera.")                                                          \
     X(loose_hits, NUMBER, 0, 0, 1e9,                                                               \
       "The hits an event that no ring listed at the tuning, or 0. `tune --update` sets "           \
-      "noise_factor, which multiplies noise_density, by how far a run has more.")                  \
+      "noise_factor to a run's over that. It multiplies the noise that identification expects.")   \
     X(noise_factor, NUMBER, 1, 0.01, 100, "")                                                      \
     X(optics, COUNT, 1, 0, 1,                                                                      \
       "0 ignores the warp and the radiators' maps, and keeps `tune` from learning them.")          \

@@ -11,7 +11,6 @@ static Method method_of(const Config *config, Unit unit) {
     const double sigma_in_unit = unit_convert(keys->hit_sigma, config->length_unit, unit);
     Method method = {METHOD_KEYS(COPY_KEY)};
     method.hit_sigma = (float)sigma_in_unit;
-    method.noise_density = (float)fmin(keys->noise_density * keys->noise_factor, 10);
     /* float holds 2^22 sigma to half a sigma; PARKED must stay far beyond the limit. */
     method.max_coordinate = (float)fmin(fmax(1e6, 0x1p22 * sigma_in_unit), 1e12 * sigma_in_unit);
     return method;
@@ -76,6 +75,7 @@ void detector_fill(Detector *detector, const Config *config, Unit unit) {
         const RingClass own = config_class(config, i);
         detector->chi2_laws[i] = (Chi2Law){own.chi2_scale, own.chi2_freedom};
     }
+    detector->noise_factor = config->finder.noise_factor;
     detector->photon_tails = config->finder.photon_tails;
     detector->crosstalk = (float)config->finder.crosstalk;
     detector->time_window = (float)config->finder.time_window;

@@ -23,7 +23,7 @@ typedef struct {
     size_t n_radiators;
     Radiator radiators[MOST_RADIATORS]; /* with a guess for each key that is left out */
     Chi2Law chi2_laws[MOST_CLASSES];
-    double photon_tails;
+    double photon_tails, noise_factor;
     float crosstalk, time_window, centre_error_scale, radius_error_scale;
 } Detector;
 

@@ -113,8 +113,9 @@ static void refit_circle(const Sample *sample, Refit *ring) {
 }
 
 /* A hit is judged by the circle of the others, since it draws its own toward it. Its residual is
- * without that circle's error. */
-static void weigh_hit(const Sample *sample, const Refit *ring, NearHit *hit) {
+ * without that circle's error. Returns its share, toward which the one that it keeps moves halfway.
+ */
+static double weigh_hit(const Sample *sample, const Refit *ring, NearHit *hit) {
     double slopes[3];
     const double distance = find_slopes(ring, hit, slopes);
     double leverage = 0;
@@ -125,9 +126,10 @@ static void weigh_hit(const Sample *sample, const Refit *ring, NearHit *hit) {
     const double widening = sqrt(1 + leverage / left);
     const double signal =
         sample->signal_share * gsl_ran_gaussian_pdf(distance / left, widening * sample->sigma);
-    hit->share =
-        (hit->share + signal / (signal + (1 - sample->signal_share) / (2 * sample->reach))) / 2;
+    const double share = signal / (signal + (1 - sample->signal_share) / (2 * sample->reach));
+    hit->share = (hit->share + share) / 2;
     hit->residual = distance / (left * widening);
+    return share;
 }
 
 /* A Gaussian over a flat background, by expectation-maximisation. Returns the degrees of freedom.
@@ -141,9 +143,9 @@ static double improve_profile(Sample *sample) {
         ring->photons = 0;
         for (NearHit *hit = sample->hits.items + ring->first;
              hit < sample->hits.items + ring->first + ring->count; hit++) {
-            weigh_hit(sample, ring, hit);
-            ring->photons += hit->share;
-            squares += hit->share * hit->residual * hit->residual;
+            const double share = weigh_hit(sample, ring, hit);
+            ring->photons += share;
+            squares += share * hit->residual * hit->residual;
         }
         photons += ring->photons;
     }
@@ -229,12 +231,14 @@ static Measured count_photons(const Sample *sample, const RadiusLaw *law) {
 static void fill_histograms(const Sample *sample, const RadiusLaw *law, Resolution *resolution) {
     double counts[MOST_PHOTON_BINS] = {0};
     double squares[MOST_PHOTON_BINS] = {0};
+    double variances[MOST_PHOTON_BINS] = {0};
     resolution->photon_step = ceil(fmax(resolution->photons.value, 1) / 25);
     for (const Refit *ring = sample->rings.items; ring < sample->rings.items + sample->rings.count;
          ring++) {
         const size_t bin =
             (size_t)fmin(round(ring->photons / resolution->photon_step), MOST_PHOTON_BINS - 1);
         counts[bin] += share_in_peak(law, ring);
+        variances[bin] += share_in_peak(law, ring) * variance_of(law, ring);
         squares[bin] += share_in_peak(law, ring) * pow(ring->circle[2] - law->middle, 2);
     }
     for (size_t hit = 0; hit < sample->hits.count; hit++) {
@@ -246,6 +250,7 @@ static void fill_histograms(const Sample *sample, const RadiusLaw *law, Resoluti
         const double sigma = counts[bin] >= FEWEST_IN_BIN && bin + 1 < MOST_PHOTON_BINS
                                  ? sqrt(squares[bin] / counts[bin])
                                  : NAN;
+        resolution->fitted[bin] = isnan(sigma) ? NAN : sqrt(variances[bin] / counts[bin]);
         resolution->by_photons[bin] = (Measured){sigma, sigma / sqrt(2 * counts[bin])};
     }
 }
@@ -263,12 +268,10 @@ static bool fit_radii(const Sample *sample, double min_hits, RadiusLaw *law, Res
         radii.items[i] = sample->rings.items[i].circle[2];
     const Interval densest = densest_third(&radii);
     const double range = quantile(&radii, 0.995) - quantile(&radii, 0.005);
-    *law = (RadiusLaw){(densest.low + densest.high) / 2,
-                       sample->sigma * sample->sigma,
-                       pow(densest.high - densest.low, 2),
-                       0.7,
-                       1 / fmax(range, 2 * sample->reach),
-                       fmax(round(usual - 2.2 * sqrt(usual)), min_hits + CENTRE_PHOTONS)};
+    *law = (RadiusLaw){
+        (densest.low + densest.high) / 2,   sample->sigma * sample->sigma,
+        pow(densest.high - densest.low, 2), 0.7,
+        1 / fmax(range, 2 * sample->reach), fmax(round(usual - 2.2 * sqrt(usual)), min_hits + 2)};
     free(radii.items);
     for (int turn = 0; turn < 5 * TURNS; turn++)
         improve_law(sample, law, resolution);

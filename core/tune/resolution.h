@@ -8,10 +8,6 @@
 
 enum { RESIDUAL_BINS = 48, MOST_PHOTON_BINS = 64 };
 
-/* A circle's radius has about the error that so many photons fewer would give about a known centre.
- */
-#define CENTRE_PHOTONS 2
-
 typedef struct {
     double value, error;
 } Measured;
@@ -19,9 +15,11 @@ typedef struct {
 typedef struct {
     size_t n_rings; /* with too few, all else is NaN */
     Measured radius, photons, photon_sigma;
-    Measured per_photon,
-        floor; /* a and b of the radius's resolution, the root of a^2 / (N - 2) + b^2 */
-    Measured by_photons[MOST_PHOTON_BINS]; /* that resolution, in bins of `photon_step` */
+    /* A radius's variance is the square of the first over its effective photons, and that of the
+     * second. */
+    Measured per_photon, floor;
+    Measured by_photons[MOST_PHOTON_BINS]; /* its root, in bins of `photon_step` */
+    double fitted[MOST_PHOTON_BINS];
     double photon_step;
     double reach, residuals[RESIDUAL_BINS],
         signal_share; /* of the hits within `reach` of the rings */

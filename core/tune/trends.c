@@ -86,13 +86,14 @@ void trends_add(Trends *trends, const Detector *detector, const Batch *batch) {
 static bool judge_trend(const Trends *trends, const Trend *trend, const char *name, double harmless,
                         Findings *findings, Error *error) {
     const double usual = bin_mean(whole_trend(trend));
+    const double spread = bin_error(trend, whole_trend(trend)) * sqrt(whole_trend(trend).count);
     const TrendBin *worst = NULL;
     for (const TrendBin *bin = trend->bins; bin < trend->bins + TREND_BINS; bin++) {
         const double change = fabs(bin_mean(*bin) - usual);
         if (bin->count < FEWEST_IN_BIN)
             continue;
         note_good(findings, CHECK_steadiness);
-        if (change > fmax(harmless, SURE_ERRORS * bin_error(trend, *bin)) &&
+        if (change > fmax(harmless, SURE_ERRORS * spread / sqrt(bin->count)) &&
             (!worst || change > fabs(bin_mean(*worst) - usual)))
             worst = bin;
     }

@@ -100,15 +100,10 @@ static void plot_residuals(FILE *stream, const Resolution *resolution, const cha
 
 static void plot_by_photons(FILE *stream, const Resolution *resolution, const char *unit) {
     double x[MOST_PHOTON_BINS];
-    double y[MOST_PHOTON_BINS];
     Range photons = {0, 1};
     Range sigmas = {0, DBL_MIN};
     for (size_t bin = 0; bin < MOST_PHOTON_BINS; bin++) {
         x[bin] = (double)bin * resolution->photon_step;
-        y[bin] = x[bin] > CENTRE_PHOTONS
-                     ? hypot(resolution->per_photon.value / sqrt(x[bin] - CENTRE_PHOTONS),
-                             resolution->floor.value)
-                     : NAN;
         if (isfinite(resolution->by_photons[bin].value))
             photons.high = x[bin] + 2 * resolution->photon_step;
         range_widen(&sigmas, 1.3 * resolution->by_photons[bin].value);
@@ -117,15 +112,15 @@ static void plot_by_photons(FILE *stream, const Resolution *resolution, const ch
     snprintf(text, sizeof text, "resolution of the radius (%s)", unit);
     const Frame frame =
         begin_plot(stream, photons, range_padded(sigmas, 0), "photons of a ring, N", NULL, text);
-    frame_line(&frame, x, y, MOST_PHOTON_BINS, colour(1), false);
+    frame_line(&frame, x, resolution->fitted, MOST_PHOTON_BINS, colour(1), false);
     for (size_t bin = 0; bin < MOST_PHOTON_BINS; bin++) {
         const Measured own = resolution->by_photons[bin];
         frame_point(&frame, x[bin], own.value,
                     (Range){own.value - own.error, own.value + own.error}, colour(0));
     }
-    snprintf(text, sizeof text, "(%.3g ± %.1g) / √(N − %d) ⊕ (%.2g ± %.1g) %s",
-             resolution->per_photon.value, resolution->per_photon.error, CENTRE_PHOTONS,
-             resolution->floor.value, resolution->floor.error, unit);
+    snprintf(text, sizeof text, "(%.3g ± %.1g) / √N ⊕ (%.2g ± %.1g) %s, by effective photons",
+             resolution->per_photon.value, resolution->per_photon.error, resolution->floor.value,
+             resolution->floor.error, unit);
     end_plot(&frame, text);
 }
 

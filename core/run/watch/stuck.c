@@ -15,8 +15,11 @@ enum { MOST_SKIPPED = 64 };
 enum { FEWEST_FIRINGS = 20, OVER_USUAL = 5 };
 #define LEAST_RATE 0.15
 
-/* With this share of the hits, stuck pixels cost rings. */
+/* With the first share of the hits, stuck pixels cost rings. They are worth a word with the second,
+ * or with the rate that follows. */
 #define HARMFUL_SHARE 0.05
+#define NOTABLE_SHARE 0.005
+#define NOTABLE_RATE 0.5
 
 static void count_hit(StuckWatch *watch, float x, float y) {
     uint32_t slot = (uint32_t)(mixed_with(0, x, y) >> (64U - TABLE_BITS));
@@ -129,7 +132,7 @@ void stuck_end(StuckWatch *watch) {
 }
 
 bool stuck_report(Stuck found, Findings *findings, Error *error) {
-    return found.count == 0 ||
+    return (found.share < NOTABLE_SHARE && found.worst.rate < NOTABLE_RATE) ||
            note_finding(findings, CHECK_hot_pixels,
                         found.share > HARMFUL_SHARE ? VERDICT_BAD : VERDICT_DOUBTFUL, found.span,
                         MEND_BY_UPDATE, error,
