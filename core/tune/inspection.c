@@ -16,6 +16,7 @@ Inspection *inspection_open(const Finder *finder, const Source *source, Error *e
     if (!inspection || !(inspection->watch = watch_open(finder, true, error)))
         return free(inspection), NULL;
     inspection->observer.take = take;
+    inspection->watch->weighs_all_tracks = true;
     watch_begin(inspection->watch, source);
     return inspection;
 }

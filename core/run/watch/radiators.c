@@ -2,9 +2,6 @@
 
 enum { FEWEST_TRACKS = 25 };
 
-/* After so many stretches, each is followed by a gap of so many times its tracks. */
-enum { FIRST_STRETCHES = 30, GAP = 3 };
-
 /* Another index must gain so much log-likelihood for each track, and so much in all. */
 #define LEAST_GAIN 0.15
 #define SURE_GAIN 15.0
@@ -66,8 +63,6 @@ static void add_centre(RadiatorWatch *watch, const Detector *detector, size_t in
 
 static bool add_track(RadiatorWatch *watch, Findings *findings, size_t index, EventAt at,
                       size_t track, Error *error) {
-    if (watch->to_skip > 0)
-        return watch->to_skip--, true;
     if (!index_sample(at.batch, track, index, &watch->samples[watch->count]))
         return true;
     watch->span.last = at.batch->entry[at.event];
@@ -77,10 +72,8 @@ static bool add_track(RadiatorWatch *watch, Findings *findings, size_t index, Ev
     if (watch->count < STRETCH_TRACKS)
         return true;
     const bool ok = judge(watch, findings, &findings->detector->radiators[index], error);
-    const size_t n_stretches = watch->n_stretches + 1;
-    *watch = (RadiatorWatch){.n_stretches = n_stretches,
-                             .to_skip = n_stretches > FIRST_STRETCHES ? GAP * STRETCH_TRACKS : 0};
-    return ok;
+        *watch = (RadiatorWatch){0};
+return ok;
 }
 
 bool radiators_add(RadiatorWatch *watches, Findings *findings, EventAt at, Error *error) {

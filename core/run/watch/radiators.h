@@ -16,7 +16,6 @@ typedef struct {
     Span span;
     double n_centres, centre_squares;
     Point centres; /* the sum of the matched rings', from where they are expected */
-    size_t n_stretches, to_skip;
 } RadiatorWatch;
 
 /* These take one for each radiator, and an event with PART_PID. */

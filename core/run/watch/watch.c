@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+/* After each so many tracks of an input, one more event is skipped for each whose tracks are
+ * weighed. Weighing all of them would slow a GPU's job by half. */
+enum { TRACKS_A_SKIP = 6000, MOST_SKIPPED = 39 };
+
 static bool look(Observer *observer, const Batch *batch, Error *error) {
     Watch *watch = (Watch *)observer;
     pthread_mutex_lock(&watch->guard);
@@ -37,6 +41,7 @@ static void begin_input(Watch *watch, const Batch *batch, size_t event) {
     watch->input = batch->source[event];
     findings->input = source_name(watch->source, batch, event);
     findings->is_file = watch->source->format;
+    watch->n_tracks = watch->to_skip = 0;
     hits_begin(&watch->hits, findings->is_file);
     if (!findings->is_file)
         return;
@@ -51,6 +56,10 @@ static void begin_input(Watch *watch, const Batch *batch, size_t event) {
 static bool take_tracks(Watch *watch, EventAt at, Error *error) {
     Findings *findings = &watch->findings;
     count_statuses(&watch->tracks, at);
+    watch->n_tracks += at.batch->track_offsets[at.event + 1] - at.batch->track_offsets[at.event];
+    if (!watch->weighs_all_tracks && watch->to_skip-- > 0)
+        return true;
+    watch->to_skip = LESSER(watch->n_tracks / TRACKS_A_SKIP, MOST_SKIPPED);
     return is_repeat(&watch->repeats, at.batch, at.event) ||
            (tracks_add(&watch->tracks, findings, at, error) &&
             silence_add(&watch->silence, findings, at, error) &&

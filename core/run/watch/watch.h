@@ -18,6 +18,8 @@ typedef struct Watch {
     const Source *source;
     int32_t input; /* the present one, or -1 */
     bool has_judged_radiators;
+    bool weighs_all_tracks; /* or fewer and fewer, as an input goes on */
+    int64_t n_tracks, to_skip;
     HitWatch hits;
     Repeats repeats; /* for the next three */
     TrackWatch tracks;
