@@ -1,6 +1,7 @@
 #include "app/console.h"
 
 #include "core/base/clock.h"
+#include "core/base/folders.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -14,6 +15,7 @@ void say(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    hide_controls(line);
     fprintf(stderr, "%sennring: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
 }
 
@@ -112,11 +114,15 @@ static void print_scalar(const json_t *value) {
         fputs(json_is_true(value) ? "yes" : "no", stdout);
     else if (json_is_null(value))
         fputs("-", stdout);
-    for (const char *text = json_string_value(value); text && *text; text++)
+    char *shown = json_is_string(value) ? strdup(json_string_value(value)) : NULL;
+    if (shown)
+        hide_controls(shown);
+    for (const char *text = shown; text && *text; text++)
         if (*text != '\n')
             putchar(*text);
         else if (text[1])
             printf("\n%*s", NAME_WIDTH, "");
+    free(shown);
 }
 
 static void print_table(json_t *summary) {
@@ -139,8 +145,14 @@ static void print_table(json_t *summary) {
     }
 }
 
+static bool is_stdout_taken(const Options *options) {
+    return option_given(options, OPT_OUTPUT) &&
+           is_standard_output(option_text(options, OPT_OUTPUT));
+}
+
 bool wants_table(const Options *options) {
-    return !option_given(options, OPT_JSON) && !option_given(options, OPT_QUIET);
+    return !option_given(options, OPT_JSON) && !option_given(options, OPT_QUIET) &&
+           !is_stdout_taken(options);
 }
 
 bool print_summary(const Options *options, json_t *summary, Error *error) {
@@ -148,7 +160,7 @@ bool print_summary(const Options *options, json_t *summary, Error *error) {
     if (!summary)
         return FAIL_MEMORY(error);
     if (option_given(options, OPT_JSON))
-        print_json(summary, stdout);
+        print_json(summary, is_stdout_taken(options) ? stderr : stdout);
     if (wants_table(options))
         print_table(summary);
     json_decref(summary);

@@ -72,7 +72,11 @@ static bool run(int argc, char **argv, Error *error) {
            FAIL_FILE(error, "cannot write to standard output: %s", strerror(errno));
 }
 
+/* HDF5's exit handler crashes after a file has failed to close, and we leave it nothing to do. */
+int H5dont_atexit(void);
+
 int main(int argc, char **argv) {
+    H5dont_atexit();
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

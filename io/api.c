@@ -88,6 +88,19 @@ int ennring_writer_open(const char *path, const ennring_writing *writing, ennrin
         (*writer = output_open(path, given, cause)));
 }
 
+ennring_column ennring_table_column(const char *name, int is_of_tracks, double *factor) {
+    const Name found = name_lookup(name ? name : "", is_of_tracks ? TRACKS : HITS);
+    StatedUnits units = {0};
+    Error ignored;
+    if (found.column == COLUMN_COUNT ||
+        !units_state(&units, COLUMNS[found.column].quantity, found.unit, name, &ignored))
+        return (ennring_column){0};
+    if (factor)
+        *factor = units.time > 0 ? units.time / 1e3 : units.momentum > 0 ? units.momentum : 1;
+    return (ennring_column){.name = COLUMNS[found.column].path,
+                            .unit = units.length ? unit_symbol(units.length) : ""};
+}
+
 static bool fill(Pending *pending, const char *text, Error *error) {
     FILE *stream = fopen(pending->temporary, "we");
     const bool is_written = stream && fputs(text, stream) >= 0;

@@ -41,6 +41,8 @@ static bool list_legacy(Input *input, Error *error) {
 
 bool identity_begin(Input *input, Error *error) {
     int64_t bytes = 0;
+    if (input->pipe)
+        return true;
     if (!(input->format == FORMAT_LEGACY ? list_legacy(input, error)
           : input->format == FORMAT_HDF5 ? hdf5_list_needed(input->path, &input->needed, error)
                                          : texts_add(&input->needed, input->path, error)))
@@ -94,7 +96,7 @@ bool identity_add_fingerprint(Input *input, Error *error) {
     const size_t n_files = input->files.count;
     uLong sum = 0;
     int64_t size = (int64_t)n_files;
-    if (n_files == 0 && !sum_samples(input->path, SAMPLES, &sum, &size, error))
+    if (n_files == 0 && !input->pipe && !sum_samples(input->path, SAMPLES, &sum, &size, error))
         return false;
     if (input->tracks && !sum_samples(input->tracks, SAMPLES, &sum, &size, error))
         return false;

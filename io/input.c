@@ -32,10 +32,14 @@ static bool is_hdf5(const char *path, bool *is, Error *error) {
     return true;
 }
 
+static TextFile text_of(const Input *input) {
+    return (TextFile){input->path, input->pipe};
+}
+
 static bool tell_format(Input *input, const Reading *reading, Error *error) {
-    bool is;
+    bool is = false;
     int64_t number;
-    if (!is_hdf5(input->path, &is, error))
+    if (!input->pipe && !is_hdf5(input->path, &is, error))
         return false;
     input->format = is ? FORMAT_HDF5 : reading->format;
     if (input->format != FORMAT_ANY)
@@ -48,10 +52,17 @@ static bool tell_format(Input *input, const Reading *reading, Error *error) {
         input->format = FORMAT_LEGACY;
         return true;
     }
-    if (!looks_standalone(input->path, &is, error))
+    if (!looks_standalone(text_of(input), &is, error))
         return false;
     input->format = is && !reading->layout.has[COLUMN_id] ? FORMAT_STANDALONE : FORMAT_TABLE;
     return true;
+}
+
+static bool take_pipe(Input *input, const Reading *reading, Error *error) {
+    return (input->pipe = pipe_open(input->path, error)) && tell_format(input, reading, error) &&
+           (input->format == FORMAT_TABLE || input->format == FORMAT_STANDALONE ||
+            FAIL_FILE(error, "%s: a pipe can hold only a table or the standalone form",
+                      input->path));
 }
 
 static bool list_folder(Input *input, const char *folder, Error *error) {
@@ -95,6 +106,8 @@ bool input_identify(Input *input, char *const *paths, size_t n_paths, const Read
     struct stat status;
     *input = (Input){.path = path, .n_events = UNKNOWN_COUNT};
     *n_taken = 1;
+    if (strcmp(path, STANDARD_STREAM) == 0)
+        return take_pipe(input, reading, error);
     if (stat(path, &status) != 0) {
         if (!is_legacy_prefix(file_name(path)))
             return fail_reading(path, error);
@@ -105,8 +118,7 @@ bool input_identify(Input *input, char *const *paths, size_t n_paths, const Read
     if (S_ISDIR(status.st_mode))
         return list_folder(input, path, error);
     if (!S_ISREG(status.st_mode))
-        return FAIL_FILE(error, "%s: it is not a plain file, and inputs are read more than once",
-                         path);
+        return take_pipe(input, reading, error);
     return tell_format(input, reading, error) &&
            (input->format != FORMAT_LEGACY ||
             gather_files(input, paths, n_paths, reading->format == FORMAT_LEGACY, n_taken, error));
@@ -120,13 +132,13 @@ Reader *input_open(const Input *input, const Reading *reading, Error *error) {
         return NULL;
     }
     if (input->format == FORMAT_TABLE)
-        return table_reader_open(input->path, &reading->layout, error);
+        return table_reader_open(text_of(input), &reading->layout, error);
     if (reading->layout.has[COLUMN_id]) {
         FAIL_CONFIG(error, "%s: --columns names event, which only a table has", input->path);
         return NULL;
     }
     if (input->format == FORMAT_STANDALONE)
-        return standalone_reader_open(input->path, &reading->layout, error);
+        return standalone_reader_open(text_of(input), &reading->layout, error);
     return legacy_reader_open(&input->files, &reading->layout, reading->wanted & PART_TRUTH, error);
 }
 
@@ -139,6 +151,7 @@ bool input_find_tracks(Input *input, const Reading *reading, Error *error) {
 }
 
 void input_free(Input *input) {
+    pipe_close(input->pipe);
     free(input->tracks);
     legacy_files_free(&input->files);
     texts_free(&input->needed);

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *path; /* as the user gave it; the first, if there were several */
+    Pipe *pipe;       /* if it is one */
     Format format;
     LegacyFiles files;
     int64_t n_events; /* or UNKNOWN_COUNT */

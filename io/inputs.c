@@ -85,11 +85,23 @@ static bool take_results(Inputs *inputs, const Reader *reader, Error *error) {
     return ok;
 }
 
+/* Shards need the total, and text tells its number of events only to one who reads it. Tracks that
+ * match no event show only at the end, which a job may not reach. */
+static bool is_read_twice(const Inputs *inputs, const Input *input) {
+    return inputs->selection.n_shards > 1 || input->tracks;
+}
+
+static bool check_pipe(const Inputs *inputs, const Input *input, Error *error) {
+    return !input->pipe || !is_read_twice(inputs, input) ||
+           FAIL_CONFIG(error, "%s: a pipe can be read only once, and %s twice; save it to a file",
+                       input->path, input->tracks ? "hits with tracks are read" : "--shard reads");
+}
+
 static bool survey(Inputs *inputs, Input *input, Error *error) {
-    Reader *reader =
-        input_find_tracks(input, &inputs->reading, error) && identity_begin(input, error)
-            ? open_input(inputs, input, error)
-            : NULL;
+    Reader *reader = input_find_tracks(input, &inputs->reading, error) &&
+                             check_pipe(inputs, input, error) && identity_begin(input, error)
+                         ? open_input(inputs, input, error)
+                         : NULL;
     if (!reader)
         return false;
     Batch scratch = {0};
@@ -99,9 +111,7 @@ static bool survey(Inputs *inputs, Input *input, Error *error) {
                    ? take_results(inputs, reader, error)
                    : texts_add(&inputs->source.provenance.inputs, input->path, error));
     input->n_events = reader->n_events;
-    /* Shards need the total, and text tells its number of events only to one who reads it. Tracks
-     * that match no event show only at the end, which a job may not reach. */
-    if (ok && (inputs->selection.n_shards > 1 || input->tracks)) {
+    if (ok && is_read_twice(inputs, input)) {
         ok = reader_skip_to(reader, INT64_MAX, &scratch, error);
         input->n_events = reader->entry;
     }
@@ -200,6 +210,8 @@ static bool read_current(Inputs *inputs, Batch *batch, BatchLimit limit, Error *
         ennring_listen(NULL);
         inputs->reader = open_input(inputs, input, error);
         ennring_listen(&listener);
+        if (input->pipe)
+            pipe_stop_keeping(input->pipe);
     }
     Reader *reader = inputs->reader;
     const int64_t entry = reader ? reader->entry : 0;

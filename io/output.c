@@ -9,6 +9,7 @@
 #include "io/tracks.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -32,7 +33,8 @@ enum { DEFAULT_GZIP_LEVEL = 6 };
 
 typedef struct {
     Sink sink;
-    Pending pending;
+    Pending pending; /* of a pipe, only the path */
+    bool is_pipe;
     const OutputFormat *format;
     int compression;
     Writer *writer;
@@ -70,6 +72,10 @@ static void warn_of_losses(const Output *output) {
 static bool begin_tracks(Output *output, Error *error) {
     const Sink *sink = &output->sink;
     char path[PATH_MAX];
+    if (output->is_pipe)
+        return !(sink->parts & PART_PID) ||
+               FAIL_CONFIG(error, "%s: a pipe has no place for the identified tracks; name a file",
+                           sink->path);
     if (!tracks_companion(sink->path, path))
         return true;
     if (!(sink->parts & PART_TRACKS))
@@ -79,7 +85,7 @@ static bool begin_tracks(Output *output, Error *error) {
                                                     path, sink->path);
     return pending_open(&output->beside, path, output->pending.may_replace, error) &&
            ((output->tracks = track_writer_open(
-                 (Target){output->beside.temporary, sink->parts, output->compression},
+                 (Target){output->beside.temporary, sink->parts, output->compression, false},
                  output->format->open == tsv_writer_open ? '\t' : ',', error)) ||
             FAIL_IN(error, "%s", path));
 }
@@ -88,12 +94,13 @@ static bool begin(Sink *sink, Error *error) {
     Output *output = (Output *)sink;
     if ((sink->parts & PART_RINGS) && !output->format->holds_results)
         return fail_ending(sink->path, true, error);
-    output->writer = output->format->open(
-        (Target){output->pending.temporary, sink->parts, output->compression}, error);
-    if (!output->writer)
-        return FAIL_IN(error, "%s", sink->path);
     if (!begin_tracks(output, error))
         return false;
+    const char *path = output->is_pipe ? sink->path : output->pending.temporary;
+    output->writer = output->format->open(
+        (Target){path, sink->parts, output->compression, output->is_pipe}, error);
+    if (!output->writer)
+        return FAIL_IN(error, "%s", sink->path);
     warn_of_losses(output);
     return true;
 }
@@ -118,7 +125,7 @@ static bool commit(Sink *sink, Error *error) {
     if (output->tracks && !output->tracks->finish(output->tracks, &sink->provenance, error))
         return FAIL_IN(error, "%s", output->beside.path);
     return (!output->tracks || pending_commit(&output->beside, error)) &&
-           pending_commit(&output->pending, error);
+           (output->is_pipe || pending_commit(&output->pending, error));
 }
 
 static void close_output(Sink *sink) {
@@ -133,13 +140,27 @@ static void close_output(Sink *sink) {
     pending_discard(&output->beside);
 }
 
+static const OutputFormat *format_named(const char *name, bool is_result) {
+    for (const OutputFormat *format = FORMATS; format < FORMATS + LENGTH_OF(FORMATS); format++)
+        if (has_suffix(name, format->suffix) && (format->holds_results || !is_result))
+            return format;
+    return NULL;
+}
+
+/* A pipe gets CSV, unless its name says otherwise. */
 static bool set_up(Output *output, const char *path, ennring_writing writing, Error *error) {
     const bool is_result = writing.content == ENNRING_RESULTS;
-    for (size_t i = 0; i < LENGTH_OF(FORMATS); i++)
-        if (has_suffix(path, FORMATS[i].suffix) && (FORMATS[i].holds_results || !is_result))
-            output->format = &FORMATS[i];
+    struct stat status;
+    path = is_standard_output(path) ? STANDARD_STREAM : path;
+    output->is_pipe =
+        is_standard_output(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+    output->format = format_named(path, is_result);
+    if (!output->format && output->is_pipe)
+        output->format = format_named(".csv", is_result);
     if (!output->format)
         return fail_ending(path, is_result, error);
+    if (output->is_pipe && output->format->open == hdf5_writer_open)
+        return FAIL_FILE(error, "%s: HDF5 cannot be written to a pipe", path);
     if (writing.compression > 9)
         return FAIL_CONFIG(error, "the compression is %u, but must be from 0 to 9",
                            writing.compression);
@@ -148,7 +169,9 @@ static bool set_up(Output *output, const char *path, ennring_writing writing, Er
     output->compression = writing.compression == 0 && output->format->is_compressed == ALWAYS
                               ? DEFAULT_GZIP_LEVEL
                               : (int)writing.compression;
-    return pending_open(&output->pending, path, writing.replace, error);
+    if (output->is_pipe)
+        snprintf(output->pending.path, PATH_MAX, "%s", path);
+    return output->is_pipe || pending_open(&output->pending, path, writing.replace, error);
 }
 
 Sink *output_open(const char *path, ennring_writing writing, Error *error) {

@@ -101,7 +101,7 @@ Reader *tracks_join(Reader *hits, const char *path, StatedUnits units, unsigned 
     *self = (Joined){{.read = read_joined, .close = close_joined, .n_events = UNKNOWN_COUNT},
                      hits,
                      .path = path};
-    if ((self->table = table_reader_open(path, &OF_TRACKS, error)) &&
+    if ((self->table = table_reader_open((TextFile){path, NULL}, &OF_TRACKS, error)) &&
         adopt(self, units, wanted, error))
         return &self->reader;
     reader_close(&self->reader);

@@ -22,6 +22,7 @@ typedef struct {
     const char *path;
     unsigned parts;
     int compression; /* deflate's level, or 0 */
+    bool is_pipe;    /* its reader waits for each batch */
 } Target;
 
 #endif

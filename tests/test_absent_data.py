@@ -14,11 +14,13 @@ from support import (
     REFERENCE,
     assert_same,
     circle,
+    find,
     hit_columns,
     read_events,
     refused,
     run,
     write_columns,
+    write_events,
 )
 
 WHOLE = hit_columns([circle(10 * event, 0) for event in range(3)])
@@ -151,3 +153,8 @@ def test_a_table_of_rows_is_told_what_to_do():
     with h5py.File("a.h5", "w") as file:
         file.create_group("hits").attrs["pandas_type"] = "frame"
     is_refused("pandas.read_hdf")
+
+
+def test_events_that_were_never_written_are_flagged():
+    write_events("half.h5", [circle(0, 0), np.zeros((20, 2)), np.zeros((1, 2))])
+    assert list(find("half.h5")["events/status"]) == [0, 6, 0]

@@ -298,3 +298,10 @@ def test_tune_measures_a_radiator_and_corrects_its_offset_index_and_focal_length
     fitted = [float(keys[f"radiator.gas.{key}"]) for key in ("refractive_index", "focal_length")]
     assert (fitted[0] - 1, fitted[1]) == pytest.approx((0.0014, 1350), rel=0.01)
     assert "take the place of 1.00154 and 1220" in said
+
+
+def test_compare_sees_the_identification():
+    events = simulate("few.h5", 3, "--config", "drich")
+    for name, width in (("a.h5", 2), ("b.h5", 4)):
+        run("find", events, "--config", "drich", f"--set=radiator.gas.width={width}", "-o", name)
+    assert "/pid/" in run("compare", "a.h5", "b.h5", status=3).stderr

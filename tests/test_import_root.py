@@ -107,3 +107,26 @@ def test_a_flat_branch_beside_jagged_hits_is_one_track_an_event():
     import_root(*words, "--track-p", "p")
     assert columns("a.h5")["tracks/offsets"].tolist() == [0, 1, 2, 3]
     assert summary("info", "a.h5")["tracks"] == 3
+
+
+def test_the_padding_of_fixed_arrays_is_never_read_as_hits():
+    x = np.arange(16, dtype="f4").reshape(2, 8)
+    write_tree("in.root", "t", {"n": np.array([5, 2], "i4"), "x": x, "y": x})
+    assert "'n' may count" in import_root("in.root", "-o", "a.h5", status=1).stderr
+    import_root("in.root", "-o", "a.h5", "--count", "n")
+    assert list(columns("a.h5")["hits/x"]) == [0, 1, 2, 3, 4, 8, 9]
+    import_root("in.root", "-o", "b.h5", "--count", 8)
+    assert len(columns("b.h5")["hits/x"]) == 16
+    assert "does not count" in import_root("in.root", "-o", "c.h5", "--count", 9, status=1).stderr
+
+
+def test_globs_a_tree_after_a_colon_members_of_members_and_ids_in_lists():
+    for number in (1, 2):
+        hits = ak.Array([[{"position": {"x": 1.0 * number, "y": 2.0}}]])
+        with uproot.recreate(f"run{number}.root") as file:
+            file.mkrntuple("events", {"hits": hits, "number": ak.Array([[number + 6]])})
+            file.mktree("other", {"x": "f4"})
+    names = ("--x", "hits.position.x", "--y", "hits.position.y", "--event", "number")
+    import_root("run*.root:events", "-o", "a.h5", *names)
+    stored = columns("a.h5")
+    assert list(stored["events/id"]) == [7, 8] and list(stored["hits/x"]) == [1, 2]

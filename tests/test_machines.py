@@ -47,6 +47,15 @@ def test_without_a_driver_auto_warns_and_a_named_device_fails(small):
         refused("find", small, "-o", "b.h5", "--device", device, saying=device, env=no_driver)
 
 
+@pytest.mark.unsanitized
+def test_an_untested_driver_is_used_only_if_it_finds_the_reference_s_rings(small):
+    assert finds_the_same(small, program=FAULTY, env={"DRIVER": "untested"}) == ""
+    how = {"program": FAULTY, "env": {"DRIVER": "miscompiling"}}
+    refused("find", small, "-o", "a.h5", "--device", "cpu", saying="gives wrong rings", **how)
+    assert "reference finder is used" in run("find", small, "-o", "a.h5", **how).stderr
+    assert_same(columns("a.h5"), find(small))
+
+
 def test_all_platforms_are_searched(small):
     assert finds_the_same(small, program=FAULTY, env={"DRIVER": "empty_first"}) == ""
 

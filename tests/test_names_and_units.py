@@ -110,3 +110,24 @@ def test_events_far_more_crowded_than_the_tuning_s_are_not_blamed_on_their_unit(
     write_events("a.h5", [np.unique(np.concatenate(events), axis=0)])
     (warning,) = said("a.h5", "--config", preset).splitlines()
     assert "tuned on events of" in warning
+
+
+def test_lengths_without_a_unit_are_not_taken_for_cm_beside_hits_in_mm():
+    for unit in ("mm", "cm"):
+        write_events(f"{unit}.h5", [circle(0, 0)], length_unit=unit)
+    Path("own.ini").write_text("min_radius = 3\nmax_radius = 8\n")
+    refused("find", "mm.h5", "--config", "own.ini", "-o", "a.h5", saying="length_unit", status=2)
+    refused("tune", "mm.h5", "--config", "own.ini", "-o", "a.ini", saying="length_unit", status=2)
+    assert len(find("cm.h5", "--config", "own.ini")["rings/r"]) == 1
+    Path("own.ini").write_text("min_hits = 6\n")
+    find("mm.h5", "--config", "own.ini", "--lenient")
+
+
+def test_names_in_a_file_give_no_orders_to_a_terminal_or_a_spreadsheet():
+    hits = hit_columns([circle(0, 0)])
+    write_columns("=1+1\x1b[2J.h5", hits | {"hits/\x1b]0;title\x07\x9b": hits["hits/x"]})
+    done = run("find", "=1+1\x1b[2J.h5", "-o", "a.h5")
+    said = done.stderr + run("info", "a.h5").stdout
+    assert "title" in said and not set(said) & set("\x1b\x07\x9b")
+    run("bench", "=1+1\x1b[2J.h5", "--device", "reference", "--repeats", 1, "-o", "study.csv")
+    assert ",\"'=1+1" in Path("study.csv").read_text()

@@ -46,6 +46,82 @@ def python(text, **how):
     return shell(sys.executable, "-c", "import ennring\n" + text, **how)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "event,x,y\n5,1,2\n5,3,4\n2,,\n9,5,6\n",
+        "Evt,hit_x [mm],Y,t_us,charge\n1,1,2,0.5,7\n2,3,4,0.25,7\n",
+        "event,x,y,time\n1,1,2,noon\n",
+        "event,x,y\n0,1,2\n1,3,4\n0,5,6\n",
+        "event,x [mm],y [cm]\n0,1,2\n",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.* is not used")
+def test_a_table_is_taken_as_the_command_takes_it(ennring, text):
+    Path("hits.csv").write_text(text)
+    if run("convert", "hits.csv", "-o", "hits.h5", status=None).returncode:
+        with pytest.raises(ValueError, match=r"comes back|cm and mm"):
+            ennring.Events(pd.read_csv("hits.csv"))
+        return
+    events, stored = ennring.Events(pd.read_csv("hits.csv")), ennring.read("hits.h5")
+    for under in ("hits/", "events/id"):
+        assert_same(events.columns, stored.columns, under)
+    assert events.length_unit == ("mm" if "mm" in text else None)
+
+
+def test_runs_are_never_merged_and_masks_never_ignored(ennring):
+    table = pd.DataFrame({"run": [7, 7, 8, 8], "event": [0, 1, 1, 1], "x": 1.0, "y": 2.0})
+    with pytest.raises(ValueError, match="id of its own"):
+        ennring.Events(table.set_index(["run", "event"]))
+    assert list(
+        ennring.Events(table[1:].assign(event=[3, 4, 5]).set_index(["run", "event"])).ids
+    ) == [3, 4, 5]
+    with pytest.raises(ValueError, match="x has missing values"):
+        ennring.Events([np.ma.array([1.0, 2.0], mask=[False, True])], [[1.0, 2.0]])
+
+
+def test_a_table_of_tracks_keeps_its_order_and_its_index(finder, events):
+    hits, tracks = events[:5].to_pandas(), events[:5].tracks.to_pandas()
+    tracks.index = 1000 - tracks.index
+    rings = finder.find(hits, tracks=tracks)
+    assert rings.tracks.to_pandas().p.equals(tracks.p)
+    assert rings[2:4].tracks.to_pandas().p.equals(tracks.p[tracks.event.isin([2, 3])])
+    with pytest.raises(ValueError, match="out of the order"):
+        finder.find(hits, tracks=tracks[::-1])
+
+
+def test_a_file_that_h5py_has_open_is_read_where_both_share_one_hdf5(small):
+    script = f"""import ennring, h5py
+for locking in (None, True, False, "best-effort"):
+    with h5py.File("{small}", locking=locking):
+        assert len(ennring.read("{small}")) == 37
+for step in ennring.iterate("{small}", 10):
+    h5py.File("{small}").close()"""
+    shell("/usr/bin/python3", "-c", script, env={"PYTHONPATH": BUILD / "python"})
+
+
+@pytest.mark.system
+def test_a_dask_cluster_gives_the_same_rings(central):
+    Path("job.py").write_text(f"""
+import warnings
+import awkward as ak, dask_awkward as dak, ennring
+from distributed import Client, LocalCluster
+
+if __name__ == "__main__":
+    warnings.simplefilter("error", UserWarning)
+    finder, hits = ennring.Finder("cbm", cores=1), ennring.read("{central}").to_awkward()
+    expected = finder.find(hits.x, hits.y).to_awkward()
+    ak.to_parquet(hits, "hits.parquet", row_group_size=6)
+    lazy = dak.from_parquet("hits.parquet", split_row_groups=True)
+    rings = dak.map_partitions(lambda hits: finder.find(hits.x, hits.y).to_awkward(), lazy)
+    how = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    how["worker_dashboard_address"] = how["dashboard_address"]
+    with LocalCluster(n_workers=2, threads_per_worker=1, **how) as cluster, Client(cluster):
+        assert rings.npartitions == 4 and rings.compute().to_list() == expected.to_list()
+""")
+    shell(sys.executable, "job.py", env={"PYTHONPATH": BUILD / "python"})
+
+
 def test_the_call_gives_the_command_s_bits_copies_nothing_and_outlives_the_finder(ennring, central):
     hits = columns(central)
     finder = ennring.Finder("cbm", device="cpu", min_score=5.0)

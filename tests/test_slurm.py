@@ -17,7 +17,12 @@ from support import CORES, PROGRAM, ROOT, assert_same, columns, find, shell
 
 pytestmark = pytest.mark.system
 
-# Slurm listens on every address unless it is told to keep to that of the node's name.
+# Slurm listens on every address unless it is told to keep to that of the host's name, which may be
+# 127.0.1.1 or a public one. So the daemons are told that the name is localhost.
+LOCALHOST = """
+#include <stdio.h>
+int gethostname(char *name, size_t size) { return snprintf(name, size, "localhost") < 0; }
+"""
 CONFIGURATION = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
@@ -42,7 +47,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 ReturnToService=2
 MaxArraySize=4
-NodeName={host} NodeAddr=127.0.0.1 CPUs={cores}
+NodeName={host} NodeAddr=127.0.0.1 CPUs={cores} Features=fast
 PartitionName=main Nodes={host} Default=YES State=UP
 """
 
@@ -67,14 +72,16 @@ def slurm(monkeypatch):
     with ExitStack() as stack:
 
         def start(*words):
-            daemon = subprocess.Popen(words)
+            daemon = subprocess.Popen(words, env=os.environ | {"LD_PRELOAD": f"{folder}/name.so"})
             stack.callback(daemon.wait)
             stack.callback(daemon.terminate)
 
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm"))
         monkeypatch.setenv("PATH", os.environ["PATH"] + ":/usr/sbin")
         monkeypatch.setenv("SLURM_CONF", f"{folder}/slurm.conf")
-        host, user = socket.gethostname().split(".")[0], pwd.getpwuid(os.getuid()).pw_name
+        Path(folder, "name.c").write_text(LOCALHOST)
+        shell("cc", "-shared", "-fPIC", f"{folder}/name.c", "-o", f"{folder}/name.so")
+        host, user = "localhost", pwd.getpwuid(os.getuid()).pw_name
         Path(folder, "slurm.conf").write_text(
             CONFIGURATION.format(
                 host=host, user=user, folder=folder, cores=CORES, ports=free_ports()
@@ -108,18 +115,19 @@ def test_a_cancelled_task_is_submitted_again_and_the_merge_equals_a_single_run(c
     submit_four = partial(submit, 4, job=(central, small, "--compress", 1))
     parts = Path("my run.h5.parts")
     assert "submitted 4 of 4" in submit_four("--hold", "-p", "main").stdout
-    assert "submitted 0 of 4" in submit_four().stdout
+    assert "submitted 0 of 4" in submit_four(env={"SQUEUE_PARTITION": "other"}).stdout
     array = min(queue(), key=int)
     shell("scancel", f"{array}_2")
     shell("scontrol", "release", array, status=None)
     wait_until(lambda: not queue())
-    assert "shard 2/4 is missing" in (parts / "merge.log").read_text()
+    assert "these are missing: 2;" in (parts / "merge.log").read_text()
     assert not Path("my run.h5").exists()
     assert "cores               1" in (parts / "0.log").read_text()
     made = (parts / "0.h5").stat().st_mtime_ns
 
     assert "another command" in submit_four(job=[central], status=2).stderr
-    assert "submitted 1 of 4" in submit_four(f"--cpus-per-task={CORES}").stdout
+    again = submit_four(f"--cpus-per-task={CORES}", env={"SQUEUE_STATES": "all"})
+    assert "submitted 1 of 4" in again.stdout
     wait_until(lambda: not queue())
     assert f"cores               {CORES}" in (parts / "2.log").read_text()
     assert (parts / "0.h5").stat().st_mtime_ns == made
@@ -138,6 +146,15 @@ def test_more_shards_than_an_array_holds_throttled_and_with_no_environment(small
     wait_until(lambda: not queue())
     assert_same(columns("my run.h5"), find(small))
     assert f"cores               {CORES}" in Path("my run.h5.parts/4+1.log").read_text()
+
+
+@pytest.mark.usefixtures("slurm")
+def test_the_merge_runs_where_the_tasks_may_and_names_every_failed_shard(small):
+    submit(3, "--hold", "--constraint", "fast", "-w", "localhost", job=[small])
+    assert shell("squeue", "-ho", "%f,%n").stdout.split() == ["fast,localhost"] * 2
+    shell("scancel", min(queue(), key=int))
+    wait_until(lambda: not queue())
+    assert "these are missing: 0 1 2;" in Path("my run.h5.parts/merge.log").read_text()
 
 
 @pytest.mark.usefixtures("slurm")

@@ -58,3 +58,12 @@ def test_a_wheel_carries_its_libraries_and_runs_the_example():
         in shell(*job, "b.h5", env={"OCL_ICD_VENDORS": Path.cwd() / "dist"}).stderr
     )
     shell(command, "compare", "a.h5", "b.h5")
+
+    carried = sorted(path.name for path in library.parents[1].glob("ennring.libs/*"))
+    assert len(carried) <= 9 and not re.search("curl|ssl|crypto", " ".join(carried))
+    notices = " ".join(map(str, library.parents[1].glob("ennring-*/licenses/libraries/*")))
+    assert all(name in notices for name in ("libhdf5", "libgsl", "libinih", "ocl-icd", "GPL-3"))
+
+    shell(sys.executable, "-m", "pip", "install", "--no-deps", "--prefix", "own", wheel)
+    (packages,) = Path("own").resolve().glob("lib/*/site-packages")
+    shell("own/bin/ennring", "compare", "a.h5", "b.h5", env={"PYTHONPATH": packages})

@@ -74,10 +74,10 @@ json_t *study_json(const Study *study) {
     return all;
 }
 
-/* A row stays on one line. */
+/* A row stays on one line, and a spreadsheet takes no text for a formula. */
 static void write_cell(FILE *stream, const json_t *value) {
     if (json_is_string(value)) {
-        fputc('"', stream);
+        fputs(strspn(json_string_value(value), "=+-@\t\r") > 0 ? "\"'" : "\"", stream);
         for (const char *letter = json_string_value(value); *letter; letter++) {
             if (*letter == '"')
                 fputc('"', stream);

@@ -2,6 +2,8 @@
 #include "app/console.h"
 #include "core/base/clock.h"
 
+#include <sys/stat.h>
+
 static json_t *summary(const ennring_totals *totals, const ennring_hardware *hardware,
                        double seconds) {
     return json_pack("{sI sI sI sI sI sI sI so si so so}", "events", totals->events, "hits",
@@ -25,6 +27,16 @@ static bool print_identity(const Context *context, Error *error) {
     return ok;
 }
 
+static bool has_pipe(const Options *options) {
+    struct stat status;
+    for (size_t i = 0; i < options->n_paths; i++)
+        if (strcmp(options->paths[i], "-") == 0 ||
+            (stat(options->paths[i], &status) == 0 && !S_ISREG(status.st_mode) &&
+             !S_ISDIR(status.st_mode)))
+            return true;
+    return false;
+}
+
 /* The reference finder is through with so few hits before a driver has started, and gives the same
  * bits. The inputs are opened a second time to count them; their faults are left for the job to
  * report. */
@@ -33,7 +45,7 @@ static bool is_small_job(const Context *context) {
     const Options *options = context->options;
     if (option_given(options, OPT_DEVICE) || option_given(options, OPT_SUB_DEVICES) ||
         option_given(options, OPT_SHARD) || option_given(options, OPT_EVENTS) ||
-        option_given(options, OPT_TRACKS) || options->n_paths > MOST_PATHS)
+        option_given(options, OPT_TRACKS) || options->n_paths > MOST_PATHS || has_pipe(options))
         return false;
     Context probe = {options, .config = context->config};
     ennring_batch *first = NULL;

@@ -61,6 +61,40 @@ static RingAt partner_of(RingAt ring, RingAt same_rank, EventAt event) {
     return same_rank;
 }
 
+/* Likelihoods depend on the last bits of libm, which differ between machines. */
+#define LIBM_TOLERANCE 1e-4
+
+static bool track_values_agree(double value, double other, size_t column, double tolerance) {
+    if (COLUMNS[column].type != TYPE_float)
+        return value == other || (column == COLUMN_matched_ring && tolerance > 0);
+    const double scale = COLUMNS[column].quantity == QUANTITY_ANGLE ? 0 : 1;
+    return value == other || (isnan(value) && isnan(other)) ||
+           fabs(value - other) <= fmax(tolerance, LIBM_TOLERANCE) * fmax(fabs(value), scale);
+}
+
+static bool tracks_agree(EventAt one, EventAt other, double tolerance, char *difference,
+                         size_t size) {
+    const unsigned parts = one.batch->parts & PID_PARTS;
+    if (parts != (other.batch->parts & PID_PARTS))
+        return DIFFER("the two do not have the same columns of /pid");
+    if (!parts)
+        return true;
+    const int64_t *ours = one.batch->track_offsets + one.event;
+    const int64_t *theirs = other.batch->track_offsets + other.event;
+    if (ours[1] - ours[0] != theirs[1] - theirs[0])
+        return DIFFER("%" PRId64 " tracks against %" PRId64, ours[1] - ours[0],
+                      theirs[1] - theirs[0]);
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        for (int64_t track = 0; (COLUMNS[i].part & parts) && track < ours[1] - ours[0]; track++) {
+            const double value = batch_number(one.batch, i, (size_t)(ours[0] + track));
+            const double partner = batch_number(other.batch, i, (size_t)(theirs[0] + track));
+            if (!track_values_agree(value, partner, i, tolerance))
+                return DIFFER("track %" PRId64 " has %s %.9g against %.9g", track, COLUMNS[i].path,
+                              value, partner);
+        }
+    return true;
+}
+
 bool events_agree(EventAt one, EventAt other, double tolerance, char *difference, size_t size) {
     if (one.batch->id[one.event] != other.batch->id[other.event])
         return DIFFER("the other has event %" PRId64 " in its place", other.batch->id[other.event]);
@@ -80,5 +114,5 @@ bool events_agree(EventAt one, EventAt other, double tolerance, char *difference
         if (!rings_agree(ring, partner, number, tolerance, difference, size))
             return false;
     }
-    return true;
+    return tracks_agree(one, other, tolerance, difference, size);
 }

@@ -1,4 +1,5 @@
-/* Compares the rings and hit lists of two results. Fits depend on GSL and libm, and are left out.
+/* Compares the rings, hit lists and identified tracks of two results. Fits depend on GSL and libm,
+ * and are left out.
  */
 #ifndef ENNRING_COMPARE_H
 #define ENNRING_COMPARE_H

@@ -20,6 +20,9 @@ void call_begin(Call *call);
 /* Returns the code, and copies the error if `error` is not NULL. */
 int call_end(Call *call, bool ok, ennring_error *error);
 
+/* From now on, an error of GSL's within a call is only returned. */
+void catch_gsl_errors(void);
+
 /* The body of a public function whose last parameter is `error`. `work` reports to `cause`. */
 #define RETURN_CALL(work)                                                                          \
     Call call;                                                                                     \

@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+void hide_controls(char *text) {
+    for (unsigned char *byte = (unsigned char *)text; *byte; byte++)
+        if ((*byte < ' ' && *byte != '\n' && *byte != '\t') || *byte == 0x7F)
+            *byte = '?';
+        else if (*byte == 0xC2 && byte[1] >= 0x80 && byte[1] < 0xA0)
+            byte[0] = byte[1] = '?';
+}
+
 /* clang-tidy 14 loses track of va_start in a file that is compiled for two targets. */
 /* NOLINTBEGIN(clang-analyzer-valist.Uninitialized) */
 void error_set(Error *error, int code, const char *format, ...) {
@@ -12,6 +20,7 @@ void error_set(Error *error, int code, const char *format, ...) {
     error->code = code;
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    hide_controls(error->message);
 }
 
 void error_prefix(Error *error, const char *format, ...) {

@@ -30,4 +30,7 @@ static inline bool failure(void) {
 #define FAIL_ARGUMENT(error, ...) FAIL(error, ENNRING_ERROR_ARGUMENT, __VA_ARGS__)
 #define FAIL_MEMORY(error) FAIL(error, ENNRING_ERROR_MEMORY, "out of memory")
 
+/* Puts '?' for what a terminal would take as a command, since messages quote the users' files. */
+void hide_controls(char *text);
+
 #endif

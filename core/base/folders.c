@@ -38,3 +38,8 @@ bool has_same_file(const Texts *paths, const char *path) {
             return true;
     return false;
 }
+
+bool is_standard_output(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+           strcmp(path, "/dev/fd/1") == 0;
+}

@@ -17,4 +17,7 @@ void remove_tree(const char *path);
 /* TMPDIR, or /tmp. */
 const char *scratch_folder(void);
 
+/* Whether it is "-", or another name of standard output. */
+bool is_standard_output(const char *path);
+
 #endif

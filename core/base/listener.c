@@ -19,6 +19,7 @@ void warn(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    hide_controls(message);
     if (listener.warn)
         listener.warn(listener.context, message);
 }

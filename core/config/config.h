@@ -67,6 +67,7 @@ typedef struct {
 
 typedef struct ennring_config {
     Unit length_unit;
+    Unit assumed_unit; /* if a text has given lengths and no length_unit, what they were taken in */
     FinderKeys finder;
     ToyKeys toy;
     size_t n_classes, n_radiators, n_masked, n_weights, n_score_rows;
@@ -132,6 +133,9 @@ void config_start(Config *config);
 ToyKeys toy_start(void);
 
 void config_convert(Config *config, Unit unit);
+
+/* Fails if its lengths may have been meant in that unit of the hits, and were taken in another. */
+MUST_USE bool config_check_unit(const Config *config, Unit unit, Error *error);
 
 /* Adds one with no key given. */
 RingClass *config_add_class(Config *config, const char *name);

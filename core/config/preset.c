@@ -25,7 +25,7 @@ typedef struct {
     int line, failed_line;
     Config *config;
     Pass pass;
-    bool has_version, has_map;
+    bool has_version, has_map, has_unit, has_lengths;
     char base[INI_MAX_LINE]; /* or "" */
     Migration migration;
     /* The keys so far, each with its zero. Texts would allocate for each of some hundreds. */
@@ -91,6 +91,8 @@ static bool take_key(Parse *parse, const char *key, const char *value) {
         return (!parse->has_version && migration_drops(&parse->migration, key)) ||
                give(parse, key, value);
     parse->has_map |= is_map_row(key);
+    parse->has_unit |= strcasecmp(key, "length_unit") == 0;
+    parse->has_lengths |= config_is_length(key);
     migration_note(&parse->migration, key, value);
     return true;
 }
@@ -154,6 +156,8 @@ static bool apply_text(Config *config, const char *text, size_t length, Origin o
                     run_pass(&parse, text, PASS_UNIT) && run_pass(&parse, text, PASS_KEYS);
     if (ok && !parse.has_version)
         migration_finish(&parse.migration, config);
+    if (parse.has_lengths && !parse.has_unit)
+        config->assumed_unit = config->length_unit;
     free(parse.given.items);
     return ok;
 }

@@ -108,6 +108,14 @@ static bool is_plain(const char *name) {
     return is;
 }
 
+bool config_is_length(const char *key) {
+    const char *name = strrchr(key, '.') ? strrchr(key, '.') + 1 : key;
+    const Key *found = key_named(SECTION_KEYS, N_SECTIONS, name);
+    for (const Group *group = GROUPS; !found && group < GROUPS + N_GROUPS; group++)
+        found = key_named((const Key *[]){group->keys, group->toy_keys}, 2, name);
+    return found && found->kind == LENGTH;
+}
+
 bool config_is_in_section(const char *section, const char *name) {
     for (const Group *group = GROUPS; group < GROUPS + N_GROUPS; group++)
         if (starts_with(section, group->prefix))

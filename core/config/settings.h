@@ -11,4 +11,6 @@ MUST_USE bool config_set(Config *config, const char *key, const char *value, Err
 /* Whether a key of that name in that section is "section.name". Other sections only group keys. */
 bool config_is_in_section(const char *section, const char *name);
 
+bool config_is_length(const char *key);
+
 #endif

@@ -214,7 +214,8 @@ const char *event_status_text(int32_t status) {
         [ENNRING_EVENT_TOO_FAR] = "a coordinate is past the limit on its size",
         [ENNRING_EVENT_TOO_MANY_HITS] = "it has more than the limit of 8388608 hits",
         [ENNRING_EVENT_TOO_CROWDED] = "more than the limit of 16384 hits lie around one hit",
-        [ENNRING_EVENT_BAD_TIME] = "a hit's time is not finite"};
+        [ENNRING_EVENT_BAD_TIME] = "a hit's time is not finite",
+        [ENNRING_EVENT_ALL_ZERO] = "all its hits are at (0, 0), as in a half-written file"};
     return (size_t)status < LENGTH_OF(TEXTS) ? TEXTS[status] : "unknown status";
 }
 

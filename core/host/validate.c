@@ -1,10 +1,9 @@
 #include "core/host/validate.h"
 
+#include "core/base/call.h"
 #include "core/host/fit.h"
 
-#include <gsl/gsl_errno.h>
 #include <math.h>
-#include <pthread.h>
 
 Validation validation_of(const ennring_options *options) {
     const bool is_on = options->validate || options->ellipse || options->validate_every;
@@ -15,14 +14,9 @@ unsigned validation_parts(Validation validation) {
     return (validation.every > 0 ? PART_FIT : 0) | (validation.ellipse ? PART_ELLIPSE : 0);
 }
 
-static void silence_gsl(void) {
-    gsl_set_error_handler_off();
-}
-
 void validation_prepare(Validation validation) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (validation_parts(validation))
-        pthread_once(&once, silence_gsl);
+        catch_gsl_errors();
 }
 
 #define NOT_KNOWN(field, type, level, into, part, path, quantity) .field = NAN,

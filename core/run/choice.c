@@ -5,6 +5,7 @@
 #include "core/backends/reference/reference.h"
 #include "core/base/listener.h"
 #include "core/base/words.h"
+#include "core/run/trust.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -66,9 +67,7 @@ static bool fall_back(Finder *finder, const char *reason, Error *error) {
     return add_reference(finder, error);
 }
 
-static bool add_device(Finder *finder, const Device *device, Plan plan, Error *error) {
-    const ennring_device *facts = &device->facts;
-    ennring_hardware *hardware = &finder->hardware;
+static void note_device(ennring_hardware *hardware, const ennring_device *facts) {
     char driver[sizeof facts->platform + sizeof facts->driver];
     snprintf(driver, sizeof driver, "%s %s", facts->platform, facts->driver);
     add_to_list(hardware->driver, sizeof hardware->driver, driver);
@@ -78,12 +77,19 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, Error *e
         warn("%s does not round division exactly, so its last bits may differ from other devices'; "
              "compare with --tolerance",
              facts->name);
+}
+
+/* A device that fails to open, or its check, leaves the finder as it was. */
+static bool add_device(Finder *finder, const Device *device, Plan plan, Error *error) {
     plan.device.is_timed = finder->options.timed;
     if (!ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
         return false;
     Backend *backend = opencl_open(device, plan.device, &finder->detector.model, error);
     if (!backend)
         return false;
+    if (!is_tested_driver(&device->facts) && !check_driver(finder, &device->facts, backend, error))
+        return backend->close(backend), false;
+    note_device(&finder->hardware, &device->facts);
     finder->backends.items[finder->backends.count++] = backend;
     return add_workers(finder, backend, plan, error);
 }
@@ -156,11 +162,13 @@ static bool add_alone(Finder *finder, const Device *device, Error *error) {
     return add_gpu(finder, device, finder->hardware.cores, error);
 }
 
-static const Device *first_device(const DeviceList *list, bool is_cpu) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].facts.is_cpu == is_cpu)
-            return &list->items[i];
-    return NULL;
+static const Device *best_cpu(const DeviceList *list) {
+    const Device *best = NULL;
+    for (const Device *one = list->items; one < list->items + list->count; one++)
+        if (one->facts.is_cpu &&
+            (!best || is_tested_driver(&one->facts) > is_tested_driver(&best->facts)))
+            best = one;
+    return best;
 }
 
 /* The GPUs' threads need most of the cores to keep up; the CPU searches on a quarter. */
@@ -172,7 +180,7 @@ static bool add_all(Finder *finder, const DeviceList *list, Error *error) {
         if (!list->items[i].facts.is_cpu &&
             !add_gpu(finder, &list->items[i], finder->hardware.cores / GREATER(n_gpus, 1), error))
             return false;
-    const Device *cpu = first_device(list, true);
+    const Device *cpu = best_cpu(list);
     if (!cpu)
         return true;
     const bool takes_all = n_gpus == 0 || !cpu->facts.can_split;
@@ -185,37 +193,62 @@ static bool add_all(Finder *finder, const DeviceList *list, Error *error) {
     return true;
 }
 
-static bool add_chosen(Finder *finder, const DeviceList *list, const char *choice, Error *error) {
-    const Device *cpu = first_device(list, true);
-    const Device *gpu = first_device(list, false);
-    const Device *device = NULL;
-    int64_t index;
-    char absence[256];
-    char reason[512];
+static bool fail_absent(const DeviceList *list, const char *choice, Error *error) {
+    char absence[256] = "`ennring devices` lists them";
     if (list->count == 0)
         drivers_explain_absence(absence, sizeof absence);
-    snprintf(reason, sizeof reason, "there is no OpenCL device '%.100s' among the %zu found; %s",
-             choice, list->count, list->count ? "`ennring devices` lists them" : absence);
-    if (strcmp(choice, "auto") == 0) {
-        device = gpu && (finder->options.sub_devices <= 1 || !cpu) ? gpu : cpu;
-        if (!device)
-            return fall_back(finder, reason, error);
-    } else if (strcmp(choice, "all") == 0) {
-        if (list->count > 0)
-            return add_all(finder, list, error);
-    } else if (strcmp(choice, "cpu") == 0) {
-        device = cpu;
-    } else if (strcmp(choice, "gpu") == 0) {
-        device = gpu;
-    } else if (parse_integer(choice, &index) && index >= 0) {
-        device = (size_t)index < list->count ? &list->items[index] : NULL;
-    } else {
+    return FAIL(error, ENNRING_ERROR_DEVICE,
+                "there is no OpenCL device '%.100s' among the %zu found; %s", choice, list->count,
+                absence);
+}
+
+/* GPUs come before CPUs, unless sub-devices are wanted, and tested drivers before the others. */
+enum { N_RANKS = 4 };
+
+static int rank_of(const Finder *finder, const Device *device) {
+    const bool wants_cpu = finder->options.sub_devices > 1;
+    return 2 * ((bool)device->facts.is_cpu != wants_cpu) + !is_tested_driver(&device->facts);
+}
+
+static bool is_passed_over(const Device *device, bool is_auto, const Error *error) {
+    return error->code == ENNRING_ERROR_NO_SUB_DEVICES
+               ? is_auto
+               : error->code == ENNRING_ERROR_DEVICE && !is_tested_driver(&device->facts);
+}
+
+/* For "auto", "cpu" and "gpu". */
+static bool add_best(Finder *finder, const DeviceList *list, const char *choice, Error *error) {
+    const bool is_auto = strcmp(choice, "auto") == 0;
+    bool has_tried = false;
+    for (size_t turn = 0; turn < N_RANKS * list->count; turn++) {
+        const Device *device = &list->items[turn % list->count];
+        if ((size_t)rank_of(finder, device) != turn / list->count ||
+            !(is_auto || strcmp(choice, device->facts.is_cpu ? "cpu" : "gpu") == 0))
+            continue;
+        if (has_tried)
+            warn("a device is passed over: %s", error->message);
+        has_tried = true;
+        if (add_alone(finder, device, error))
+            return true;
+        if (!is_passed_over(device, is_auto, error))
+            return false;
+    }
+    if (!has_tried)
+        fail_absent(list, choice, error);
+    return is_auto && fall_back(finder, error->message, error);
+}
+
+static bool add_chosen(Finder *finder, const DeviceList *list, const char *choice, Error *error) {
+    int64_t index;
+    if (strcmp(choice, "auto") == 0 || strcmp(choice, "cpu") == 0 || strcmp(choice, "gpu") == 0)
+        return add_best(finder, list, choice, error);
+    if (strcmp(choice, "all") == 0)
+        return list->count > 0 ? add_all(finder, list, error) : fail_absent(list, choice, error);
+    if (!parse_integer(choice, &index) || index < 0)
         return FAIL_CONFIG(
             error, "the device '%s' is none of auto, cpu, gpu, all, reference or an index", choice);
-    }
-    if (!device)
-        return FAIL(error, ENNRING_ERROR_DEVICE, "%s", reason);
-    return add_alone(finder, device, error);
+    return (size_t)index < list->count ? add_alone(finder, &list->items[index], error)
+                                       : fail_absent(list, choice, error);
 }
 
 typedef struct {
@@ -255,7 +288,9 @@ bool choose_devices(Finder *finder, const char *device, Error *error) {
                            finder->hardware.cores, allowed);
     if (strcmp(request.choice, "reference") == 0)
         return add_reference(finder, error);
-    if (drivers_check(error) && drivers_rehearse(rehearse, &request, error))
+    if (drivers_check(error) &&
+        (finder->options.owns_process ? drivers_rehearse(rehearse, &request, error)
+                                      : drivers_have_room(allowed, error)))
         return start_drivers(&request, error);
     return strcmp(request.choice, "auto") == 0 && fall_back(finder, error->message, error);
 }

@@ -75,6 +75,20 @@ static bool add_ref_ids(Batch *batch, Error *error) {
     return true;
 }
 
+/* What was never written to an HDF5 file reads as zeros. */
+static void flag_blank_events(Batch *batch) {
+    for (size_t event = 0; event < batch->count[EVENTS]; event++) {
+        const int64_t first = batch->hit_offsets[event];
+        int64_t hit = batch->hit_offsets[event + 1];
+        if (hit - first < 2 || batch->ring_offsets[event + 1] > batch->ring_offsets[event])
+            continue;
+        while (hit > first && batch->x[hit - 1] == 0 && batch->y[hit - 1] == 0)
+            hit--;
+        if (hit == first && batch->status[event] == ENNRING_EVENT_GOOD)
+            batch->status[event] = ENNRING_EVENT_ALL_ZERO;
+    }
+}
+
 bool finder_find(const Finder *finder, Worker *worker, Error *error) {
     Batch *batch = &worker->batch;
     Pieces *unmasked = &worker->unmasked;
@@ -83,6 +97,8 @@ bool finder_find(const Finder *finder, Worker *worker, Error *error) {
                               search_bursts(finder, worker, &unmasked->batch, error) &&
                               pieces_join(unmasked, batch, error)
                         : search_bursts(finder, worker, batch, error);
+    if (ok)
+        flag_blank_events(batch);
     return ok &&
            (finder->detector.warp.n_patches == 0 ||
             unwarp_rings(&finder->detector.warp, batch, error)) &&

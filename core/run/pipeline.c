@@ -145,7 +145,10 @@ unsigned result_parts(const Finder *finder, const Source *source) {
 bool pipeline_run(Finder *finder, Job *job, Error *error) {
     if (!(job->source->parts & PART_HITS) || (job->source->parts & PART_RINGS))
         return FAIL_ARGUMENT(error, "%s holds results, not events", job->source->name);
-    finder_prepare(finder, finder_unit(finder, job->source->provenance.unit));
+    const Unit unit = finder_unit(finder, job->source->provenance.unit);
+    if (!config_check_unit(&finder->config, unit, error))
+        return false;
+    finder_prepare(finder, unit);
     const size_t n_threads = job->is_small ? 1 : finder->workers.count;
     WorkerThread *threads = memory_new(n_threads, sizeof *threads, error);
     if (!threads)

@@ -1,11 +1,11 @@
 #include "core/tune/study.h"
 
 #include "core/analysis/simulate/simulate.h"
+#include "core/base/call.h"
 #include "core/base/clock.h"
 #include "core/base/listener.h"
 #include "core/config/preset.h"
 
-#include <gsl/gsl_errno.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -15,10 +15,12 @@
 #define LEAST_CARE 0.5
 
 Study *study_open(Finder *finder, const Source *events, ennring_tuning options, Error *error) {
+    if (!config_check_unit(&finder->config, finder_unit(finder, events->provenance.unit), error))
+        return NULL;
     Study *study = memory_new(1, sizeof *study, error);
     if (!study)
         return NULL;
-    gsl_set_error_handler_off();
+    catch_gsl_errors();
     *study = (Study){finder,
                      options,
                      finder->config,

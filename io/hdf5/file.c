@@ -1,11 +1,14 @@
 #include "io/hdf5/file.h"
 
+#include "core/base/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* The next thread to get the lock waits for it in the doorway. Without that, one that stores chunk
@@ -23,21 +26,28 @@ static void release_both(void) {
     pthread_mutex_unlock(&doorway);
 }
 
-/* The library's exit handler can crash after a failed write, and its printing of errors is a
- * setting of each thread. */
+/* How the host has HDF5 print errors, while the lock is held. */
+static struct {
+    bool is_known;
+    H5E_auto2_t print;
+    void *context;
+} hosts;
+
 void hdf5_lock(void) {
     static bool is_started;
     hold_both();
     pthread_mutex_unlock(&doorway);
-    if (!is_started) {
-        H5dont_atexit();
+    if (!is_started)
         pthread_atfork(hold_both, release_both, release_both);
-    }
     is_started = true;
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hosts.is_known = H5Eget_auto2(H5E_DEFAULT, &hosts.print, &hosts.context) >= 0;
+    if (hosts.is_known)
+        H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
 void hdf5_unlock(void) {
+    if (hosts.is_known)
+        H5Eset_auto2(H5E_DEFAULT, hosts.print, hosts.context);
     pthread_mutex_unlock(&library_lock);
 }
 
@@ -77,15 +87,21 @@ void hdf5_release(hid_t id) {
         H5Idec_ref(id);
 }
 
-/* Locking fails on some Lustre and NFS mounts, and an output is not seen until it is whole. The
- * format of HDF5 1.8 is the oldest that allows attributes over 64 KiB. */
-static bool open_or_create(const char *path, bool is_new, hid_t *file, Error *error) {
+typedef struct {
+    bool is_hdf5s_own, locks, may_fail;
+} Locking;
+
+/* The format of HDF5 1.8 is the oldest that allows attributes over 64 KiB. */
+static bool open_or_create(const char *path, bool is_new, Locking locking, hid_t *file,
+                           Error *error) {
     const char *what = is_new ? "cannot write" : "cannot be read as HDF5";
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    bool ok = hdf5_ok(access, what, error) &&
-              hdf5_ok(H5Pset_file_locking(access, false, true), what, error) &&
-              (!is_new ||
-               hdf5_ok(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), what, error));
+    bool ok =
+        hdf5_ok(access, what, error) &&
+        (locking.is_hdf5s_own ||
+         hdf5_ok(H5Pset_file_locking(access, locking.locks, locking.may_fail), what, error)) &&
+        (!is_new ||
+         hdf5_ok(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), what, error));
     if (ok) {
         *file = is_new ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
                        : H5Fopen(path, H5F_ACC_RDONLY, access);
@@ -104,16 +120,36 @@ static bool is_locked(const char *path) {
     return is;
 }
 
+/* Locking fails on some Lustre and NFS mounts. And HDF5 refuses a file that its process has open
+ * with other settings of it, so the usual ones come first. */
 bool hdf5_open_file(const char *path, hid_t *file, Error *error) {
+    static const Locking WAYS[] = {{.is_hdf5s_own = true},
+                                   {.locks = true},
+                                   {.locks = true, .may_fail = true},
+                                   {.locks = false},
+                                   {.may_fail = true}};
     if (is_locked(path))
-        return FAIL_FILE(
-            error,
-            "another program has locked it, and may still be writing it; close it there first");
-    return open_or_create(path, false, file, error);
+        return FAIL_FILE(error, "a writer has locked it, here or in another program, and may "
+                                "still be writing it; close it there first");
+    for (size_t i = 0; i < LENGTH_OF(WAYS); i++)
+        if (open_or_create(path, false, WAYS[i], file, error))
+            return true;
+    return false;
 }
 
+/* An output needs no lock, since it is not seen until it is whole. */
 bool hdf5_create_file(const char *path, hid_t *file, Error *error) {
-    return open_or_create(path, true, file, error);
+    return open_or_create(path, true, (Locking){.may_fail = true}, file, error);
+}
+
+void hdf5_divert(hid_t file) {
+    int *descriptor = NULL;
+    const int memory = memfd_create("discarded", MFD_CLOEXEC);
+    if (memory < 0)
+        return;
+    if (H5Fget_vfd_handle(file, H5P_DEFAULT, (void **)&descriptor) >= 0)
+        dup3(memory, *descriptor, O_CLOEXEC);
+    close(memory);
 }
 
 hid_t hdf5_type(Type type) {

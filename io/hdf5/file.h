@@ -21,4 +21,8 @@ MUST_USE bool hdf5_create_file(const char *path, hid_t *file, Error *error);
 
 hid_t hdf5_type(Type type);
 
+/* Sends the rest of a file that is given up to memory, so that it can be closed on a full disk.
+ * After a failed close, HDF5 crashes when the process exits. */
+void hdf5_divert(hid_t file);
+
 #endif

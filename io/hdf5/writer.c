@@ -269,6 +269,7 @@ static bool finish_hdf5(Writer *writer, const Provenance *provenance, Error *err
             return false;
     hdf5_lock();
     const bool ok = attributes_write(self->file, provenance, writer->parts & PART_RINGS, error) &&
+                    hdf5_ok(H5Fflush(self->file, H5F_SCOPE_LOCAL), WRITING, error) &&
                     close_file(self, error);
     hdf5_unlock();
     return ok;
@@ -278,6 +279,8 @@ static void close_hdf5(Writer *writer) {
     Hdf5Writer *self = (Hdf5Writer *)writer;
     Error ignored;
     hdf5_lock();
+    if (self->file > 0)
+        hdf5_divert(self->file);
     close_file(self, &ignored);
     hdf5_unlock();
     for (size_t i = 0; i < COLUMN_COUNT; i++)

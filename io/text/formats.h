@@ -8,8 +8,8 @@
 #include "io/writer.h"
 
 /* `layout` is --columns, or has no fields. The arguments must outlast the reader. */
-MUST_USE Reader *standalone_reader_open(const char *path, const Layout *layout, Error *error);
-MUST_USE Reader *table_reader_open(const char *path, const Layout *layout, Error *error);
+MUST_USE Reader *standalone_reader_open(TextFile file, const Layout *layout, Error *error);
+MUST_USE Reader *table_reader_open(TextFile file, const Layout *layout, Error *error);
 MUST_USE Reader *legacy_reader_open(const LegacyFiles *files, const Layout *layout,
                                     bool wants_truth, Error *error);
 
@@ -17,7 +17,7 @@ MUST_USE Reader *legacy_reader_open(const LegacyFiles *files, const Layout *layo
 #define NO_EVENTS "# ennring: no events"
 
 /* Whether the file begins as the standalone form does. */
-MUST_USE bool looks_standalone(const char *path, bool *does, Error *error);
+MUST_USE bool looks_standalone(TextFile file, bool *does, Error *error);
 
 MUST_USE Writer *standalone_writer_open(Target target, Error *error);
 MUST_USE Writer *legacy_writer_open(Target target, Error *error);

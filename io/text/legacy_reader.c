@@ -48,7 +48,7 @@ static bool read_rows(LegacyReader *self, Lines *lines, TakeRow *take, Error *er
 }
 
 static bool read_file(LegacyReader *self, const char *path, TakeRow *take, Error *error) {
-    Lines *lines = lines_open(path, error);
+    Lines *lines = lines_open((TextFile){path, NULL}, error);
     const bool ok = lines && read_rows(self, lines, take, error);
     lines_close(lines);
     return ok;

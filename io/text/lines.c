@@ -15,6 +15,7 @@ enum { BLOCK = 1 << 16 };
 struct Lines {
     char path[PATH_MAX];
     int file;
+    Pipe *pipe; /* in its place */
     off_t size, offset;
     int64_t number;
     bool is_gzip, is_in_member, is_at_end, follows_return;
@@ -24,40 +25,59 @@ struct Lines {
     char text[LONGEST_LINE + BLOCK + 1];
 };
 
-Lines *lines_open(const char *path, Error *error) {
+static bool read_at(const Lines *lines, off_t offset, void *block, size_t size, size_t *count,
+                    Error *error) {
+    if (lines->pipe)
+        return pipe_read(lines->pipe, offset, block, size, count, error);
+    const ssize_t result = pread(lines->file, block, size, offset);
+    *count = result > 0 ? (size_t)result : 0;
+    return result >= 0 || FAIL_FILE(error, "cannot read: %s", strerror(errno));
+}
+
+static bool open_file(Lines *lines, Error *error) {
+    struct stat status;
+    lines->file = open(lines->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (lines->file < 0 || fstat(lines->file, &status) != 0)
+        return FAIL_FILE(error, "cannot read: %s", strerror(errno));
+    lines->size = status.st_size;
+    return true;
+}
+
+static bool look_for_gzip(Lines *lines, Error *error) {
+    unsigned char magic[2] = {0};
+    size_t count;
+    if (!read_at(lines, 0, magic, sizeof magic, &count, error) ||
+        (count == 1 && !read_at(lines, 1, magic + 1, 1, &count, error)))
+        return false;
+    if (magic[0] != 0x1F || magic[1] != 0x8B)
+        return true;
+    lines->is_gzip = inflateInit2(&lines->stream, 16 + MAX_WBITS) == Z_OK;
+    return lines->is_gzip || FAIL_MEMORY(error);
+}
+
+Lines *lines_open(TextFile file, Error *error) {
     Lines *lines = malloc(sizeof *lines); /* not zeroed, since most of it is seldom touched */
     if (!lines) {
         FAIL_MEMORY(error);
         return NULL;
     }
     memset(lines, 0, offsetof(Lines, packed));
-    snprintf(lines->path, sizeof lines->path, "%s", path);
+    snprintf(lines->path, sizeof lines->path, "%s", file.path);
     lines->next = lines->end = lines->text;
     *lines->end = '\0';
-    struct stat status;
-    unsigned char magic[2] = {0};
-    lines->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool ok = (lines->file >= 0 && fstat(lines->file, &status) == 0 &&
-               pread(lines->file, magic, sizeof magic, 0) >= 0) ||
-              FAIL_FILE(error, "%s: cannot read: %s", path, strerror(errno));
-    if (ok && magic[0] == 0x1F && magic[1] == 0x8B) {
-        lines->is_gzip = inflateInit2(&lines->stream, 16 + MAX_WBITS) == Z_OK;
-        ok = lines->is_gzip || FAIL_MEMORY(error);
-    }
-    if (!ok) {
-        lines_close(lines);
-        return NULL;
-    }
-    lines->size = status.st_size;
-    return lines;
+    lines->file = -1;
+    lines->pipe = file.pipe;
+    if ((file.pipe || open_file(lines, error)) && look_for_gzip(lines, error))
+        return lines;
+    error_prefix(error, "%s", file.path);
+    lines_close(lines);
+    return NULL;
 }
 
 static bool read_block(Lines *lines, void *block, size_t *count, Error *error) {
-    const ssize_t result = read(lines->file, block, BLOCK);
-    if (result < 0)
-        return FAIL_FILE(error, "cannot read: %s", strerror(errno));
-    lines->offset += result;
-    *count = (size_t)result;
+    if (!read_at(lines, lines->offset, block, BLOCK, count, error))
+        return false;
+    lines->offset += (off_t)*count;
     return true;
 }
 
@@ -114,7 +134,7 @@ static bool refuse_known_kinds(const Lines *lines, size_t count, Error *error) {
              "a zip archive, as .xlsx and .npz files are too; unpack it, or save the table as CSV"),
         KIND(0, "7z\xBC\xAF", "a 7z archive; unpack it"),
         KIND(257, "ustar", "a tar archive; unpack it"),
-        KIND(0, "\211HDF", "an HDF5 file packed with gzip; unpack it"),
+        KIND(0, "\211HDF", "an HDF5 file in a pipe or packed with gzip; unpack it to a file"),
         KIND(0, "PAR1\x15", "a Parquet file; save the table as CSV"),
         KIND(0, "\223NUMPY", "a NumPy array; save it as CSV or HDF5")};
     for (size_t i = 0; i < LENGTH_OF(KINDS); i++)
@@ -191,8 +211,12 @@ bool lines_blame(const Lines *lines, Error *error) {
     return FAIL_IN(error, "%s: line %" PRId64, lines->path, lines->number);
 }
 
+bool lines_are_awaited(const Lines *lines) {
+    return lines->pipe && pipe_is_dry(lines->pipe);
+}
+
 double lines_progress(const Lines *lines) {
-    return lines->size > 0 ? (double)lines->offset / (double)lines->size : 1;
+    return lines->size > 0 ? (double)lines->offset / (double)lines->size : !lines->pipe;
 }
 
 void lines_close(Lines *lines) {

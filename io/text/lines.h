@@ -2,7 +2,7 @@
 #ifndef ENNRING_IO_TEXT_LINES_H
 #define ENNRING_IO_TEXT_LINES_H
 
-#include "core/base/error.h"
+#include "io/text/pipe.h"
 
 #include <inttypes.h>
 
@@ -10,7 +10,12 @@ enum { LONGEST_LINE = 1 << 20 };
 
 typedef struct Lines Lines;
 
-MUST_USE Lines *lines_open(const char *path, Error *error);
+typedef struct {
+    const char *path;
+    Pipe *pipe; /* or NULL */
+} TextFile;
+
+MUST_USE Lines *lines_open(TextFile file, Error *error);
 
 /* *line is NULL at the end. It lasts until the next call, and may be changed in place. */
 MUST_USE bool lines_next(Lines *lines, char **line, Error *error);
@@ -23,6 +28,9 @@ bool lines_blame(const Lines *lines, Error *error);
 
 #define FAIL_LINE(lines, error, ...)                                                               \
     (error_set(error, ENNRING_ERROR_FILE, __VA_ARGS__), lines_blame(lines, error), failure())
+
+/* Whether it is a pipe whose writer has nothing more for now. */
+bool lines_are_awaited(const Lines *lines);
 
 /* The share of the file that has been read. */
 double lines_progress(const Lines *lines);

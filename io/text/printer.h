@@ -16,6 +16,7 @@ void print(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A value of a column, in digits that read back to the same bits, and then `after`. */
 void print_value(Printer *printer, const Batch *batch, size_t column, size_t row, char after);
 
+MUST_USE bool printer_flush(Printer *printer, Error *error);
 MUST_USE bool printer_check(const Printer *printer, Error *error);
 
 /* A printer that is closed already is allowed. */

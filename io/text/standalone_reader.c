@@ -67,6 +67,8 @@ static bool read_standalone(Reader *reader, Batch *batch, BatchLimit limit, Erro
             break;
         if (!take_header(self, error) || !read_hits(self, batch, error))
             return false;
+        if (lines_are_awaited(self->lines))
+            break;
     }
     reader->progress = lines_progress(self->lines);
     return true;
@@ -78,7 +80,7 @@ static void close_standalone(Reader *reader) {
     free(self->cells.items);
 }
 
-Reader *standalone_reader_open(const char *path, const Layout *layout, Error *error) {
+Reader *standalone_reader_open(TextFile file, const Layout *layout, Error *error) {
     StandaloneReader *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
@@ -86,7 +88,7 @@ Reader *standalone_reader_open(const char *path, const Layout *layout, Error *er
         (Reader){.read = read_standalone, .close = close_standalone, .n_events = UNKNOWN_COUNT};
     self->layout = *layout;
     if ((layout->n_cells == 0 && !layout_parse(&self->layout, "x,y", error)) ||
-        !(self->lines = lines_open(path, error))) {
+        !(self->lines = lines_open(file, error))) {
         reader_close(&self->reader);
         return NULL;
     }
@@ -94,10 +96,10 @@ Reader *standalone_reader_open(const char *path, const Layout *layout, Error *er
     return &self->reader;
 }
 
-static bool says_no_events(const char *path) {
+static bool says_no_events(TextFile file) {
     Error ignored;
     char *line = NULL;
-    Lines *lines = lines_open(path, &ignored);
+    Lines *lines = lines_open(file, &ignored);
     const bool does =
         lines && lines_next(lines, &line, &ignored) && line && strcmp(line, NO_EVENTS) == 0;
     lines_close(lines);
@@ -105,15 +107,15 @@ static bool says_no_events(const char *path) {
 }
 
 /* A line that cannot be split at its blanks may still be a table's. */
-bool looks_standalone(const char *path, bool *does, Error *error) {
-    Lines *lines = lines_open(path, error);
+bool looks_standalone(TextFile file, bool *does, Error *error) {
+    Lines *lines = lines_open(file, error);
     if (!lines)
         return false;
     Cells cells = {0};
     int64_t id;
     int64_t count;
     const bool is_split = cells_next(&cells, lines, error);
-    *does = is_split && (cells.count > 0 ? is_header(&cells, &id, &count) : says_no_events(path));
+    *does = is_split && (cells.count > 0 ? is_header(&cells, &id, &count) : says_no_events(file));
     free(cells.items);
     lines_close(lines);
     return is_split || error->code == ENNRING_ERROR_FILE;

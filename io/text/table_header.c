@@ -214,15 +214,15 @@ static bool search_lines(HeaderSearch *search, const char *path, const Layout *g
            FAIL_IN(error, "%s", path);
 }
 
-bool table_header_find(const char *path, const Layout *given, TableHeader *header, Reader *reader,
+bool table_header_find(TextFile file, const Layout *given, TableHeader *header, Reader *reader,
                        Error *error) {
     if (given->n_cells > 0 && !given->has[COLUMN_id])
         return FAIL_FILE(error,
                          "%s: line 1: it does not start with 'event count', and to read it as a "
                          "table --columns must name event",
-                         path);
-    HeaderSearch search = {.lines = lines_open(path, error), .is_of_tracks = given->is_of_tracks};
-    const bool ok = search.lines && search_lines(&search, path, given, reader, error);
+                         file.path);
+    HeaderSearch search = {.lines = lines_open(file, error), .is_of_tracks = given->is_of_tracks};
+    const bool ok = search.lines && search_lines(&search, file.path, given, reader, error);
     *header = search.best;
     free(search.copy);
     free(search.best_text);

@@ -17,7 +17,7 @@ bool is_number(char *cell);
 
 /* With `given`, which is --columns, the header may be absent, and its names are not used. The
  * reader gets the units that the header states, and the names that are none of ours. */
-MUST_USE bool table_header_find(const char *path, const Layout *given, TableHeader *header,
+MUST_USE bool table_header_find(TextFile file, const Layout *given, TableHeader *header,
                                 Reader *reader, Error *error);
 
 #endif

@@ -161,9 +161,12 @@ static bool read_event(TableReader *self, Batch *batch, Error *error) {
 
 static bool read_table(Reader *reader, Batch *batch, BatchLimit limit, Error *error) {
     TableReader *self = (TableReader *)reader;
-    while (self->row.count > 0 && !batch_is_full(batch, limit))
+    while (self->row.count > 0 && !batch_is_full(batch, limit)) {
         if (!read_event(self, batch, error))
             return false;
+        if (lines_are_awaited(self->lines))
+            break;
+    }
     reader->progress = lines_progress(self->lines);
     return true;
 }
@@ -176,13 +179,13 @@ static void close_table(Reader *reader) {
     free(self->spare);
 }
 
-Reader *table_reader_open(const char *path, const Layout *layout, Error *error) {
+Reader *table_reader_open(TextFile file, const Layout *layout, Error *error) {
     TableReader *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
     self->reader = (Reader){.read = read_table, .close = close_table, .n_events = UNKNOWN_COUNT};
-    bool ok = table_header_find(path, layout, &self->header, &self->reader, error) &&
-              (self->lines = lines_open(path, error));
+    bool ok = table_header_find(file, layout, &self->header, &self->reader, error) &&
+              (self->lines = lines_open(file, error));
     char *skipped;
     for (int64_t line = 0; ok && line < self->header.line; line++)
         ok = lines_next(self->lines, &skipped, error);

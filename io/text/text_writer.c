@@ -13,7 +13,7 @@ struct TextWriter {
     Printer printer;
     char separator;
     bool (*write_event)(TextWriter *self, const Batch *batch, size_t event, Error *error);
-    bool has_written;
+    bool has_written, is_pipe;
     IdSet ids;
 };
 
@@ -129,7 +129,7 @@ static bool write_text(Writer *writer, const Batch *batch, Error *error) {
     for (size_t event = 0; event < batch->count[EVENTS]; event++)
         if (!self->write_event(self, batch, event, error))
             return false;
-    return true;
+    return !self->is_pipe || printer_flush(&self->printer, error);
 }
 
 static bool finish_text(Writer *writer, const Provenance *provenance, Error *error) {
@@ -152,6 +152,7 @@ static TextWriter *open_text(Target target, unsigned kept, char separator, Error
         return NULL;
     self->writer = (Writer){write_text, NULL, finish_text, close_text, target.parts & kept, false};
     self->separator = separator;
+    self->is_pipe = target.is_pipe;
     if (printer_open(&self->printer, target.path, target.compression, error))
         return self;
     close_text(&self->writer);

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._calls import ArgumentError, warn
+from ._frames import divide, frame_of
 from ._library import lib
 
 Array = NDArray[Any]
@@ -43,7 +44,8 @@ def is_of(value: object, module: str, kind: str) -> bool:
 def as_column(values: Any, column: str, argument: str) -> Array:
     """One dimension, of the column's type."""
     dtype = COLUMNS[column].dtype
-    if np.ma.is_masked(values):
+    is_list = isinstance(values, list | tuple)
+    if np.ma.is_masked(values) or (is_list and any(one is np.ma.masked for one in values)):
         raise ArgumentError(f"{argument} has missing values")
     given = np.asarray(values)
     if given.dtype.kind not in ("biuf" if dtype.itemsize == 1 else "iuf"):
@@ -67,6 +69,8 @@ def flatten(values: Any, argument: str) -> tuple[Any, Array | None]:
     """The values, and their offsets if they come as a list for each event."""
     if is_of(values, "awkward", "Array"):
         ak = sys.modules["awkward"]
+        # dask-awkward first makes a call without data, to learn what is read and what comes out.
+        values = ak.typetracer.length_zero_if_typetracer(values)
         if values.fields:
             raise ArgumentError(f"{argument} holds records; give one of {', '.join(values.fields)}")
         if values.ndim > 2 or (values.ndim == 2 and ak.any(ak.is_none(values))):
@@ -82,7 +86,8 @@ def flatten(values: Any, argument: str) -> tuple[Any, Array | None]:
         isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype == object
     )
     if is_list and len(values) > 0 and all(np.ndim(one) == 1 for one in values):
-        return np.concatenate(list(values)), offsets_of([len(one) for one in values])
+        join = np.ma.concatenate if any(map(np.ma.is_masked, values)) else np.concatenate
+        return join(list(values)), offsets_of([len(one) for one in values])
     return values, None
 
 
@@ -133,48 +138,32 @@ def group_columns(group: str, fields: Mapping[str, Any], prefix: str = "") -> Co
     return columns | {f"{group}/offsets": check_offsets(offsets, count, f"{prefix}offsets")}
 
 
-def table_fields(table: Any, ids: Array | None, argument: str) -> tuple[dict[str, Any], Array]:
-    """A pandas table's rows by event, in the order of `ids` or else of first appearance."""
-    if "event" in table.columns:
-        events = table["event"]
-    elif table.index.nlevels > 1 or table.index.name == "event":
-        events = table.index.get_level_values(0)
-    else:
-        raise ArgumentError(f"{argument} needs a column 'event'")
-    events = as_column(events, "events/id", f"{argument}.event")
-    index = sys.modules["pandas"].Index
-    known = index(events).unique() if ids is None else index(ids)
-    if not known.is_unique:
-        raise ArgumentError(f"{argument} cannot be told to events whose ids repeat")
-    places = known.get_indexer(events)
-    if (places < 0).any():
-        raise ArgumentError(
-            f"{argument} has the event {events[places.argmin()]}, which the hits lack"
-        )
-    order = slice(None) if (places[1:] >= places[:-1]).all() else np.argsort(places, kind="stable")
-    fields = {str(name): table[name].to_numpy()[order] for name in table.columns if name != "event"}
-    return fields | {
-        "offsets": offsets_of(np.bincount(places, minlength=len(known)))
-    }, known.to_numpy()
+class Named(NamedTuple):
+    fields: Mapping[str, Any]
+    ids: Array | None
+    length_unit: str | None = None
 
 
-def fields_of(
-    data: Any, ids: Array | None, argument: str
-) -> tuple[Mapping[str, Any], Array | None] | None:
-    """The named values of a table, records or a mapping, and the events' ids; else None."""
+def fields_of(data: Any, ids: Array | None, group: str, argument: str) -> Named | None:
+    """The named values of a table, records or a mapping; else None."""
     if is_of(data, "pandas", "DataFrame"):
-        return table_fields(data, ids, argument)
+        frame = frame_of(data, group, argument)
+        frame = frame._replace(events=as_column(frame.events, "events/id", f"{argument}.event"))
+        return Named(*divide(frame, ids, group, argument), frame.length_unit)
     if is_of(data, "awkward", "Array") and data.fields:
-        return {name: data[name] for name in data.fields}, ids
-    return (data, ids) if isinstance(data, Mapping) else None
+        return Named({name: data[name] for name in data.fields}, ids)
+    return Named(data, ids) if isinstance(data, Mapping) else None
 
 
-def event_columns(x: Any, given: Mapping[str, Any], ids: Any, others: Mapping[str, Any]) -> Columns:
-    """`given` are the hits' other values, and `others` the tracks and the truth."""
+def event_columns(
+    x: Any, given: Mapping[str, Any], ids: Any, others: Mapping[str, Any], length_unit: str | None
+) -> tuple[Columns, str | None]:
+    """And their unit. `given` are the hits' other values, and `others` the tracks and the truth."""
     ids = None if ids is None else as_column(ids, "events/id", "ids")
     given = {name: values for name, values in given.items() if values is not None}
-    named = None if "y" in given else fields_of(x, ids, "x")
-    fields, ids = named or ({"x": x}, ids)
+    named = None if "y" in given else fields_of(x, ids, "hits", "x")
+    fields, ids, own_unit = named or Named({"x": x}, ids)
+    units = {length_unit, own_unit}
     columns = group_columns("hits", {**fields, **given})
     n_events = len(columns["hits/offsets"]) - 1
     if ids is not None and len(ids) != n_events:
@@ -182,12 +171,16 @@ def event_columns(x: Any, given: Mapping[str, Any], ids: Any, others: Mapping[st
     for group, data in others.items():
         if data is None:
             continue
-        named = fields_of(data, np.arange(n_events) if ids is None else ids, group)
+        named = fields_of(data, np.arange(n_events) if ids is None else ids, group, group)
         if named is None:
             raise TypeError(
                 f"{group} must be a table, records or a mapping, not {type(data).__name__}"
             )
-        columns |= group_columns(group, named[0], f"{group}.")
+        units.add(named.length_unit)
+        columns |= group_columns(group, named.fields, f"{group}.")
         if (count := len(columns[f"{group}/offsets"]) - 1) != n_events:
             raise ArgumentError(f"{group} has {count} events, but the hits have {n_events}")
-    return columns if ids is None else columns | {"events/id": ids}
+    stated = sorted(unit for unit in units if unit)
+    if len(stated) > 1:
+        raise ArgumentError(f"the lengths are said to be in {' and '.join(stated)}; give them one")
+    return columns if ids is None else columns | {"events/id": ids}, stated[0] if stated else None

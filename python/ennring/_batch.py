@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 import numpy as np
 
 from . import _library as c
-from ._arrays import COLUMNS, TYPES, Array, Columns, as_column, event_columns
+from ._arrays import COLUMNS, TYPES, Array, Columns, as_column, event_columns, is_of
 from ._calls import ArgumentError, Handle, call
 from ._config import Config
 from ._drawing import plot_event, svg_of
@@ -45,6 +45,7 @@ class Batch:
     _group: str
     _handle: Handle
     _configuration: str | None
+    _track_index: Any = None  # of the pandas table that the tracks came in
     columns: Columns
     """All its columns, under their names in a file: "hits/x", "pid/kaon"."""
     length_unit: str | None
@@ -103,8 +104,11 @@ class Batch:
         call("reader_of_batch", self._handle, ctypes.c_size_t(len(self)), reader.place)
         return reader
 
-    def _extras(self, _first: int, _end: int) -> dict[str, Any]:
-        return {"_configuration": self._configuration}
+    def _extras(self, first: int, end: int) -> dict[str, Any]:
+        index = self._track_index
+        if index is not None:
+            index = index[slice(*self.columns["tracks/offsets"][[first, end]])]
+        return {"_configuration": self._configuration, "_track_index": index}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_columns, (self.columns, self.length_unit), self._extras(0, len(self))
@@ -117,7 +121,7 @@ class Batch:
             for name, values in self.columns.items()
             if name.split("/")[0] in groups
         }
-        return Table(own, self.ids)
+        return Table(own, self.ids, self._track_index if groups[0] == "tracks" else None)
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_") or "columns" not in vars(self):
@@ -236,7 +240,9 @@ class Events(Batch):
             if f"hits/{name}" not in COLUMNS:
                 raise TypeError(f"there is no argument '{name}'")
         given = {"y": y, "offsets": offsets, "t": t, "ref_id": ref_id, "truth": labels, **others}
-        self._create(event_columns(x, given, ids, {"tracks": tracks, "truth": truth}), length_unit)
+        self._create(*event_columns(x, given, ids, {"tracks": tracks, "truth": truth}, length_unit))
+        if is_of(tracks, "pandas", "DataFrame") and len(tracks) == len(self.columns["tracks/p"]):
+            self._track_index = tracks.index
 
     @property
     def truth(self) -> Table:

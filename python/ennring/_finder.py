@@ -116,7 +116,7 @@ class Finder:
             else:
                 long_call("find_batch", finder, events._handle, results.place, progress=progress)
         rings = Rings.__new__(Rings)._adopt(results)
-        rings.events = events
+        rings.events, rings._track_index = events, events._track_index
         return rings
 
     def identify(self, x: Any, y: Any = None, *, progress: Progress = None, **more: Any) -> Rings:

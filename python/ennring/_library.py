@@ -145,4 +145,5 @@ for name in (
 ):
     getattr(lib, f"ennring_{name}").restype = c_char_p
 lib.ennring_column_at.restype = lib.ennring_batch_column.restype = Column
+lib.ennring_table_column.restype = Column
 lib.ennring_evaluation_figure.restype = c_double

@@ -11,7 +11,16 @@ from ._batch import Events, Rings
 from ._calls import ArgumentError, FileError
 from ._config import Path
 from ._files import Paths, path_list
-from .import_root import OPTIONS, InputError, appearing_whole, joined, need_modules, read_steps
+from .import_root import (
+    COUNTERS,
+    OPTIONS,
+    InputError,
+    appearing_whole,
+    joined,
+    need_modules,
+    read_steps,
+    sources_of,
+)
 
 
 def iterate_root(
@@ -27,10 +36,11 @@ def iterate_root(
     `branches` name the branches of x and y (by default "x" and "y"), t, ref_id, label and event;
     of track_x, track_y, track_p, track_sigma, track_t, track_id, track_pdg, track_scale,
     track_stretch_1 and track_stretch_2; and of true_x,
-    true_y, true_r and primary.
+    true_y, true_r and primary. count, track_count and true_count name those that say how much of
+    arrays of a fixed size is filled. A path may be a glob, and may end in ":TREE".
     """
     need_modules("uproot")
-    if unknown := branches.keys() - OPTIONS.keys():
+    if unknown := branches.keys() - OPTIONS.keys() - COUNTERS.keys():
         raise TypeError(
             f"there is no argument '{unknown.pop()}'; branches are: {', '.join(OPTIONS)}"
         )
@@ -38,9 +48,9 @@ def iterate_root(
         raise ArgumentError("step must be 1 or more")
     first = 0
     try:
-        for source, path in enumerate(path_list(paths, "paths")):
+        for source, (path, own) in enumerate(sources_of(path_list(paths, "paths"), tree)):
             start = first
-            for columns in read_steps(FilePath(path), tree, {"x": "x", "y": "y"} | branches, step):
+            for columns in read_steps(path, own, {"x": "x", "y": "y"} | branches, step):
                 places = first + np.arange(len(columns["hits/offsets"]) - 1)
                 origin = {
                     "events/id": places,
@@ -88,7 +98,8 @@ def write_root(
     try:
         with (
             appearing_whole(FilePath(os.fspath(path)), replace) as unfinished,
-            uproot.recreate(unfinished) as file,
+            unfinished.open("w+b") as stream,  # uproot would take a name with "::" for a URL
+            uproot.recreate(stream) as file,
         ):
             written = None
             for step in [rings] if isinstance(rings, Rings) else rings:

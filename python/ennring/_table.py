@@ -11,9 +11,10 @@ from ._arrays import Array, Columns
 class Table(Mapping[str, Array]):
     """Flat columns, by attribute or by name. Event i has the rows offsets[i]:offsets[i + 1]."""
 
-    def __init__(self, columns: Columns, ids: Array) -> None:
+    def __init__(self, columns: Columns, ids: Array, index: Any = None) -> None:
         self._columns = columns
         self._ids = ids
+        self._index = index
 
     def __getitem__(self, name: str) -> Array:
         return self._columns[name]
@@ -54,9 +55,13 @@ class Table(Mapping[str, Array]):
         return ak.unflatten(ak.zip(fields, depth_limit=1), np.diff(self.offsets))
 
     def to_pandas(self) -> Any:
-        """A row for each row, with its event's id. The rings' lists of hits are left out."""
+        """A row for each row, with its event's id. The rings' lists of hits are left out.
+
+        Tracks that came in a pandas table have its index.
+        """
         import pandas as pd
 
         return pd.DataFrame(
-            {"event": np.repeat(self._ids, np.diff(self.offsets))} | self._by_row()[0]
+            {"event": np.repeat(self._ids, np.diff(self.offsets))} | self._by_row()[0],
+            index=self._index,
         )

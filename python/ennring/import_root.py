@@ -10,12 +10,14 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import glob
 import importlib
 import os
+import re
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +48,8 @@ OPTIONS = {
     "true_r": ("truth/r", "f4", "their radii"),
     "primary": ("truth/primary", "u1", "whether each is primary"),
 }
+# By option: the group whose arrays of a fixed size it counts.
+COUNTERS = {"count": "hits", "track_count": "tracks", "true_count": "truth"}
 NEEDED = {"tracks": ("track_x", "track_y", "track_p"), "truth": ("true_x", "true_y", "true_r")}
 
 
@@ -59,6 +63,18 @@ def need_modules(*names: str) -> None:
             importlib.import_module(name)
     except ImportError as missing:
         raise ImportError(f"{missing}; run: pip install {' '.join(names)}") from None
+
+
+def sources_of(paths: Iterable[Any], tree: str | None) -> list[tuple[Path, str | None]]:
+    """Files and their trees, from names that may be globs or end in ":TREE", as uproot's may."""
+    sources: list[tuple[Path, str | None]] = []
+    for path in map(os.fspath, paths):
+        own = tree
+        if not os.path.exists(path) and (parts := re.fullmatch(r"(.*\.root[^:/]*):([^:]+)", path)):
+            path, own = parts.groups()
+        found = [] if os.path.exists(path) else sorted(glob.glob(path, recursive=True))
+        sources += [(Path(name), own) for name in found or [path]]
+    return sources
 
 
 def find_tree(file: Any, name: str | None) -> Any:
@@ -76,17 +92,22 @@ def find_tree(file: Any, name: str | None) -> Any:
     return file[name]
 
 
-def read_branch(tree: Any, name: str, start: int, stop: int) -> Any:
-    """RECORD.MEMBER serves also where the member is no branch of its own."""
-    record, _, member = name.rpartition(".")
-    for branch, field in ((name, None), (record, member)):
+def read_member(tree: Any, name: str, start: int, stop: int) -> Any:
+    """RECORD.MEMBER.MEMBER serves also where the members are no branches of their own."""
+    words = name.split(".")
+    for length in range(len(words), 0, -1):
         with contextlib.suppress(KeyError):
-            values = tree[branch].array(entry_start=start, entry_stop=stop)
-            if field is None or field in values.fields:
-                break
-    else:
-        raise InputError(f"there is no branch '{name}'; its branches are: {', '.join(tree.keys())}")
-    values = values[field] if field else values
+            values = tree[".".join(words[:length])].array(entry_start=start, entry_stop=stop)
+            rest = words[length:]
+            while rest and rest[0] in values.fields:
+                values = values[rest.pop(0)]
+            if not rest:
+                return values
+    raise InputError(f"there is no branch '{name}'; its branches are: {', '.join(tree.keys())}")
+
+
+def read_branch(tree: Any, name: str, start: int, stop: int) -> Any:
+    values = read_member(tree, name, start, stop)
     if values.fields:
         members = ", ".join(
             one if one.startswith(f"{name}.") else f"{name}.{one}" for one in values.fields
@@ -111,6 +132,68 @@ def numbers(values: Any, name: str, kind: str) -> Any:
     return stored
 
 
+def fixed_size(values: Any) -> int | None:
+    return getattr(values.type.content, "size", None)
+
+
+def refuse_padding(tree: Any, arrays: Columns, names: dict[str, str], step: int) -> None:
+    """Behind the rows that a counter tells, an array of a fixed size holds what is left over."""
+    for counter, group in COUNTERS.items():
+        own = [option for option in arrays if OPTIONS[option][0].startswith(group)]
+        size = fixed_size(arrays[own[0]]) if own and counter not in names else None
+        for name in sorted(set(tree.keys()) - set(names.values())) if size else ():
+            counts = None
+            with contextlib.suppress(Exception):  # uproot cannot read every branch
+                counts = tree[name].array(entry_stop=step).to_numpy()
+            if counts is None or counts.ndim != 1 or counts.dtype.kind not in "iu":
+                continue
+            if ((counts >= 0) & (counts <= size)).all() and (counts < size).any():
+                raise InputError(
+                    f"the branch '{names[own[0]]}' has the fixed size {size}, and '{name}' may "
+                    f"count how much of it is filled; give --{counter.replace('_', '-')}, or "
+                    f"{counter}=, that branch, or {size} if all of it is"
+                )
+
+
+def without_padding(values: Any, counts: Any, counter: str) -> Any:
+    import awkward as ak
+
+    if values.ndim != 2 or (counts < 0).any() or (counts > ak.to_numpy(ak.num(values))).any():
+        raise InputError(f"'{counter}' does not count the values of its lists")
+    values = ak.from_regular(values)
+    return values[ak.local_index(values) < counts]
+
+
+def one_an_entry(values: Any, name: str) -> Any:
+    """EDM4hep keeps such a number as a list of one."""
+    import awkward as ak
+
+    if values.ndim == 2 and not ak.all(ak.num(values) == 1):
+        raise InputError(f"the branch '{name}' is not one number an entry")
+    return numbers(values, name, "i8")
+
+
+def read_arrays(tree: Any, names: dict[str, str], start: int, step: int) -> Columns:
+    arrays = {
+        option: read_branch(tree, name, start, start + step)
+        for option, name in names.items()
+        if option in OPTIONS
+    }
+    if start == 0:
+        refuse_padding(tree, arrays, names, step)
+    for counter in COUNTERS.keys() & names.keys():
+        name = str(names[counter])
+        counts = (
+            np.full(len(arrays["x"]), int(name))
+            if name.isdigit()
+            else one_an_entry(read_branch(tree, name, start, start + step), name)
+        )
+        for option, values in arrays.items():
+            if OPTIONS[option][0].startswith(COUNTERS[counter]):
+                arrays[option] = without_padding(values, counts, name)
+    return arrays
+
+
 def columns_of(arrays: Columns, names: dict[str, str]) -> Columns:
     """With an event for each entry. A flat branch has one row in each."""
     import awkward as ak
@@ -120,11 +203,10 @@ def columns_of(arrays: Columns, names: dict[str, str]) -> Columns:
     for option, values in arrays.items():
         dataset, kind, _ = OPTIONS[option]
         group = dataset.split("/")[0]
-        columns[dataset] = numbers(values, names[option], kind)
         if group == "events":
-            if values.ndim != 1:
-                raise InputError(f"the branch '{names[option]}' is not one number an entry")
+            columns[dataset] = one_an_entry(values, names[option])
             continue
+        columns[dataset] = numbers(values, names[option], kind)
         leader = leaders.setdefault(group, option)
         counts = ak.to_numpy(ak.num(values)) if values.ndim == 2 else np.ones(len(values), "i8")
         offsets = np.append(0, np.cumsum(counts))
@@ -184,19 +266,15 @@ def read_steps(
     import uproot
 
     for group, needed in NEEDED.items():
-        if any(OPTIONS[option][0].startswith(group) for option in names) and not names.keys() >= {
-            *needed
-        }:
+        own = [option for option in names.keys() & OPTIONS if OPTIONS[option][0].startswith(group)]
+        if own and not names.keys() >= {*needed}:
             raise InputError(f"{group} need the branches of all of {', '.join(needed)}")
     try:
         with path.open("rb") as stream, uproot.open(stream, array_cache=None) as file:
             tree = find_tree(file, tree_name)
             hit_rows = HitRows()
             for start in range(0, max(tree.num_entries, 1), step):
-                arrays = {
-                    option: read_branch(tree, name, start, start + step)
-                    for option, name in names.items()
-                }
+                arrays = read_arrays(tree, names, start, step)
                 columns = columns_of(arrays, names)
                 is_last = start + step >= tree.num_entries
                 yield columns if arrays["x"].ndim == 2 else hit_rows.take(columns, is_last)
@@ -234,9 +312,12 @@ def import_all(arguments: argparse.Namespace) -> None:
     import h5py
 
     output = arguments.output
-    if output.exists() and any(output.resolve() == source.resolve() for source in arguments.inputs):
+    sources = sources_of(arguments.inputs, arguments.tree)
+    if output.exists() and any(output.resolve() == source.resolve() for source, _ in sources):
         raise InputError(f"{output}: the output is one of the inputs")
-    names = {option: name for option in OPTIONS if (name := getattr(arguments, option))}
+    names = {
+        option: name for option in (*OPTIONS, *COUNTERS) if (name := getattr(arguments, option))
+    }
     with (
         appearing_whole(output, arguments.force) as path,
         h5py.File(path, "w", locking=False) as file,
@@ -244,8 +325,8 @@ def import_all(arguments: argparse.Namespace) -> None:
         file.attrs["format_version"] = 1
         if arguments.length_unit:
             file.attrs["length_unit"] = arguments.length_unit
-        for source in arguments.inputs:
-            for columns in read_steps(source, arguments.tree, names, arguments.step):
+        for source, tree in sources:
+            for columns in read_steps(source, tree, names, arguments.step):
                 for name, values in columns.items():
                     append(file, name, values)
         report = f"{len(file['hits/offsets']) - 1} events, {len(file['hits/x'])} hits"
@@ -255,10 +336,13 @@ def import_all(arguments: argparse.Namespace) -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("ennring-import-root", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
-    add("inputs", nargs="+", type=Path, metavar="FILE.root")
+    add("inputs", nargs="+", metavar="FILE.root[:TREE]")
     add("-o", "--output", required=True, type=Path, metavar="OUT.h5")
     add("--tree", help="the tree's path in the file (default: its only tree)")
     for option, (_, _, meaning) in OPTIONS.items():
+        add(f"--{option.replace('_', '-')}", metavar="BRANCH", help=meaning)
+    for option, group in COUNTERS.items():
+        meaning = f"how much is filled of the arrays of a fixed size that hold the {group}"
         add(f"--{option.replace('_', '-')}", metavar="BRANCH", help=meaning)
     add("--length-unit", choices=["um", "mm", "cm", "m"], help="default: that of find's preset")
     add("--step", type=int, default=10_000, metavar="N", help="entries read at a time")

@@ -4,16 +4,26 @@
  *   inexact        it rounds division loosely    bad_compiler   it cannot build the kernels
  *   empty_first    its first platform has no device
  *   broken_first   its first platform fails
+ *   untested       it has a name of its own       miscompiling   it does, and gives wrong bits
  *   few_resources  as small_memory, with CL_OUT_OF_RESOURCES */
 #include "core/backends/opencl/calls.h"
 #include "tests/faults/fault.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool driver_is(const char *habit) {
     const char *driver = getenv("DRIVER");
     return driver && strcmp(driver, habit) == 0;
+}
+
+static const char *spoiled(const char *options) {
+    static char changed[1 << 14];
+    if (!driver_is("miscompiling"))
+        return options;
+    snprintf(changed, sizeof changed, "%s -cl-unsafe-math-optimizations", options);
+    return changed;
 }
 
 #define FAILURE CL_INVALID_OPERATION
@@ -28,7 +38,6 @@ static bool driver_is(const char *habit) {
 #define COMMAND cl_uint n_waits, const cl_event *waits, cl_event *event
 #define COMMANDED n_waits, waits, event
 
-CALL(clGetPlatformInfo, (cl_platform_id id, QUERY), (id, QUERIED))
 CALL(clGetEventProfilingInfo, (cl_event id, QUERY), (id, QUERIED))
 CALL(clCreateSubDevices,
      (cl_device_id id, const cl_device_partition_property *how, cl_uint n, cl_device_id *parts,
@@ -37,7 +46,7 @@ CALL(clCreateSubDevices,
 CALL(clBuildProgram,
      (cl_program id, cl_uint n, const cl_device_id *devices, const char *options, void *call,
       void *context),
-     (id, n, devices, options, call, context))
+     (id, n, devices, spoiled(options), call, context))
 CALL(clSetKernelArg, (cl_kernel id, cl_uint index, size_t size, const void *value),
      (id, index, size, value))
 CALL(clEnqueueWriteBuffer,
@@ -68,6 +77,7 @@ MAKER(void *, clEnqueueMapBuffer,
 
 __typeof__(clFinish) __real_clFinish;
 __typeof__(clGetPlatformIDs) __real_clGetPlatformIDs;
+__typeof__(clGetPlatformInfo) __real_clGetPlatformInfo;
 __typeof__(clGetDeviceIDs) __real_clGetDeviceIDs;
 __typeof__(clGetDeviceInfo) __real_clGetDeviceInfo;
 __typeof__(clCreateBuffer) __real_clCreateBuffer;
@@ -86,6 +96,15 @@ cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count
     ids[0] = NULL;
     const cl_int status = __real_clGetPlatformIDs(room - n_empty, ids + n_empty, count);
     *count += n_empty;
+    return status;
+}
+
+cl_int __wrap_clGetPlatformInfo(cl_platform_id id, QUERY) {
+    if (fault_strikes("opencl", "clGetPlatformInfo"))
+        return FAILURE;
+    const cl_int status = __real_clGetPlatformInfo(id, QUERIED);
+    if (what == CL_PLATFORM_NAME && (driver_is("untested") || driver_is("miscompiling")))
+        snprintf(value, size, "Untested");
     return status;
 }
 

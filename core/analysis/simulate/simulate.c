@@ -1,9 +1,8 @@
 #include "core/analysis/simulate/simulate.h"
 
 #include "core/analysis/simulate/simulator.h"
+#include "core/base/call.h"
 #include "core/config/printing.h"
-
-#include <gsl/gsl_errno.h>
 
 #include <stdlib.h>
 
@@ -61,7 +60,7 @@ Source *simulator_open(const Config *config, ennring_beam beam, Error *error) {
     Simulator *simulator = memory_new(1, sizeof *simulator, error);
     if (!simulator)
         return NULL;
-    gsl_set_error_handler_off();
+    catch_gsl_errors();
     const unsigned track_parts =
         config->toy.tracks > 0 ? PART_TRACKS | PART_TRUE_PDG | (beam.slice ? PART_TRACK_TIMES : 0)
                                : 0;

@@ -3,6 +3,7 @@
 #include "core/base/folders.h"
 #include "core/base/memory.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -20,12 +21,14 @@
 
 #define CACHE "POCL_CACHE_DIR"
 #define DEVICES "POCL_DEVICES"
+#define VENDORS "OCL_ICD_VENDORS"
+#define SYSTEM_VENDORS "/etc/OpenCL/vendors"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sigaction handlers_before[NSIG];
 static _Atomic pid_t starter; /* the process that started the drivers */
 
-static char thread_setting[64], cache_setting[PATH_MAX];
+static char thread_setting[64], cache_setting[PATH_MAX], vendors_setting[PATH_MAX];
 static char devices_setting[] = DEVICES "=pthread basic";
 static bool is_cache_private, has_inline_device;
 
@@ -60,6 +63,35 @@ static bool provide_cache(void) {
     return is_cache_private;
 }
 
+static bool registers_driver(const char *folder) {
+    char pattern[PATH_MAX + 8];
+    glob_t found;
+    snprintf(pattern, sizeof pattern, "%s/*.icd", folder);
+    const bool does = glob(pattern, 0, NULL, &found) == 0;
+    globfree(&found);
+    return does;
+}
+
+static bool try_prefix(const char *prefix, size_t length) {
+    snprintf(vendors_setting, PATH_MAX, VENDORS "=%.*s" SYSTEM_VENDORS, (int)length, prefix);
+    if (!registers_driver(vendors_setting + sizeof VENDORS))
+        *vendors_setting = '\0';
+    return *vendors_setting;
+}
+
+/* Only conda's own loader looks in its environments. If the system has no driver, ours is shown the
+ * environment that is active, or that this library lies in. */
+static void provide_vendors(void) {
+    const char *active = getenv("CONDA_PREFIX");
+    Dl_info self;
+    if (getenv(VENDORS) || registers_driver(SYSTEM_VENDORS) ||
+        (active && try_prefix(active, strlen(active))) || !dladdr(&lock, &self))
+        return;
+    for (size_t length = strlen(self.dli_fname); length > 0; length--)
+        if (self.dli_fname[length] == '/' && try_prefix(self.dli_fname, length))
+            return;
+}
+
 __attribute__((destructor)) void drivers_clean_up(void) {
     if (is_cache_private && starter == getpid())
         remove_tree(cache_setting + sizeof CACHE);
@@ -74,7 +106,7 @@ static bool replace_environment(char ***list, bool sets_threads, bool sets_cache
     size_t count = 0;
     while (environ && environ[count])
         count++;
-    char **next = *list = memory_new(count + 4, sizeof *next, error);
+    char **next = *list = memory_new(count + 5, sizeof *next, error);
     if (!next)
         return false;
     if (sets_threads)
@@ -83,9 +115,11 @@ static bool replace_environment(char ***list, bool sets_threads, bool sets_cache
         *next++ = cache_setting;
     if (has_inline_device && list == &with_settings)
         *next++ = devices_setting;
+    if (*vendors_setting && list == &with_settings)
+        *next++ = vendors_setting;
     for (size_t i = 0; i < count; i++)
         if (environ[i] != thread_setting && environ[i] != cache_setting &&
-            environ[i] != devices_setting)
+            environ[i] != devices_setting && environ[i] != vendors_setting)
             *next++ = environ[i];
     atomic_thread_fence(memory_order_release);
     environ = *list;
@@ -102,6 +136,7 @@ bool drivers_check(Error *error) {
 /* PoCL would start a thread for each CPU of the machine, whatever the job is allowed. */
 static bool prepare_start(uint32_t threads, bool wants_inline, Error *error) {
     has_inline_device = wants_inline && !getenv(DEVICES);
+    provide_vendors();
     const char *given = getenv(THREAD_LIMIT);
     snprintf(thread_setting, sizeof thread_setting, THREAD_LIMIT "=%u", threads);
     if (!replace_environment(&with_settings, !given || strtoul(given, NULL, 10) > threads,
@@ -128,6 +163,17 @@ bool drivers_enter(uint32_t threads, bool wants_inline, Error *error) {
     return true;
 }
 
+/* Another thread of the host may have installed a handler of its own meanwhile. */
+static bool is_drivers_handler(void (*handler)(int)) {
+    static const char *const LIBRARIES[] = {"pocl", "LLVM", "clang", "intelocl"};
+    Dl_info owner;
+    bool is = false;
+    if (dladdr((void *)handler, &owner) && owner.dli_fname)
+        for (size_t i = 0; i < LENGTH_OF(LIBRARIES); i++)
+            is |= strstr(file_name(owner.dli_fname), LIBRARIES[i]) != NULL;
+    return is;
+}
+
 void drivers_leave(void) {
     Error ignored; /* the settings then stay until the next time */
     if (!without_settings)
@@ -135,15 +181,21 @@ void drivers_leave(void) {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction now;
         if (sigaction(number, NULL, &now) == 0 &&
-            now.sa_handler != handlers_before[number].sa_handler)
+            now.sa_handler != handlers_before[number].sa_handler &&
+            is_drivers_handler(now.sa_handler))
             sigaction(number, &handlers_before[number], NULL);
     }
     pthread_mutex_unlock(&lock);
 }
 
-/* In MB, or 0 if the limit leaves ample room. */
-static unsigned long tight_memory_limit(void) {
-    const size_t ample = (size_t)4 << 30;
+/* Beyond the first, a driver is safe. It is likely to be with the second, and the third for each of
+ * its threads. */
+#define AMPLE_ROOM ((size_t)4 << 30)
+#define DRIVER_ROOM ((size_t)3 << 29)
+#define THREAD_ROOM ((size_t)1 << 27)
+
+/* In MB, or 0 if the limit leaves that much room. */
+static unsigned long tight_memory_limit(size_t ample) {
     struct rlimit space = {RLIM_INFINITY, 0};
     struct rlimit data = space;
     getrlimit(RLIMIT_AS, &space);
@@ -161,18 +213,23 @@ static unsigned long tight_memory_limit(void) {
 
 /* The loader keeps quiet about a driver that it cannot load. */
 static bool is_driver_registered(void) {
-    const char *folder = getenv("OCL_ICD_VENDORS");
-    char pattern[PATH_MAX];
-    glob_t found;
-    snprintf(pattern, sizeof pattern, "%s/*.icd", folder ? folder : "/etc/OpenCL/vendors");
-    const bool is = glob(pattern, 0, NULL, &found) == 0;
-    globfree(&found);
-    return is;
+    const char *folder = getenv(VENDORS);
+    return *vendors_setting || registers_driver(folder ? folder : SYSTEM_VENDORS);
+}
+
+bool drivers_have_room(uint32_t threads, Error *error) {
+    const size_t room = LESSER(DRIVER_ROOM + threads * THREAD_ROOM, AMPLE_ROOM);
+    const unsigned long limit = starter == 0 ? tight_memory_limit(room) : 0;
+    return limit == 0 ||
+           FAIL(error, ENNRING_ERROR_MEMORY,
+                "the OpenCL driver might abort this process within its memory limit of %lu MB; "
+                "raise the limit until %zu MB are free",
+                limit, room / 1000000);
 }
 
 bool drivers_rehearse(bool (*start)(void *context), void *context, Error *error) {
     enum { MOST_SECONDS = 120 };
-    const unsigned long limit = starter == 0 ? tight_memory_limit() : 0;
+    const unsigned long limit = starter == 0 ? tight_memory_limit(AMPLE_ROOM) : 0;
     const pid_t child = limit > 0 ? fork() : -1;
     if (child == 0) {
         const struct rlimit no_core = {0, 0};
@@ -196,7 +253,7 @@ bool drivers_rehearse(bool (*start)(void *context), void *context, Error *error)
 }
 
 void drivers_explain_absence(char *text, size_t size) {
-    const unsigned long limit = tight_memory_limit();
+    const unsigned long limit = tight_memory_limit(AMPLE_ROOM);
     if (!is_driver_registered())
         snprintf(text, size,
                  "install a driver such as PoCL (pocl-opencl-icd in Debian, pocl in conda-forge)");

@@ -26,6 +26,9 @@ bool drivers_have_inline_device(void);
  * says that it got no device: a driver that only just gives up may well abort the next time. */
 MUST_USE bool drivers_rehearse(bool (*start)(void *context), void *context, Error *error);
 
+/* For a process that is not ours to fork: fails unless the limit leaves the driver much room. */
+MUST_USE bool drivers_have_room(uint32_t threads, Error *error);
+
 /* Why there may be no device, as the end of a sentence. */
 void drivers_explain_absence(char *text, size_t size);
 

@@ -38,7 +38,8 @@ enum {
     ENNRING_EVENT_TOO_FAR = 2,       /* a coordinate is past the limit */
     ENNRING_EVENT_TOO_MANY_HITS = 3, /* more than 8,388,608 */
     ENNRING_EVENT_TOO_CROWDED = 4,   /* more than 16,384 hits around one hit */
-    ENNRING_EVENT_BAD_TIME = 5       /* a time is NaN or infinite */
+    ENNRING_EVENT_BAD_TIME = 5,      /* a time is NaN or infinite */
+    ENNRING_EVENT_ALL_ZERO = 6       /* several hits, and all at exactly (0, 0) */
 };
 
 /* A track's status. One that is not good has NaN for its likelihoods, and gives no light. */

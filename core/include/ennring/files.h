@@ -56,6 +56,11 @@ ENNRING_API ENNRING_MUST_USE int ennring_writer_open(const char *path,
                                                      const ennring_writing *writing,
                                                      ennring_writer **writer, ennring_error *error);
 
+/* What a name in the header of a table of hits, or of tracks, stands for: the column's name, which
+ * is NULL for none, and the unit of length that it states, or "". *factor brings its times to ns
+ * and its momenta to GeV/c. */
+ENNRING_API ennring_column ennring_table_column(const char *name, int is_of_tracks, double *factor);
+
 /* Saves a text so that the file appears only when it is whole. With NULL it only tries whether it
  * could. */
 ENNRING_API ENNRING_MUST_USE int ennring_save_text(const char *path, const char *text, int replace,
