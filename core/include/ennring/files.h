@@ -72,7 +72,7 @@ ENNRING_API ENNRING_MUST_USE int ennring_evaluation_page(const ennring_evaluatio
 ENNRING_API ENNRING_MUST_USE int ennring_evaluation_table(const ennring_evaluation *evaluation,
                                                           char **text, ennring_error *error);
 
-/* Judges rings without truth, on the first few million hits. `results` may be NULL: the finder then
+/* Judges a run and its rings without truth. `results` may be NULL: the finder then
  * finds them. *html is one page, for ennring_text_free. Either of `html` and `figures` may be NULL.
  */
 ENNRING_API ENNRING_MUST_USE int ennring_qa(ennring_finder *finder, ennring_reader *events,
