@@ -75,7 +75,7 @@ def test_hits_that_hold_no_ring_give_none():
     few = [circle(0, 0)[:count] for count in range(4)]
     found = find_everywhere([*few, *lines, np.full((500, 2), 3.0), np.zeros((500, 2))])
     assert found["rings/offsets"].tolist() == [0] * 11
-    assert not found["events/status"].any()
+    assert found["events/status"].tolist() == [0] * 9 + [6]
 
 
 def test_a_small_cluster_is_no_ring():

@@ -262,7 +262,8 @@ def test_tracks_that_cannot_be_identified_are_not_passed_over_in_silence():
     write_columns("a.h5", stored | {"tracks/p": 1000 * stored["tracks/p"]}, length_unit="mm")
     for command, output in (("find", "c.h5"), ("tune", "c.ini")):
         refused(command, "a.h5", "-o", output, "--config", "gas.ini", saying="MeV/c")
-    assert "/tracks/t" in warnings({"hits/t": 99.0 * np.arange(len(stored["hits/x"]))})
+    one_late = np.where(np.arange(len(stored["hits/x"])) == 0, 999.0, 0)
+    assert "/tracks/t" in warnings({"hits/t": one_late})
     slipped = {name: np.roll(stored[name], 3) for name in ("tracks/x", "tracks/y")}
     assert "do not match" in warnings(slipped, "--config", "gas.ini", "--lenient")
     refused("find", "a.h5", "-o", "c.h5", "--config", "gas.ini", saying="do not match")

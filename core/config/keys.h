@@ -120,7 +120,7 @@
     X(vote_tolerance, NUMBER, 2.8, 1, 20,                                                          \
       "How near a circle a hit must be to vote for it, in its class's spreads. Raising it "        \
       "forgives a wrong radius, needs fewer circles, and counts more foreign hits.",               \
-      SMOOTH(0.15, 0, 2, 6))                                                                       \
+      SMOOTH(0.15, 0, 2, 4.2))                                                                     \
     X(min_hits, COUNT, 5, 4, 1e6,                                                                  \
       "The fewest distinct hits of a ring. Raising it removes ghosts, and faint rings.")           \
     X(min_score, NUMBER, 8.68, -1e6, 1e6,                                                          \

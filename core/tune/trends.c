@@ -2,8 +2,8 @@
 
 enum { FEWEST_TRACKS = 20, FEWEST_IN_BIN = 30 };
 
-/* A bin stands out by so many of its errors, and by this share of a width in the radius, or this of
- * the photons. */
+/* A stretch stands out by so many of its errors, and by this share of a width in the radius, or
+ * this of the photons. */
 #define SURE_ERRORS 5.0
 #define RADIUS_CHANGE 0.3
 #define PHOTON_CHANGE 0.1
@@ -82,29 +82,37 @@ void trends_add(Trends *trends, const Detector *detector, const Batch *batch) {
     }
 }
 
-/* It names the bin that stands out most. */
+/* It names the stretch of bins that stands out most from the rest of the run. */
 static bool judge_trend(const Trends *trends, const Trend *trend, const char *name, double harmless,
                         Findings *findings, Error *error) {
-    const double usual = bin_mean(whole_trend(trend));
-    const double spread = bin_error(trend, whole_trend(trend)) * sqrt(whole_trend(trend).count);
-    const TrendBin *worst = NULL;
-    for (const TrendBin *bin = trend->bins; bin < trend->bins + TREND_BINS; bin++) {
-        const double change = fabs(bin_mean(*bin) - usual);
-        if (bin->count < FEWEST_IN_BIN)
-            continue;
-        note_good(findings, CHECK_steadiness);
-        if (change > fmax(harmless, SURE_ERRORS * spread / sqrt(bin->count)) &&
-            (!worst || change > fabs(bin_mean(*worst) - usual)))
-            worst = bin;
-    }
-    if (!worst)
-        return true;
+    const TrendBin whole = whole_trend(trend);
+    const double spread = bin_error(trend, whole) * sqrt(whole.count);
     const int64_t width = (int64_t)ldexp(1, trend->doublings);
-    const int64_t first = (worst - trend->bins) * width;
-    return note_finding(findings, CHECK_steadiness, VERDICT_DOUBTFUL,
-                        (Span){first, LESSER(first + width, trends->n_events) - 1}, MEND_NOTHING,
-                        error, "the rings' mean %s is %.4g, against %.4g in the whole run", name,
-                        bin_mean(*worst), usual);
+    struct {
+        double errors, mean, others;
+        Span span;
+    } worst = {.errors = SURE_ERRORS};
+    for (int64_t first = 0; first < TREND_BINS; first++) {
+        TrendBin own = {0};
+        for (int64_t last = first; last < TREND_BINS; last++) {
+            own = joined(own, trend->bins[last]);
+            if (own.count < FEWEST_IN_BIN || 2 * own.count > whole.count)
+                continue;
+            note_good(findings, CHECK_steadiness);
+            const double others = (whole.sum - own.sum) / (whole.weights - own.weights);
+            const double change = fabs(bin_mean(own) - others);
+            const double errors =
+                change / spread / sqrt(1 / own.count + 1 / (whole.count - own.count));
+            if (change <= harmless || errors <= worst.errors)
+                continue;
+            worst.errors = errors, worst.mean = bin_mean(own), worst.others = others;
+            worst.span = (Span){first * width, LESSER((last + 1) * width, trends->n_events) - 1};
+        }
+    }
+    return worst.errors == SURE_ERRORS ||
+           note_finding(findings, CHECK_steadiness, VERDICT_DOUBTFUL, worst.span, MEND_NOTHING,
+                        error, "the rings' mean %s is %.4g, against %.4g in the rest of the run",
+                        name, worst.mean, worst.others);
 }
 
 bool trends_end(Trends *trends, Findings *findings, Error *error) {

@@ -46,6 +46,7 @@ class Batch:
     _handle: Handle
     _configuration: str | None
     _track_index: Any = None  # of the pandas table that the tracks came in
+    _is_traced = False  # it comes of dask-awkward's trial call, and answers that in kind
     columns: Columns
     """All its columns, under their names in a file: "hits/x", "pid/kaon"."""
     length_unit: str | None
@@ -121,7 +122,8 @@ class Batch:
             for name, values in self.columns.items()
             if name.split("/")[0] in groups
         }
-        return Table(own, self.ids, self._track_index if groups[0] == "tracks" else None)
+        index = self._track_index if groups[0] == "tracks" else None
+        return Table(own, self.ids, index, self._is_traced)
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_") or "columns" not in vars(self):
@@ -241,6 +243,7 @@ class Events(Batch):
                 raise TypeError(f"there is no argument '{name}'")
         given = {"y": y, "offsets": offsets, "t": t, "ref_id": ref_id, "truth": labels, **others}
         self._create(*event_columns(x, given, ids, {"tracks": tracks, "truth": truth}, length_unit))
+        self._is_traced = is_of(x, "awkward", "Array") and x.layout.backend.name == "typetracer"
         if is_of(tracks, "pandas", "DataFrame") and len(tracks) == len(self.columns["tracks/p"]):
             self._track_index = tracks.index
 

@@ -117,6 +117,7 @@ class Finder:
                 long_call("find_batch", finder, events._handle, results.place, progress=progress)
         rings = Rings.__new__(Rings)._adopt(results)
         rings.events, rings._track_index = events, events._track_index
+        rings._is_traced = events._is_traced
         return rings
 
     def identify(self, x: Any, y: Any = None, *, progress: Progress = None, **more: Any) -> Rings:

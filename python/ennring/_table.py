@@ -11,10 +11,13 @@ from ._arrays import Array, Columns
 class Table(Mapping[str, Array]):
     """Flat columns, by attribute or by name. Event i has the rows offsets[i]:offsets[i + 1]."""
 
-    def __init__(self, columns: Columns, ids: Array, index: Any = None) -> None:
+    def __init__(
+        self, columns: Columns, ids: Array, index: Any = None, is_traced: bool = False
+    ) -> None:
         self._columns = columns
         self._ids = ids
         self._index = index
+        self._is_traced = is_traced
 
     def __getitem__(self, name: str) -> Array:
         return self._columns[name]
@@ -52,7 +55,10 @@ class Table(Mapping[str, Array]):
         fields |= {
             name: ak.unflatten(values, np.diff(self.hit_offsets)) for name, values in lists.items()
         }
-        return ak.unflatten(ak.zip(fields, depth_limit=1), np.diff(self.offsets))
+        records = ak.unflatten(ak.zip(fields, depth_limit=1), np.diff(self.offsets))
+        if self._is_traced:
+            return ak.Array(records.layout.to_typetracer(forget_length=True))
+        return records
 
     def to_pandas(self) -> Any:
         """A row for each row, with its event's id. The rings' lists of hits are left out.

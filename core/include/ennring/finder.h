@@ -24,7 +24,8 @@ typedef struct ennring_options {
     uint32_t strict;         /* not 0: a bad event is an error */
     uint32_t timed;          /* not 0: keep times for ennring_finder_take_times; it slows a GPU */
     /* Not 0: no other finder of this process will use more cores. The driver then starts no more
-     * threads than `cores`, which makes small calls faster and needs no sub-devices. */
+     * threads than `cores`, which makes small calls faster and needs no sub-devices. Under a tight
+     * limit on memory, it is first tried in a forked process. */
     uint64_t owns_process;
     uint64_t
         lenient; /* not 0: events that contradict the configuration give a warning, and no error */
