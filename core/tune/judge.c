@@ -3,10 +3,10 @@
 #include "kernels/score.h"
 
 /* Cuts are tried from here up to just below PLAIN_SCORE, in small steps. Lower down, a ring is
- * four times as likely a ghost as not. */
-#define LOWEST_CUT (EVEN_SCORE - 1.4 * SCORE_PER_LOG_ODDS)
+ * over seven times as likely a ghost as not. */
+#define LOWEST_CUT 0.0
 #define CUT_STEP 0.05
-enum { CUTS = 346 };
+enum { CUTS = 394 };
 
 /* What a reference ring is worth beside all findable ones, and what a ghost costs within the limit.
  */
