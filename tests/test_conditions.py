@@ -259,3 +259,12 @@ def test_qa_measures_a_beam_s_ring_to_three_percent(photons, blur, noise):
     for name, value in (("per_photon", sigma), ("floor", 0.24)):
         name = f"radius_resolution_{name}"
         assert told[name] == pytest.approx(value, abs=0.03 * value + 2 * told[f"{name}_error"])
+
+
+def test_a_long_run_is_still_watched_near_its_end():
+    job = ("--config", "na62-fast", "--set=tracks=1")
+    index = "--set=radiator.neon.refractive_index=1.00006"
+    parts = simulate("good.h5", 60_000, *job), simulate("late.h5", 12_000, *job, index, seed=2)
+    run("convert", *parts, "-o", "both.h5")
+    said = run("find", "both.h5", *job, "-o", "a.h5", status=1).stderr
+    assert "index" in said and int(re.search(r"events \d+ to (\d+)", said)[1]) > 60_000

@@ -362,3 +362,18 @@ def test_root_in_and_out_in_steps(ennring, finder, events, kind):
         assert ak.flatten(tree["hit_index"].array()).tolist() == rings.hit_index.tolist()
     with pytest.raises(ennring.FileError, match="no branch 'X'"):
         ennring.read_root("a.root", x="X")
+
+
+def test_under_a_memory_limit_the_library_forks_nothing_and_still_finds_rings():
+    done = python(
+        """
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000,) * 2)
+before = resource.getrusage(resource.RUSAGE_CHILDREN)
+finder = ennring.Finder("cbm")
+assert len(finder.find(ennring.simulate("cbm", 1)).r) > 10
+assert resource.getrusage(resource.RUSAGE_CHILDREN) == before
+""",
+        env={"OPENBLAS_NUM_THREADS": 1},
+    )
+    assert "reference finder" in done.stderr and "1500 MB" in done.stderr

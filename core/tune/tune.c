@@ -28,6 +28,11 @@ enum { FEWEST_EVENTS = 40, FEWEST_HITS = 1500 };
 /* Less crosstalk cannot be told from none. */
 #define CROSSTALK_ERROR 0.025
 
+/* A long search can follow a simulation to a wider light than real rings want, and lose some of
+ * those. No preset, which is tuned with truth, has gone past these. */
+#define WIDEST_BLIND_LIGHT 1.8
+#define LEAST_BLIND_NARROWING 0.35
+
 typedef struct {
     Batch all, studied, for_cut, aside; /* the last three are views, of different events */
     Batch simulated;
@@ -68,8 +73,13 @@ static bool set_search(Study *study, Samples *samples, Error *error) {
     }
     ok = ok && (!samples->has_truth ||
                 match_simulation(study, &study->config, &samples->studied, 0, 6, error));
+    FinderKeys *keys = &study->config.finder;
+    if (!samples->has_truth) {
+        keys->light_width = fmin(keys->light_width, WIDEST_BLIND_LIGHT);
+        keys->light_narrowing = fmax(keys->light_narrowing, LEAST_BLIND_NARROWING);
+    }
     const double crosstalk = study->config.toy.pixel_crosstalk;
-    study->config.finder.crosstalk = crosstalk > CROSSTALK_ERROR ? crosstalk : 0;
+    keys->crosstalk = crosstalk > CROSSTALK_ERROR ? crosstalk : 0;
     return ok && keep_settings(study, &study->config, error);
 }
 
