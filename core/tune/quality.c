@@ -24,9 +24,15 @@ static bool estimate_accidents(Quality *quality, Study *study, const Batch *even
     return ok;
 }
 
+/* A file of `tune`'s has its imitation, which is only adjusted. One made anew from a beam's found
+ * rings tends to too many of them, since two in one place are found as one. */
 static bool measure_model(Study *study, const Config *judged, const Batch *events,
                           const Batch *results, Error *error) {
     Config *config = &study->config;
+    if (judged->toy.measured_events != 0) {
+        *config = *judged;
+        return match_simulation(study, judged, events, 3, 5, error);
+    }
     const RingClass first = config_class(config, 0);
     if (config->n_classes == 0)
         config_add_class(config, "0")->spread = first.spread;
