@@ -338,7 +338,7 @@ static void begin_learning(Learning *learning, bool is_update) {
             .has_own_shapes = parts & PART_TRACK_SHAPES,
             .has_own_errors = parts & PART_TRACK_ERRORS,
             .is_update = is_update,
-            .seams = {{learning->given[i].seam_x, learning->given[i].seam_y}}};
+            .seams = {.at = {learning->given[i].seam_x, learning->given[i].seam_y}}};
 }
 
 static void end_learning(Learning *learning, OpticsFindings *findings) {

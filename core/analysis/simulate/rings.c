@@ -231,7 +231,8 @@ static bool add_measured(Simulator *simulator, Batch *batch, const RingClass *ow
                           hypot(own->blur, smear * r),
                           finder->photon_tails,
                           TAIL_WIDTHS * own->spread * finder->hit_sigma,
-                          .is_primary = is_primary, .is_halo = smear > 0.25};
+                          .is_primary = is_primary,
+                          .is_halo = smear > 0.25};
     return shine(simulator, batch, ring, error);
 }
 

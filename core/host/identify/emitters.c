@@ -321,7 +321,8 @@ static void look_at_camera(const Detector *detector, Emitter *emitter) {
         view_of(detector->map.columns ? &detector->map : NULL, (float)(emitter->x / sigma),
                 (float)(emitter->y / sigma), (float)(0.7 * emitter->reach / sigma));
     emitter->area = M_PI * emitter->reach * emitter->reach * view.visible;
-    emitter->noise = detector->noise_factor * method->noise_density * view.background / (sigma * sigma);
+    emitter->noise =
+        detector->noise_factor * method->noise_density * view.background / (sigma * sigma);
 }
 
 bool event_lay_out(Event *event, size_t index, Error *error) {

@@ -72,8 +72,8 @@ static bool add_track(RadiatorWatch *watch, Findings *findings, size_t index, Ev
     if (watch->count < STRETCH_TRACKS)
         return true;
     const bool ok = judge(watch, findings, &findings->detector->radiators[index], error);
-        *watch = (RadiatorWatch){0};
-return ok;
+    *watch = (RadiatorWatch){0};
+    return ok;
 }
 
 bool radiators_add(RadiatorWatch *watches, Findings *findings, EventAt at, Error *error) {
