@@ -18,7 +18,7 @@ static bool write_config(const Config *config, const FigureList *measured, bool 
     for (const NamedFigure *figure = measured->list.items;
          figure < measured->list.items + measured->list.count; figure++)
         if (!isnan(figure->value))
-            fprintf(printed.stream, ";   %-32s%.6g\n", figure->name, figure->value);
+            fprintf(printed.stream, ";   %-35s %.6g\n", figure->name, figure->value);
     config_print(config, is_update ? DBL_DIG : 7, printed.stream);
     return text_end(&printed, true, text, error);
 }

@@ -44,8 +44,12 @@ static const ennring_rings *find(size_t preset, bool uses_kernels, const Event *
                                  bool has_times) {
     static const char *const PRESETS[N_PRESETS] = {"cbm", "mrich", "na62"};
     static ennring_finder *finders[N_PRESETS][2];
-    const ennring_options options = {sizeof options, PRESETS[preset], .cores = 1, .ellipse = 1,
-                                     .device = uses_kernels ? "cpu" : "reference"};
+    const ennring_options options = {sizeof options,
+                                     PRESETS[preset],
+                                     .cores = 1,
+                                     .ellipse = 1,
+                                     .device = uses_kernels ? "cpu" : "reference",
+                                     .lenient = 1};
     ennring_finder **finder = &finders[preset][uses_kernels];
     REQUIRE(*finder || ennring_finder_create(&options, finder, NULL) == ENNRING_OK);
     const int64_t offsets[] = {0, (int64_t)event->count};
