@@ -123,6 +123,13 @@ def test_lengths_without_a_unit_are_not_taken_for_cm_beside_hits_in_mm():
     find("mm.h5", "--config", "own.ini", "--lenient")
 
 
+def test_the_watch_s_trials_in_other_units_do_not_trip_over_a_file_without_one():
+    noise = np.random.default_rng(1).uniform(-100, 100, (30, 20, 2))
+    Path("own.ini").write_text("min_radius = 3\nmax_radius = 8\n")
+    found = find(write_events("noise.h5", list(noise), length_unit="cm"), "--config", "own.ini")
+    assert not found["events/status"].any()
+
+
 def test_names_in_a_file_give_no_orders_to_a_terminal_or_a_spreadsheet():
     hits = hit_columns([circle(0, 0)])
     write_columns("=1+1\x1b[2J.h5", hits | {"hits/\x1b]0;title\x07\x9b": hits["hits/x"]})

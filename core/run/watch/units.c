@@ -131,6 +131,7 @@ bool try_other_units(Findings *findings, const Batch *sample, Span span, bool is
     if (!finder)
         return false;
     finder->config = *findings->config;
+    finder->config.assumed_unit = UNIT_UNKNOWN; /* the job has passed that check in its own unit */
     finder->options.cores = 1;
     Units best = {unit, 1, NULL};
     Yield yield = {0};
