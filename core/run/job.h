@@ -5,20 +5,17 @@
 #include "core/data/stream.h"
 #include "core/run/finder.h"
 
-/* Is shown each batch with its results. */
+/* Is shown each batch with its results, in order, and one at a time. */
 typedef struct Observer Observer;
 struct Observer {
-    bool (*look)(Observer *observer, const Batch *batch, Error *error); /* at once; may be NULL */
-    bool (*take)(Observer *observer, const Batch *batch,
-                 Error *error); /* in order, one at a time */
+    bool (*take)(Observer *observer, const Batch *batch, Error *error);
 };
 
 typedef struct {
     Source *source;
     Sink *sink;         /* may be NULL */
     bool is_small;      /* the calling thread does it all */
-    bool is_quiet;      /* it is part of other work: no warning, no progress, and no bad event is an
-                           error */
+    bool is_quiet;      /* it is part of other work: it tells nothing, and bears bad events */
     Observer *observer; /* may be NULL */
     ennring_totals totals;
 } Job;

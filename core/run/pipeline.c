@@ -12,6 +12,12 @@
 
 enum { LEAST_HELPER_HITS = 2048 };
 
+/* A step that the batches take in the order of their tickets. */
+typedef struct {
+    uint64_t next;
+    pthread_cond_t changed;
+} Turn;
+
 typedef struct {
     const Finder *finder;
     Job *job;
@@ -22,9 +28,8 @@ typedef struct {
     uint64_t next_ticket;
     bool is_at_end;
 
-    pthread_mutex_t writing; /* guards the rest */
-    pthread_cond_t changed;
-    uint64_t next_to_write;
+    pthread_mutex_t guard; /* of the rest */
+    Turn counting, writing;
     bool has_failed;
     Error error; /* the first */
 } Pipeline;
@@ -36,12 +41,13 @@ typedef struct {
 } WorkerThread;
 
 static void give_up(Pipeline *pipeline, const Error *error) {
-    pthread_mutex_lock(&pipeline->writing);
+    pthread_mutex_lock(&pipeline->guard);
     if (!pipeline->has_failed)
         pipeline->error = *error;
     pipeline->has_failed = true;
-    pthread_cond_broadcast(&pipeline->changed);
-    pthread_mutex_unlock(&pipeline->writing);
+    pthread_cond_broadcast(&pipeline->counting.changed);
+    pthread_cond_broadcast(&pipeline->writing.changed);
+    pthread_mutex_unlock(&pipeline->guard);
 }
 
 /* Whether there was a batch to take. */
@@ -67,20 +73,20 @@ static bool take_batch(Pipeline *pipeline, Worker *worker, size_t hits, uint64_t
 }
 
 /* False if the job has failed meanwhile. */
-static bool wait_for_turn(Pipeline *pipeline, uint64_t ticket) {
-    pthread_mutex_lock(&pipeline->writing);
-    while (!pipeline->has_failed && pipeline->next_to_write != ticket)
-        pthread_cond_wait(&pipeline->changed, &pipeline->writing);
+static bool wait_for_turn(Pipeline *pipeline, Turn *turn, uint64_t ticket) {
+    pthread_mutex_lock(&pipeline->guard);
+    while (!pipeline->has_failed && turn->next != ticket)
+        pthread_cond_wait(&turn->changed, &pipeline->guard);
     const bool goes_on = !pipeline->has_failed;
-    pthread_mutex_unlock(&pipeline->writing);
+    pthread_mutex_unlock(&pipeline->guard);
     return goes_on;
 }
 
-static void pass_turn(Pipeline *pipeline) {
-    pthread_mutex_lock(&pipeline->writing);
-    pipeline->next_to_write++;
-    pthread_cond_broadcast(&pipeline->changed);
-    pthread_mutex_unlock(&pipeline->writing);
+static void pass_turn(Pipeline *pipeline, Turn *turn) {
+    pthread_mutex_lock(&pipeline->guard);
+    turn->next++;
+    pthread_cond_broadcast(&turn->changed);
+    pthread_mutex_unlock(&pipeline->guard);
 }
 
 /* The hits of a worker's next batch, after a search that took `seconds`. Writes go in order, so a
@@ -98,7 +104,6 @@ static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, d
 static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
-    Observer *observer = pipeline->job->observer;
     uint64_t ticket = 0;
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
@@ -108,15 +113,18 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
         hits = next_hits(pipeline, worker, hits, seconds_now() - start);
         if (!validate_batch(validation_of(&finder->options), &finder->detector, &worker->batch,
                             error) ||
-            !identify_batch(&finder->detector, &worker->batch, NULL, error) ||
-            (observer && observer->look && !observer->look(observer, &worker->batch, error)))
+            !identify_batch(&finder->detector, &worker->batch, NULL, error))
             return false;
-        if (!wait_for_turn(pipeline, ticket))
+        if (!wait_for_turn(pipeline, &pipeline->counting, ticket))
             break;
-        if (!job_add(pipeline->job, finder, &worker->batch, error) ||
-            (sink && !sink->write(sink, &worker->batch, error)))
+        if (!job_add(pipeline->job, finder, &worker->batch, error))
             return false;
-        pass_turn(pipeline);
+        pass_turn(pipeline, &pipeline->counting);
+        if (!wait_for_turn(pipeline, &pipeline->writing, ticket))
+            break;
+        if (sink && !sink->write(sink, &worker->batch, error))
+            return false;
+        pass_turn(pipeline, &pipeline->writing);
         if (sink && sink->drain && !sink->drain(sink, error))
             return false;
     }
@@ -158,8 +166,9 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
                          .job = job,
                          .listener = listener_now(),
                          .reading = PTHREAD_MUTEX_INITIALIZER,
-                         .writing = PTHREAD_MUTEX_INITIALIZER,
-                         .changed = PTHREAD_COND_INITIALIZER};
+                         .guard = PTHREAD_MUTEX_INITIALIZER,
+                         .counting.changed = PTHREAD_COND_INITIALIZER,
+                         .writing.changed = PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < n_threads; i++)
         threads[i] = (WorkerThread){.pipeline = &pipeline, .worker = &finder->workers.items[i]};
     size_t started = 1;

@@ -1,7 +1,8 @@
 /* Streams batches from a source through the finder and the validation into a sink.
  *
- * Each worker's thread takes one batch all the way. Reads are taken in turn and writes in the same
- * order, so the stages overlap, the output keeps the input's order, and memory is bounded. */
+ * Each worker's thread takes one batch all the way. Batches are read in turn, and are counted and
+ * then written in the same order. So the stages overlap, the output keeps the input's order, and
+ * memory is bounded. */
 #ifndef ENNRING_RUN_PIPELINE_H
 #define ENNRING_RUN_PIPELINE_H
 

@@ -8,7 +8,7 @@ static bool take(Observer *observer, const Batch *batch, Error *error) {
     const Detector *detector = inspection->watch->findings.detector;
     activity_add(&inspection->activity, detector, batch);
     trends_add(&inspection->trends, detector, batch);
-    return watch->look(watch, batch, error) && watch->take(watch, batch, error);
+    return watch->take(watch, batch, error);
 }
 
 Inspection *inspection_open(const Finder *finder, const Source *source, Error *error) {

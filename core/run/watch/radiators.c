@@ -24,8 +24,7 @@ static bool judge_offset(const RadiatorWatch *watch, Findings *findings, const R
                          SURE_ERRORS * scatter / sqrt(watch->n_centres)) ||
            note_finding(findings, CHECK_offsets, VERDICT_BAD, watch->span, MEND_BY_UPDATE, error,
                         "the rings of radiator.%s are offset from their tracks by %.3g %s in x and "
-                        "%.3g in y "
-                        "more than the configuration has it",
+                        "%.3g in y more than the configuration has it",
                         radiator->name, mean.x, unit_symbol(findings->detector->unit), mean.y);
 }
 
@@ -39,8 +38,7 @@ static bool judge(RadiatorWatch *watch, Findings *findings, const Radiator *radi
            (fit.gain < fmax(LEAST_GAIN, SURE_GAIN / (double)watch->count) ||
             note_finding(findings, CHECK_index, VERDICT_BAD, watch->span, MEND_BY_UPDATE, error,
                          "the rings of radiator.%s contradict its refractive index: they fit n - 1 "
-                         "= %.4g, which "
-                         "is %+.1f%% from the configuration's %.4g",
+                         "= %.4g, which is %+.1f%% from the configuration's %.4g",
                          radiator->name, fit.refractivity, 100 * (fit.refractivity / given - 1),
                          given));
 }

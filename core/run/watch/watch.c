@@ -6,33 +6,13 @@
  * weighed. Weighing all of them would slow a GPU's job by half. */
 enum { TRACKS_A_SKIP = 6000, MOST_SKIPPED = 39 };
 
-static bool look(Observer *observer, const Batch *batch, Error *error) {
-    Watch *watch = (Watch *)observer;
-    pthread_mutex_lock(&watch->guard);
-    const bool ok = stuck_add(&watch->stuck, watch->findings.detector, batch, error);
-    pthread_mutex_unlock(&watch->guard);
-    return ok;
-}
-
-static bool report_stuck(Watch *watch, Error *error) {
-    Findings *findings = &watch->findings;
-    pthread_mutex_lock(&watch->guard);
-    const Stuck found = watch->stuck.found;
-    const bool is_due = found.source <= watch->input;
-    if (is_due)
-        watch->stuck.found = (Stuck){0};
-    if (watch->stuck.has_judged)
-        note_good(findings, CHECK_hot_pixels);
-    pthread_mutex_unlock(&watch->guard);
-    return !is_due || stuck_report(found, findings, error);
-}
-
 static bool end_input(Watch *watch, Error *error) {
     if (watch->input < 0)
         return true;
     tracks_end(&watch->tracks, &watch->findings);
     return hits_end(&watch->hits, &watch->findings, error) &&
-           radiators_end(watch->radiators, &watch->findings, error) && report_stuck(watch, error);
+           radiators_end(watch->radiators, &watch->findings, error) &&
+           stuck_end(&watch->stuck, &watch->findings, error);
 }
 
 /* Each file is judged afresh. Calls with events in memory go on from one another. */
@@ -45,6 +25,7 @@ static void begin_input(Watch *watch, const Batch *batch, size_t event) {
     hits_begin(&watch->hits, findings->is_file);
     if (!findings->is_file)
         return;
+    stuck_begin(&watch->stuck);
     memset(findings->told, 0, sizeof findings->told);
     memset(&watch->repeats, 0, sizeof watch->repeats);
     memset(watch->silence.due, 0, sizeof watch->silence.due);
@@ -68,7 +49,8 @@ static bool take_tracks(Watch *watch, EventAt at, Error *error) {
 
 /* Wrong units come first, since they make all else seem wrong too. */
 static bool take_run(Watch *watch, Run run, Error *error) {
-    bool ok = hits_add(&watch->hits, &watch->findings, run, error) && report_stuck(watch, error);
+    bool ok = hits_add(&watch->hits, &watch->findings, run, error) &&
+              stuck_add(&watch->stuck, &watch->findings, run, error);
     for (size_t event = run.first; ok && (run.batch->parts & PART_PID) && event < run.end; event++)
         ok = take_tracks(watch, (EventAt){run.batch, event}, error);
     return ok;
@@ -96,18 +78,16 @@ Watch *watch_open(const Finder *finder, bool is_lenient, Error *error) {
     Watch *watch = memory_new(1, sizeof *watch, error);
     if (!watch)
         return NULL;
-    watch->observer = (Observer){look, take};
+    watch->observer = (Observer){take};
     watch->findings.config = &finder->config;
     watch->findings.detector = &finder->detector;
     watch->findings.is_lenient = is_lenient;
-    pthread_mutex_init(&watch->guard, NULL);
     return watch;
 }
 
 void watch_close(Watch *watch) {
     if (!watch)
         return;
-    pthread_mutex_destroy(&watch->guard);
     batch_free(&watch->hits.stretch);
     stuck_free(&watch->stuck);
     free(watch);
@@ -116,7 +96,6 @@ void watch_close(Watch *watch) {
 void watch_begin(Watch *watch, const Source *source) {
     watch->source = source;
     watch->input = -1;
-    watch->stuck.source = source->format ? -1 : 0;
     if ((source->parts & PART_TRACKS) && (source->parts & PART_HITS) &&
         !watch->has_judged_radiators) {
         warn_of_radiators(watch->findings.config, source->name);
@@ -125,7 +104,6 @@ void watch_begin(Watch *watch, const Source *source) {
 }
 
 bool watch_end(Watch *watch, Error *error) {
-    stuck_end(&watch->stuck);
     return end_input(watch, error);
 }
 

@@ -10,8 +10,6 @@
 #include "core/run/watch/stuck.h"
 #include "core/run/watch/tracks.h"
 
-#include <pthread.h>
-
 typedef struct Watch {
     Observer observer;
     Findings findings;
@@ -21,12 +19,11 @@ typedef struct Watch {
     bool weighs_all_tracks; /* or fewer and fewer, as an input goes on */
     int64_t n_tracks, to_skip;
     HitWatch hits;
+    StuckWatch stuck;
     Repeats repeats; /* for the next three */
     TrackWatch tracks;
     SilenceWatch silence;
     RadiatorWatch radiators[MOST_RADIATORS];
-    pthread_mutex_t guard; /* of the next */
-    StuckWatch stuck;
 } Watch;
 
 /* It borrows the finder's configuration and detector, which may change only in their unit. */
