@@ -94,6 +94,12 @@ def test_a_failed_build_shows_its_log(small):
 
 
 @pytest.mark.unsanitized
+def test_a_build_that_fails_once_is_tried_again(small):
+    run("find", small, "-o", "a.h5", "--device=cpu", program=FAULTY, env={"DRIVER": "fails_once"})
+    assert_same(columns("a.h5"), find(small, *REFERENCE))
+
+
+@pytest.mark.unsanitized
 def test_a_device_that_rounds_loosely_is_warned_of(small):
     assert (
         "--tolerance"

@@ -3,7 +3,7 @@
  *   no_split       it has no sub-devices         small_memory   it refuses buffers over 2 MB
  *   inexact        it rounds division loosely    bad_compiler   it cannot build the kernels
  *   empty_first    its first platform has no device
- *   broken_first   its first platform fails
+ *   broken_first   its first platform fails       fails_once     its first build fails
  *   untested       it has a name of its own       miscompiling   it does, and gives wrong bits
  *   few_resources  as small_memory, with CL_OUT_OF_RESOURCES */
 #include "core/backends/opencl/calls.h"
@@ -142,10 +142,14 @@ cl_mem __wrap_clCreateBuffer(cl_context id, cl_mem_flags how, size_t size, void 
 
 cl_program __wrap_clCreateProgramWithSource(cl_context id, cl_uint count, const char **texts,
                                             const size_t *lengths, cl_int *status) {
+    static int n_programs;
     const char *broken = "__kernel void order_hits(no_such_type x) {}";
     if (!fault_strikes("opencl", "clCreateProgramWithSource"))
         return __real_clCreateProgramWithSource(
-            id, count, driver_is("bad_compiler") ? &broken : texts, lengths, status);
+            id, count,
+            driver_is("bad_compiler") || (driver_is("fails_once") && n_programs++ == 0) ? &broken
+                                                                                        : texts,
+            lengths, status);
     *status = FAILURE;
     return NULL;
 }

@@ -38,6 +38,24 @@ static void add_build_log(cl_program built, cl_device_id device, Error *error) {
     free(log);
 }
 
+/* Among jobs that fill one cache of PoCL's at once, a sound build fails now and then. */
+static bool build_source(Program *program, const char *options, cl_program *built, Error *error) {
+    enum { TRIES = 3 };
+    const char *source = program->has_cpu_shape ? EMBEDDED_CPU_KERNELS : EMBEDDED_GPU_KERNELS;
+    cl_int status = CL_BUILD_PROGRAM_FAILURE;
+    for (int turn = 0; turn < TRIES && status == CL_BUILD_PROGRAM_FAILURE; turn++) {
+        cl_program tried;
+        if (!CL_MAKE(error, tried, clCreateProgramWithSource, program->context, 1, &source, NULL))
+            return false;
+        status = clBuildProgram(tried, 0, NULL, options, NULL, NULL);
+        if (cl_succeeded(status, "clBuildProgram", error))
+            return *built = tried, true;
+        add_build_log(tried, program->parts[0], error);
+        clReleaseProgram(tried);
+    }
+    return false;
+}
+
 static bool compile(Program *program, Build build, Error *error) {
     char options[256];
     const int length = snprintf(options, sizeof options,
@@ -51,18 +69,7 @@ static bool compile(Program *program, Build build, Error *error) {
         snprintf(options + length, sizeof options - (size_t)length,
                  " -DIS_NVIDIA -DCREW_SIZE=%d -cl-nv-maxrregcount=%d", is_small ? 2 : 4,
                  is_small ? 80 : 64);
-    const char *source = program->has_cpu_shape ? EMBEDDED_CPU_KERNELS : EMBEDDED_GPU_KERNELS;
-    cl_program built;
-    cl_int status;
-    if (!CL_MAKE(error, built, clCreateProgramWithSource, program->context, 1, &source, NULL))
-        return false;
-    if (CL_CALL(error, clBuildProgram, built, 0, NULL, options, NULL, NULL)) {
-        program->builds[build] = built;
-        return true;
-    }
-    add_build_log(built, program->parts[0], error);
-    clReleaseProgram(built);
-    return false;
+    return build_source(program, options, &program->builds[build], error);
 }
 
 bool program_compile(Program *program, Build build, Error *error) {
