@@ -127,6 +127,8 @@ static bool add_event(StuckWatch *watch, Findings *findings, EventAt at, Error *
 void stuck_begin(StuckWatch *watch) {
     if (watch->events >= FEWEST_FIRINGS)
         empty_window(watch);
+    if (watch->events == 0)
+        memset(&watch->repeats, 0, sizeof watch->repeats);
     watch->to_skip = watch->n_windows = 0;
 }
 
