@@ -233,6 +233,16 @@ def test_the_library_s_errors_and_warnings_arrive(ennring, finder, events):
     assert heard[0].filename == __file__
 
 
+def test_a_copy_of_a_configuration_without_a_unit_is_as_ambiguous(ennring):
+    Path("own.ini").write_text("min_radius = 3\nmax_radius = 8\n")
+    own = ennring.Config("own.ini")
+    hits = ennring.Events([0.0], [1.0], length_unit="mm")
+    for copy in (ennring.Config(own, min_score=9), pickle.loads(pickle.dumps(own))):
+        assert copy["max_radius"] == 8
+        with pytest.raises(ennring.ConfigError, match="no unit"):
+            ennring.Finder(copy, device="reference").find(hits)
+
+
 def test_the_functions_give_what_the_commands_do(ennring, finder, events):
     sample = simulate("a.h5", 60, "--config", "drich")
     ennring.write("b.h5", [events[:7], events[7:]])

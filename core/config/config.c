@@ -103,10 +103,11 @@ void config_convert(Config *config, Unit unit) {
 
 bool config_check_unit(const Config *config, Unit unit, Error *error) {
     return !config->assumed_unit || config->assumed_unit == unit ||
-           FAIL_CONFIG(error,
-                       "the hits are in %s, and the configuration gives lengths but no unit; put "
-                       "length_unit = %s, or length_unit = %s, at its top",
-                       unit_symbol(unit), unit_symbol(unit), unit_symbol(config->assumed_unit));
+           FAIL_CONFIG(
+               error,
+               "the hits are in %s, and the configuration gives lengths but no unit; put "
+               "length_unit = %s, or length_unit = %s, at its top, in place of any assumed_unit",
+               unit_symbol(unit), unit_symbol(unit), unit_symbol(config->assumed_unit));
 }
 
 static const Chart *in_force(const Config *config, const Chart *chart) {

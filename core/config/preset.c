@@ -26,6 +26,7 @@ typedef struct {
     Config *config;
     Pass pass;
     bool has_version, has_map, has_unit, has_lengths;
+    Unit assumed_unit;
     char base[INI_MAX_LINE]; /* or "" */
     Migration migration;
     /* The keys so far, each with its zero. Texts would allocate for each of some hundreds. */
@@ -87,6 +88,8 @@ static bool take_key(Parse *parse, const char *key, const char *value) {
     if (strcasecmp(key, "base") == 0)
         return snprintf(parse->base, sizeof parse->base, "%s", value) > 0 ||
                FAIL_CONFIG(parse->error, "base names no preset and no file");
+    if (strcasecmp(key, "assumed_unit") == 0)
+        return unit_parse(value, &parse->assumed_unit, parse->error);
     if (parse->pass != PASS_HEAD)
         return (!parse->has_version && migration_drops(&parse->migration, key)) ||
                give(parse, key, value);
@@ -156,7 +159,9 @@ static bool apply_text(Config *config, const char *text, size_t length, Origin o
                     run_pass(&parse, text, PASS_UNIT) && run_pass(&parse, text, PASS_KEYS);
     if (ok && !parse.has_version)
         migration_finish(&parse.migration, config);
-    if (parse.has_lengths && !parse.has_unit)
+    if (parse.assumed_unit)
+        config->assumed_unit = parse.assumed_unit;
+    else if (parse.has_lengths && !parse.has_unit)
         config->assumed_unit = config->length_unit;
     free(parse.given.items);
     return ok;

@@ -91,7 +91,7 @@ class Config:
         }
         return {
             key: value
-            if key == "length_unit" or key.startswith("map.") or " " in value
+            if key.endswith("_unit") or key.startswith("map.") or " " in value
             else float(value)
             for key, value in keys.items()
         }
