@@ -104,7 +104,7 @@ def remake(program: Path, path: Path, scratch: Path) -> None:
     common = ("--config", path, "--force", "--quiet")
     output_of(program, "simulate", *common, *counts, "--seed=1000", "-o", events)
     options = [word for word in options if word not in counts]
-    output_of(program, "tune", events, *common, *toy, "--effort=2.5", *options, "-o", tuned)
+    output_of(program, "tune", events, *common, *toy, "--effort=4", *options, "-o", tuned)
     sections = sections_of(tuned.read_text())
     # The keys with a dot imitate the events, and a preset has the toy itself.
     sections["toy"] = {key: value for key, value in sections["toy"].items() if "." not in key}

@@ -129,7 +129,7 @@ bool quality_assess(Quality *quality, Finder *finder, Source *events, Source *re
     config_convert(quality->config, unit);
     quality->camera = quality->config + 1;
     Study *study = run_quality_read(&quality->run, finder, quality->config, events, results, error)
-                       ? study_open(finder, events, (ennring_tuning){.effort = 0.5}, error)
+                       ? study_open(finder, events, (ennring_tuning){.effort = 0.8}, error)
                        : NULL;
     if (!study)
         return false;

@@ -98,8 +98,7 @@ static bool judge_dead_areas(RunQuality *run, const Map *map, Error *error) {
                         run->dead_share > BAD_DEAD_SHARE ? VERDICT_BAD : VERDICT_DOUBTFUL,
                         (Span){area->since, inspection->trends.n_events - 1}, MEND_BY_UPDATE, error,
                         "%.1f%% of the camera has no hits, and seems dead. The largest such area "
-                        "has x from %.4g to %.4g "
-                        "and y from %.4g to %.4g",
+                        "has x from %.4g to %.4g and y from %.4g to %.4g",
                         100 * run->dead_share, area->low[0], area->high[0], area->low[1],
                         area->high[1]);
 }

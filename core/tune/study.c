@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* The default effort, in seconds of a usual core. */
-#define DEFAULT_WORK 150.0
+/* One unit of effort, in seconds of a usual core. */
+#define UNIT_WORK 150.0
 
 #define LEAST_CARE 0.5
 
@@ -33,9 +33,9 @@ Study *study_open(Finder *finder, const Source *events, ennring_tuning options, 
         return FAIL_MEMORY(error), NULL;
     }
     gsl_rng_set(study->random, options.seed + 1);
-    study->effort = options.seconds > 0  ? CLAMPED(options.seconds / 150, 0.02, 1)
-                    : options.effort > 0 ? options.effort
-                                         : 1;
+    study->effort = options.seconds > 0
+                        ? CLAMPED(options.seconds / UNIT_WORK, 0.02, 1)
+                        : DEFAULT_EFFORT * (options.effort > 0 ? options.effort : 1);
     study->care =
         options.seconds > 0
             ? study->effort
@@ -104,7 +104,7 @@ double estimated_cost(const Study *study, const Config *config) {
 
 double work_left(const Study *study) {
     if (study->options.seconds == 0)
-        return fmax(DEFAULT_WORK * study->effort - study->work_done, 0);
+        return fmax(UNIT_WORK * study->effort - study->work_done, 0);
     const double speed = study->search_seconds > 0 ? study->work_done / study->search_seconds : 1;
     return 0.7 * speed * fmax(study->options.seconds - (seconds_now() - study->start), 0);
 }

@@ -10,8 +10,11 @@
 #include <ennring/analysis.h>
 #include <gsl/gsl_randist.h>
 
+/* The effort that the user's factor multiplies. */
+#define DEFAULT_EFFORT 0.625
+
 /* From this effort on, the survey is whole, and the care is at least LEAST_CARE. */
-#define FULL_EFFORT 0.1
+#define FULL_EFFORT (0.1 * DEFAULT_EFFORT)
 
 /* A min_score that keeps every candidate. */
 #define NO_CUT (-1e6)
@@ -31,7 +34,7 @@ typedef struct {
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
     bool has_exact_truth; /* it learns from its own toy, whose circles cannot be wrong */
-    double effort;        /* 1 by default */
+    double effort;        /* in units of UNIT_WORK */
     double care; /* the effort of the steps that the result depends on most: the toy, the score and
                     the cut */
     double work_done, search_seconds; /* work is in seconds of a usual core, by estimated_cost */

@@ -15,7 +15,7 @@
 enum { FEWEST_EVENTS_FOR_PIXELS = 10, FEWEST_RINGS = 10 };
 
 /* Seconds of a usual core, for each search of the events. */
-#define WORK 1.5
+#define WORK 2.4
 
 /* Nobody hears its warnings. */
 static Inspection *inspect(Study *study, const Batch *events, Error *error) {
@@ -142,8 +142,7 @@ static bool check_update(Study *study, const Batch *events, Error *error) {
         if (inspection->watch->findings.verdicts[check] == VERDICT_BAD)
             ok = FAIL(error, ENNRING_ERROR_CONDITIONS,
                       "no one configuration suits these events, so the input is broken, or must be "
-                      "divided by "
-                      "--events where it changes. Even %.*s",
+                      "divided by --events where it changes. Even %.*s",
                       mending ? (int)(mending - message) : (int)strlen(message), message);
     }
     inspection_close(inspection);
