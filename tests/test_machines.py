@@ -48,9 +48,14 @@ def test_without_a_driver_auto_warns_and_a_named_device_fails(small):
 
 
 @pytest.mark.unsanitized
-def test_an_untested_driver_is_used_only_if_it_finds_the_reference_s_rings(small):
+def test_an_untested_driver_is_used_if_it_finds_the_reference_s_rings(small):
     assert finds_the_same(small, program=FAULTY, env={"DRIVER": "untested"}) == ""
-    how = {"program": FAULTY, "env": {"DRIVER": "miscompiling"}}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("driver", ["miscompiling", "rusticl"])
+def test_a_wrong_driver_is_refused_or_passed_over(small, driver):
+    how = {"program": FAULTY, "env": {"DRIVER": driver}}
     refused("find", small, "-o", "a.h5", "--device", "cpu", saying="gives wrong rings", **how)
     assert "reference finder is used" in run("find", small, "-o", "a.h5", **how).stderr
     assert_same(columns("a.h5"), find(small))

@@ -82,7 +82,8 @@ static void note_device(ennring_hardware *hardware, const ennring_device *facts)
 /* A device that fails to open, or its check, leaves the finder as it was. */
 static bool add_device(Finder *finder, const Device *device, Plan plan, Error *error) {
     plan.device.is_timed = finder->options.timed;
-    if (!ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
+    if (!check_known_faults(&device->facts, error) ||
+        !ARRAY_RESERVE(finder->backends, finder->backends.count + 1, error))
         return false;
     Backend *backend = opencl_open(device, plan.device, &finder->detector.model, error);
     if (!backend)

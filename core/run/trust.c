@@ -19,6 +19,14 @@ bool is_tested_driver(const ennring_device *device) {
            (strcmp(device->platform, "Portable Computing Language") == 0 && device->is_cpu);
 }
 
+bool check_known_faults(const ennring_device *device, Error *error) {
+    return strcmp(device->platform, "rusticl") != 0 || !device->is_cpu ||
+           FAIL(error, ENNRING_ERROR_DEVICE,
+                "the driver rusticl gives wrong rings on %s, since it cuts long loops short; "
+                "install PoCL instead",
+                device->name);
+}
+
 static bool add_hits(Batch *events, ENNInput hits, Error *error) {
     const size_t first = events->count[HITS];
     if (!batch_resize(events, HITS, first + hits.n_hits, error))

@@ -5,6 +5,7 @@
  *   empty_first    its first platform has no device
  *   broken_first   its first platform fails       fails_once     its first build fails
  *   untested       it has a name of its own       miscompiling   it does, and gives wrong bits
+ *   rusticl        it has that name
  *   few_resources  as small_memory, with CL_OUT_OF_RESOURCES */
 #include "core/backends/opencl/calls.h"
 #include "tests/faults/fault.h"
@@ -105,6 +106,8 @@ cl_int __wrap_clGetPlatformInfo(cl_platform_id id, QUERY) {
     const cl_int status = __real_clGetPlatformInfo(id, QUERIED);
     if (what == CL_PLATFORM_NAME && (driver_is("untested") || driver_is("miscompiling")))
         snprintf(value, size, "Untested");
+    if (what == CL_PLATFORM_NAME && driver_is("rusticl"))
+        snprintf(value, size, "rusticl");
     return status;
 }
 
