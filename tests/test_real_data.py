@@ -78,6 +78,17 @@ def test_coarse_pixels_are_not_hot_but_a_row_and_a_block_are():
     assert told["unmasked_hot_pixels"] == len(hot) + 1
 
 
+def test_the_imitation_has_the_noise_of_the_places_that_few_rings_reach():
+    def outer_noise(path):
+        made = columns(path)
+        return np.sum((made["hits/truth"] == -1) & (abs(made["hits/y"]) > 500))
+
+    real = simulate("real.h5", 300, "--config", "rich2")
+    tune(write_events("a.h5", events_of(real), length_unit="mm"))
+    imitated = simulate("imitated.h5", 300, "--config", "mine.ini")
+    assert outer_noise(imitated) == pytest.approx(outer_noise(real), rel=0.2)
+
+
 def test_streaks_of_pads_are_no_rings():
     random = np.random.default_rng(1)
     events = [random.uniform(0, 100, (random.poisson(5), 2)) for _ in range(1500)]

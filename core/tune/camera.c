@@ -177,18 +177,21 @@ static void smooth(const Map *map, Layer layer, const double *counts, double lea
     }
 }
 
+size_t nearest_cell(const Map *map, double x, double y) {
+    const double column = (x - map->map_x) / map->map_cell;
+    const double row = (y - map->map_y) / map->map_cell;
+    return (size_t)cell_at(map, (ptrdiff_t)CLAMPED(column, 0, (double)map->columns - 1),
+                           (ptrdiff_t)CLAMPED(row, 0, (double)map->rows[LAYER_LIVE] - 1));
+}
+
 bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, double least_reach,
                 Error *error) {
     const size_t n_cells = map->columns * map->rows[LAYER_LIVE];
     double *counts = memory_new(2 * n_cells, sizeof *counts, error);
     if (!counts)
         return false;
-    for (size_t i = 0; i < x->count; i++) {
-        const double column = (x->items[i] - map->map_x) / map->map_cell;
-        const double row = (y->items[i] - map->map_y) / map->map_cell;
-        counts[cell_at(map, (ptrdiff_t)CLAMPED(column, 0, (double)map->columns - 1),
-                       (ptrdiff_t)CLAMPED(row, 0, (double)map->rows[LAYER_LIVE] - 1))]++;
-    }
+    for (size_t i = 0; i < x->count; i++)
+        counts[nearest_cell(map, x->items[i], y->items[i])]++;
     const double usual = fmax((double)x->count, 1) * map->map_cell * map->map_cell / live_area(map);
     double *densities = counts + n_cells;
     smooth(map, layer, counts, least_reach, densities);

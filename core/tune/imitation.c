@@ -261,8 +261,12 @@ bool match_simulation(Study *study, const Config *finding, const Batch *events, 
         for (size_t i = 0; ok && i < config->n_classes; i++)
             correct_class(&config->classes[i], &wanted.classes[i], &got.classes[i]);
         got.loose_hits += smeared_hits(config);
-        if (ok)
+        const double quiet = quiet_noise(&study->noise, config);
+        if (ok) {
             correct_noise(study, config, &wanted, &got);
+            set_quiet_noise(&study->noise,
+                            quiet + NOISE_STEP * (wanted.quiet_hits - got.quiet_hits), config);
+        }
         ok = ok && keep_settings(study, config, error);
     }
     batch_free(&view);

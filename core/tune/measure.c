@@ -203,6 +203,9 @@ static bool measure_background(Study *study, const Batch *events, const Batch *r
     }
     measures->cluster_hits /= fmax(measures->clusters, 1);
     measures->loose_hits = (double)x.count / n_events;
+    measures->quiet_hits =
+        (double)count_quiet_hits(&study->noise, &study->config.map, x.items, y.items, x.count) /
+        n_events;
     measures->clusters /= n_events;
     ok = ok && (!map || map_points(map, LAYER_BACKGROUND, &x, &y,
                                    BACKGROUND_REACH * study->config.finder.nominal_radius, error));

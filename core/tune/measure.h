@@ -19,7 +19,8 @@ typedef struct {
     double tail_share, ellipticity;
     double touching, nearby; /* the hits next to a ring's hit, and those one pixel further */
     double loose_hits, clusters, cluster_hits; /* hits in no ring, and their groups, an event */
-    double at_centre, around;                  /* those hits, for each ring */
+    double quiet_hits;        /* those of them in the quiet cells of the noise's map */
+    double at_centre, around; /* those hits, for each ring */
     double n_rings;
 } Measures;
 

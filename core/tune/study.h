@@ -5,6 +5,7 @@
 
 #include "core/model/warp.h"
 #include "core/run/pipeline.h"
+#include "core/tune/noise_map.h"
 #include "core/tune/numbers.h"
 
 #include <ennring/analysis.h>
@@ -33,6 +34,7 @@ typedef struct {
     double hits_an_event;
     Numbers neighbours; /* a hit's mean number of others within 2^(i / 2) times `nearest` */
     double nearest;
+    NoiseMap noise;
     bool has_exact_truth; /* it learns from its own toy, whose circles cannot be wrong */
     double effort;        /* in units of UNIT_WORK */
     double care; /* the effort of the steps that the result depends on most: the toy, the score and

@@ -57,6 +57,8 @@ static bool set_search(Study *study, Samples *samples, Error *error) {
         double effort_share, keys_share, step;
     } STAGES[] = {{0.06, 0.2, 1}, {0, 0.27, 1}, {0.15, 0.42, 0.8}, {0, 0.7, 0.5}};
     const Batch *events = samples->has_truth ? &samples->studied : &samples->simulated;
+    if (!samples->has_truth)
+        noise_map_begin(&study->noise, &study->config.map);
     bool ok = true;
     for (size_t i = 0; ok && i < LENGTH_OF(STAGES); i++) {
         const double before = study->work_done;
