@@ -32,8 +32,8 @@ static Levels sum_levels(const NoiseMap *noise, const Map *map) {
 void noise_map_begin(NoiseMap *noise, const Map *map) {
     memcpy(noise->loose, map->cells[LAYER_BACKGROUND], sizeof noise->loose);
     noise->peak_share = 1;
-    for (char letter = 'a'; letter <= 'z'; letter++) {
-        noise->quiet_level = map_level(letter);
+    for (int letter = 'a'; letter <= 'z'; letter++) {
+        noise->quiet_level = map_level((char)letter);
         const Levels sums = sum_levels(noise, map);
         if (sums.quiet > 0 && sums.quiet_area >= QUIET_SHARE * sums.area)
             return;
