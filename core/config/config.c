@@ -164,6 +164,13 @@ char map_letter(double level) {
     return (char)(level > 0 ? 'm' + fmin(fmax(round(2 * log2(level)), 'a' - 'm'), 'z' - 'm') : '0');
 }
 
+size_t nearest_cell(const Map *map, double x, double y) {
+    const double column = (x - map->map_x) / map->map_cell;
+    const double row = (y - map->map_y) / map->map_cell;
+    return (size_t)CLAMPED(row, 0, (double)map->rows[LAYER_LIVE] - 1) * map->columns +
+           (size_t)CLAMPED(column, 0, (double)map->columns - 1);
+}
+
 static bool check_tables(const Config *config, Error *error) {
     const Map *map = &config->map;
     if (config->n_weights < NETWORK_SIZE)

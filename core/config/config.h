@@ -60,6 +60,7 @@ static inline bool has_died(const Map *map, size_t cell) {
 
 double map_level(char letter);
 char map_letter(double level);
+size_t nearest_cell(const Map *map, double x, double y);
 
 typedef struct {
     double x, y, rate; /* the share of the events in which it fires */

@@ -177,13 +177,6 @@ static void smooth(const Map *map, Layer layer, const double *counts, double lea
     }
 }
 
-size_t nearest_cell(const Map *map, double x, double y) {
-    const double column = (x - map->map_x) / map->map_cell;
-    const double row = (y - map->map_y) / map->map_cell;
-    return (size_t)cell_at(map, (ptrdiff_t)CLAMPED(column, 0, (double)map->columns - 1),
-                           (ptrdiff_t)CLAMPED(row, 0, (double)map->rows[LAYER_LIVE] - 1));
-}
-
 bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y, double least_reach,
                 Error *error) {
     const size_t n_cells = map->columns * map->rows[LAYER_LIVE];

@@ -7,8 +7,6 @@
 /* Its pitch, hot pixels and live area. It takes the hot pixels out of the events. */
 MUST_USE bool measure_camera(Study *study, Batch *events, Error *error);
 
-size_t nearest_cell(const Map *map, double x, double y);
-
 /* Fills a layer of the map with the smoothed density of some points, over `least_reach` or more to
  * each side. */
 MUST_USE bool map_points(Map *map, Layer layer, const Numbers *x, const Numbers *y,

@@ -1,7 +1,5 @@
 #include "core/tune/noise_map.h"
 
-#include "core/tune/camera.h"
-
 /* The quiet cells are at least this share of the live area. */
 #define QUIET_SHARE 0.33
 
