@@ -1,5 +1,5 @@
 #include "core/base/call.h"
-#include "core/base/texts.h"
+#include "core/base/memory.h"
 #include "core/config/preset.h"
 #include "core/config/printing.h"
 
@@ -29,20 +29,9 @@ int ennring_config_parse(const char *text, const char *const *settings, size_t n
                 hand_over(&loaded, config, cause));
 }
 
-/* A copy that is made of the text must be as ambiguous as its source. */
-static bool print_for_copy(const Config *config, char **text, Error *error) {
-    TextStream printed;
-    if (!text_begin(&printed, error))
-        return false;
-    if (config->assumed_unit)
-        fprintf(printed.stream, "assumed_unit = %s\n", unit_symbol(config->assumed_unit));
-    config_print(config, DBL_DIG, printed.stream);
-    return text_end(&printed, true, text, error);
-}
-
 int ennring_config_text(const ennring_config *config, char **text, ennring_error *error) {
     RETURN_CALL(CLEARED(text, cause) && GIVEN(config, cause) &&
-                print_for_copy(config, text, cause));
+                config_text_for_copy(config, text, cause));
 }
 
 const char *ennring_config_unit(const ennring_config *config) {

@@ -72,12 +72,22 @@ void config_print(const Config *config, int digits, FILE *stream) {
     tables_print_layer(&config->map, LAYER_CENTRES, stream);
 }
 
-bool config_text(const Config *config, char **text, Error *error) {
+static bool text_of(const Config *config, Unit assumed_unit, char **text, Error *error) {
     TextStream printed;
     if (!text_begin(&printed, error))
         return false;
+    if (assumed_unit)
+        fprintf(printed.stream, "assumed_unit = %s\n", unit_symbol(assumed_unit));
     config_print(config, DBL_DIG, printed.stream);
     return text_end(&printed, true, text, error);
+}
+
+bool config_text(const Config *config, char **text, Error *error) {
+    return text_of(config, UNIT_UNKNOWN, text, error);
+}
+
+bool config_text_for_copy(const Config *config, char **text, Error *error) {
+    return text_of(config, config->assumed_unit, text, error);
 }
 
 static void print_comment(const char *text, FILE *stream) {
