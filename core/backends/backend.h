@@ -14,6 +14,9 @@ static inline const char *stage_name(size_t stage) {
     return NAMES[stage];
 }
 
+/* Stands for the first queue, in a call that has the device to itself. */
+#define QUEUE_ALONE SIZE_MAX
+
 /* A back end's own state begins with this. All functions but `find` may be NULL. */
 typedef struct Backend Backend;
 struct Backend {

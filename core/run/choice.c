@@ -12,11 +12,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. Beyond two
- * cores it grows only to keep them busy: docs/performance.md has the price in speed and memory. */
+/* Hits in a batch. A CPU's is small enough to stay in cache; a GPU's must fill the card. */
 enum {
-    BATCH_HITS_PER_CORE = 1 << 16,
-    LEAST_HITS_PER_CORE = 1 << 13,
+    CPU_BATCH_HITS = 1 << 16,
     GPU_BATCH_HITS = 1 << 21,
     GPU_BYTES_A_HIT = 1024, /* some three times the need, which leaves the card room for others */
     MOST_GPU_THREADS = 16
@@ -59,7 +57,7 @@ static bool add_reference(Finder *finder, Error *error) {
     snprintf(hardware->device, sizeof hardware->device, "reference finder");
     snprintf(hardware->driver, sizeof hardware->driver, "none");
     return add_workers(finder, &REFERENCE_BACKEND,
-                       (Plan){{.n_queues = 1}, hardware->cores, BATCH_HITS_PER_CORE}, error);
+                       (Plan){{.n_queues = 1}, hardware->cores, CPU_BATCH_HITS}, error);
 }
 
 static bool fall_back(Finder *finder, const char *reason, Error *error) {
@@ -95,10 +93,25 @@ static bool add_device(Finder *finder, const Device *device, Plan plan, Error *e
     return add_workers(finder, backend, plan, error);
 }
 
-/* Two queues keep a whole device busy between one batch's kernels; sub-devices have one each. PoCL
- * copies a batch only once a kernel has ended, so many units need a third, to have one ready. The
- * threads beyond the queues read, validate and write meanwhile; each queue has equally many, or
- * the order of writing would hold all to the pace of the most crowded. */
+/* PoCL copies a batch only when one of its threads leaves a kernel. Many queues, whose narrow
+ * launches end at different times, therefore keep a whole device busier than a few wide ones. */
+static Plan plan_whole_cpu(uint32_t units) {
+    const size_t n_queues = 2 + 3 * (size_t)units / 8;
+    return (Plan){{.units = units, .n_queues = n_queues}, n_queues, CPU_BATCH_HITS};
+}
+
+/* A part has one queue, and its units wait for the last event of each batch, so a batch grows with
+ * them. Further threads read, validate and write meanwhile; each queue has equally many, or the
+ * order of writing would hold all to the pace of the most crowded. */
+static Plan plan_cpu_parts(uint32_t units, size_t parts) {
+    enum { LEAST_HITS_A_UNIT = 1 << 13 };
+    const size_t part_units = units / parts;
+    const size_t threads_a_queue = 1 + ((units + 3) / 4 + parts - 1) / parts;
+    return (Plan){{.units = units, .n_queues = parts},
+                  parts * threads_a_queue,
+                  GREATER(CPU_BATCH_HITS * LESSER(part_units, 2), LEAST_HITS_A_UNIT * part_units)};
+}
+
 static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
     const uint32_t units = LESSER(cores, device->facts.units);
     const uint32_t parts = GREATER(finder->options.sub_devices, 1);
@@ -119,13 +132,8 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error 
         warn("the driver has no sub-devices; " THREAD_LIMIT "=%u limits its threads instead",
              units);
     const bool is_split = device->facts.can_split && (parts > 1 || units < device->facts.units);
-    const size_t n_queues = parts > 1 ? parts : units > 2 ? 3 : 2;
-    const size_t threads_a_queue = (parts + (units + 3) / 4 + n_queues - 1) / n_queues;
-    const size_t part_units = units / parts;
-    const Plan plan = {
-        {units, is_split ? parts : 0, n_queues, false},
-        n_queues * threads_a_queue,
-        GREATER(BATCH_HITS_PER_CORE * LESSER(part_units, 2), LEAST_HITS_PER_CORE * part_units)};
+    Plan plan = parts > 1 ? plan_cpu_parts(units, parts) : plan_whole_cpu(units);
+    plan.device.n_parts = is_split ? parts : 0;
     return add_device(finder, device, plan, error);
 }
 
@@ -133,9 +141,8 @@ static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error 
 static bool add_gpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {
     const size_t n_threads = CLAMPED(cores, 1, MOST_GPU_THREADS);
     const size_t affordable = device->facts.memory / (n_threads * GPU_BYTES_A_HIT);
-    const Plan plan = {{.n_queues = n_threads},
-                       n_threads,
-                       CLAMPED(affordable, BATCH_HITS_PER_CORE, GPU_BATCH_HITS)};
+    const Plan plan = {
+        {.n_queues = n_threads}, n_threads, CLAMPED(affordable, CPU_BATCH_HITS, GPU_BATCH_HITS)};
     return add_device(finder, device, plan, error);
 }
 
@@ -148,7 +155,7 @@ static bool wants_inline(const Finder *finder) {
 static bool add_inline(Finder *finder, Device device, Error *error) {
     device.id = device.inline_id;
     device.facts.units = 1;
-    return add_device(finder, &device, (Plan){{.units = 1, .n_queues = 1}, 2, BATCH_HITS_PER_CORE},
+    return add_device(finder, &device, (Plan){{.units = 1, .n_queues = 1}, 2, CPU_BATCH_HITS},
                       error);
 }
 

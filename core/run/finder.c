@@ -35,8 +35,9 @@ static bool search(const Finder *finder, Worker *worker, Batch *batch, Error *er
         batch->x = worker->warped.items, batch->y = batch->x + count;
         warp_points(warp, count, x, y, batch->x, batch->y);
     }
-    const bool ok = worker->backend->find(worker->backend, worker->queue, &finder->detector.model,
-                                          batch, error);
+    const size_t queue = worker->is_alone ? QUEUE_ALONE : worker->queue;
+    const bool ok =
+        worker->backend->find(worker->backend, queue, &finder->detector.model, batch, error);
     batch->x = x, batch->y = y;
     return ok;
 }

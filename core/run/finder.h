@@ -13,6 +13,7 @@ typedef struct {
     Backend *backend;
     size_t queue, batch_hits;
     bool is_helper; /* a CPU beside GPUs: its batches shrink, so that it never holds them up */
+    bool is_alone;  /* in its present job */
     Batch batch;
     Fetches fetches;
     Pieces unmasked;

@@ -105,6 +105,7 @@ static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
     uint64_t ticket = 0;
+    worker->is_alone = pipeline->job->is_small;
     size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
     while (take_batch(pipeline, worker, hits, &ticket)) {
         const double start = seconds_now();

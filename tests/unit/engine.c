@@ -87,14 +87,35 @@ TEST(an_event_that_outgrows_its_room_is_rerun_and_gives_the_same_bits) {
     Launcher launcher = {0};
     assert_true(launcher_open(&launcher, &program, 0, false, &error));
     launcher.room = (Room){.rings = 1, .near = 4};
-    assert_true(batch_add_parts(&batch, FOUND_PARTS, &error) &&
-                launcher_find(&launcher, &finder->detector.model, &batch, &error));
+    assert_true(
+        batch_add_parts(&batch, FOUND_PARTS, &error) &&
+        launcher_find(&launcher, program.most_teams, &finder->detector.model, &batch, &error));
     assert_true(launcher.room.rings > 1 && launcher.room.near > 4);
     assert_same_rings(&batch, &expected);
     assert_true(batch.count[RINGS] > 0.99 * N_RINGS);
     launcher_close(&launcher);
     batch_free(&expected);
     batch_free(&batch);
+}
+
+TEST(fewer_teams_take_less_memory_and_give_the_same_bits) {
+    Batch expected = {0};
+    simulate(&expected, 9);
+    assert_true(reference_find(&expected));
+    Launcher launcher = {0};
+    assert_true(launcher_open(&launcher, &program, 0, false, &error));
+    for (size_t teams = 1; teams <= 2; teams++) {
+        const size_t words_before = launcher.arena.words;
+        Batch batch = {0};
+        simulate(&batch, 9);
+        assert_true(batch_add_parts(&batch, FOUND_PARTS, &error) &&
+                    launcher_find(&launcher, teams, &finder->detector.model, &batch, &error));
+        assert_same_rings(&batch, &expected);
+        assert_true(launcher.arena.words > words_before);
+        batch_free(&batch);
+    }
+    launcher_close(&launcher);
+    batch_free(&expected);
 }
 
 TEST(every_stage_is_timed_in_the_launch_that_finds) {
@@ -174,6 +195,7 @@ TEST(the_host_sees_the_device_only_through_a_finished_read) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_event_that_outgrows_its_room_is_rerun_and_gives_the_same_bits),
+        cmocka_unit_test(fewer_teams_take_less_memory_and_give_the_same_bits),
         cmocka_unit_test(every_stage_is_timed_in_the_launch_that_finds),
         cmocka_unit_test(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order),
         cmocka_unit_test(a_transfer_larger_than_its_buffer_is_refused),

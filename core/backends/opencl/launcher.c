@@ -307,7 +307,8 @@ static size_t weight_of(Launch launch) {
 
 /* Each of a CPU's teams has room for the largest event, so there are only as many as that can keep
  * busy. */
-static Launch next_launch(const Launcher *launcher, const Batch *batch, size_t first) {
+static Launch next_launch(const Launcher *launcher, size_t most_teams, const Batch *batch,
+                          size_t first) {
     const Program *program = launcher->queue.program;
     const int64_t *offsets = batch->hit_offsets + first;
     Launch launch = {.first = first, .n_events = batch->count[EVENTS] - first};
@@ -318,15 +319,15 @@ static Launch next_launch(const Launcher *launcher, const Batch *batch, size_t f
     }
     for (size_t event = 0; event < launch.n_events; event++)
         launch.most_hits = GREATER(launch.most_hits, (size_t)(offsets[event + 1] - offsets[event]));
-    const size_t busy =
-        LESSER(2 * weight_of(launch) / (launch.most_hits + 16), program->most_teams);
+    const size_t busy = LESSER(2 * weight_of(launch) / (launch.most_hits + 16), most_teams);
     launch.n_teams = program->has_cpu_shape ? LESSER(busy, launch.n_events) : launch.n_events;
     return launch;
 }
 
-static bool find_in_turn(Launcher *launcher, const Model *model, Batch *batch, Error *error) {
+static bool find_in_turn(Launcher *launcher, size_t most_teams, const Model *model, Batch *batch,
+                         Error *error) {
     for (size_t first = 0; first < batch->count[EVENTS];) {
-        const Launch launch = next_launch(launcher, batch, first);
+        const Launch launch = next_launch(launcher, most_teams, batch, first);
         if (run(launcher, model, batch, launch, error)) {
             if (!append_results(launcher, launch, batch, error))
                 return false;
@@ -342,9 +343,10 @@ static bool find_in_turn(Launcher *launcher, const Model *model, Batch *batch, E
     return true;
 }
 
-bool launcher_find(Launcher *launcher, const Model *model, Batch *batch, Error *error) {
+bool launcher_find(Launcher *launcher, size_t most_teams, const Model *model, Batch *batch,
+                   Error *error) {
     pthread_mutex_lock(&launcher->turn);
-    const bool ok = find_in_turn(launcher, model, batch, error);
+    const bool ok = find_in_turn(launcher, most_teams, model, batch, error);
     pthread_mutex_unlock(&launcher->turn);
     return ok;
 }

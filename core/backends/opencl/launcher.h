@@ -27,8 +27,9 @@ void launcher_close(Launcher *launcher);
  * of a CPU's program must do this before any of them finds. */
 MUST_USE bool launcher_prime(Launcher *launcher, const Model *model, Error *error);
 
-/* As Backend's. */
-MUST_USE bool launcher_find(Launcher *launcher, const Model *model, Batch *batch, Error *error);
+/* As Backend's. On a CPU a launch has at most `most_teams`, which is no more than the program's. */
+MUST_USE bool launcher_find(Launcher *launcher, size_t most_teams, const Model *model, Batch *batch,
+                            Error *error);
 void launcher_take_times(Launcher *launcher, double seconds[STAGE_COUNT]);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t teams_a_group;
     uint64_t largest_buffer;
     size_t fast_words; /* that a work-group may have, or 0 */
-    size_t most_teams; /* of a CPU's launch */
+    size_t most_teams; /* of a CPU's launch: two a unit, since PoCL hands out several at a time */
 } Program;
 
 /* The `model` only tells what events to expect. After a failure too, a zeroed program is ended by
