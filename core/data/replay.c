@@ -23,12 +23,12 @@ static bool give_too_large(const Batch *from, size_t event, Batch *batch, Error 
 static bool read_replay(Source *source, Batch *batch, BatchLimit limit, Error *error) {
     Replay *replay = (Replay *)source;
     const Batch *from = replay->batch;
-    if (replay->position == replay->n_events) {
+    if (replay->position == source->n_events) {
         memset(batch->count, 0, sizeof batch->count);
         return true;
     }
     const size_t first = replay->position % from->count[EVENTS];
-    const size_t left = LESSER(from->count[EVENTS] - first, replay->n_events - replay->position);
+    const size_t left = LESSER(from->count[EVENTS] - first, source->n_events - replay->position);
     size_t count = LESSER(left, limit.events);
     if (from->parts & PART_HITS)
         count = events_that_fit(from->hit_offsets + first, count, limit.hits);
@@ -37,14 +37,25 @@ static bool read_replay(Source *source, Batch *batch, BatchLimit limit, Error *e
         return false;
     batch->first_position = (int64_t)replay->position;
     replay->position += batch->count[EVENTS];
-    source->progress = (double)replay->position / (double)replay->n_events;
+    source->progress = (double)replay->position / (double)source->n_events;
     return true;
 }
 
+static size_t hits_of(const Batch *batch, size_t n_events) {
+    if (n_events == 0 || !(batch->parts & PART_HITS))
+        return 0;
+    const int64_t *offsets = batch->hit_offsets;
+    const size_t count = batch->count[EVENTS];
+    return n_events / count * (size_t)(offsets[count] - offsets[0]) +
+           (size_t)(offsets[n_events % count] - offsets[0]);
+}
+
 void replay_init(Replay *replay, const Batch *batch, size_t n_events) {
-    *replay = (Replay){
-        {.read = read_replay, .parts = batch->parts | PART_ID | PART_ORIGIN, .name = "the batch"},
-        batch,
-        n_events,
-        0};
+    const Source source = {.read = read_replay,
+                           .parts = batch->parts | PART_ID | PART_ORIGIN,
+                           .name = "the batch",
+                           .knows_size = true,
+                           .n_events = n_events,
+                           .n_hits = hits_of(batch, n_events)};
+    *replay = (Replay){source, batch, 0};
 }

@@ -7,11 +7,11 @@
 typedef struct {
     Source source;
     const Batch *batch;
-    size_t n_events; /* to give in all, starting over when the batch runs out */
     size_t position; /* of the next */
 } Replay;
 
-/* The batch may lack PART_ID and PART_ORIGIN, and its offsets need not start at 0. */
+/* It gives `n_events` in all, starting over when the batch runs out. The batch may lack PART_ID and
+ * PART_ORIGIN, and its offsets need not start at 0. */
 void replay_init(Replay *replay, const Batch *batch, size_t n_events);
 
 #endif

@@ -104,12 +104,12 @@ static Plan plan_whole_cpu(uint32_t units) {
  * them. Further threads read, validate and write meanwhile; each queue has equally many, or the
  * order of writing would hold all to the pace of the most crowded. */
 static Plan plan_cpu_parts(uint32_t units, size_t parts) {
-    enum { LEAST_HITS_A_UNIT = 1 << 13 };
+    enum { HITS_A_UNIT = 3 * CPU_BATCH_HITS / 4, LEAST_HITS_A_UNIT = 1 << 13 };
     const size_t part_units = units / parts;
     const size_t threads_a_queue = 1 + ((units + 3) / 4 + parts - 1) / parts;
     return (Plan){{.units = units, .n_queues = parts},
                   parts * threads_a_queue,
-                  GREATER(CPU_BATCH_HITS * LESSER(part_units, 2), LEAST_HITS_A_UNIT * part_units)};
+                  GREATER(HITS_A_UNIT * LESSER(part_units, 2), LEAST_HITS_A_UNIT * part_units)};
 }
 
 static bool add_cpu(Finder *finder, const Device *device, uint32_t cores, Error *error) {

@@ -14,7 +14,6 @@ struct Observer {
 typedef struct {
     Source *source;
     Sink *sink;         /* may be NULL */
-    bool is_small;      /* the calling thread does it all */
     bool is_quiet;      /* it is part of other work: it tells nothing, and bears bad events */
     Observer *observer; /* may be NULL */
     ennring_totals totals;

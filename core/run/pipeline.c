@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { LEAST_HELPER_HITS = 2048 };
+enum { LEAST_BATCH_HITS = 2048 };
 
 /* A step that the batches take in the order of their tickets. */
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const Finder *finder;
     Job *job;
+    size_t n_threads;
     ennring_listener listener;
     _Atomic double leading_seconds; /* the last search of a worker that is no helper */
 
@@ -89,6 +90,17 @@ static void pass_turn(Pipeline *pipeline, Turn *turn) {
     pthread_mutex_unlock(&pipeline->guard);
 }
 
+/* No thread fills a CPU, so a job of known size is cut into equally many batches for each. */
+static size_t first_hits(const Pipeline *pipeline, const Worker *worker) {
+    const size_t share = pipeline->job->source->n_hits / pipeline->n_threads;
+    if (worker->is_helper)
+        return LEAST_BATCH_HITS;
+    if (share == 0 || worker->is_alone || pipeline->finder->hardware.has_gpu)
+        return worker->batch_hits;
+    const size_t n_batches = (share + worker->batch_hits - 1) / worker->batch_hits;
+    return GREATER(share / n_batches + 1, LEAST_BATCH_HITS);
+}
+
 /* The hits of a worker's next batch, after a search that took `seconds`. Writes go in order, so a
  * helper that is slower than the others would hold them all up: it aims at half their time. */
 static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, double seconds) {
@@ -98,15 +110,15 @@ static size_t next_hits(Pipeline *pipeline, const Worker *worker, size_t hits, d
     }
     const double ratio = 0.5 * pipeline->leading_seconds / seconds;
     const double wanted = (double)hits * LESSER(ratio, 2);
-    return (size_t)CLAMPED(wanted, LEAST_HELPER_HITS, (double)worker->batch_hits);
+    return (size_t)CLAMPED(wanted, LEAST_BATCH_HITS, (double)worker->batch_hits);
 }
 
 static bool work(Pipeline *pipeline, Worker *worker, Error *error) {
     const Finder *finder = pipeline->finder;
     Sink *sink = pipeline->job->sink;
     uint64_t ticket = 0;
-    worker->is_alone = pipeline->job->is_small;
-    size_t hits = worker->is_helper ? LEAST_HELPER_HITS : worker->batch_hits;
+    worker->is_alone = pipeline->n_threads == 1;
+    size_t hits = first_hits(pipeline, worker);
     while (take_batch(pipeline, worker, hits, &ticket)) {
         const double start = seconds_now();
         if (!fetches_run(&worker->fetches, error) || !finder_find(finder, worker, error))
@@ -151,6 +163,13 @@ unsigned result_parts(const Finder *finder, const Source *source) {
            (source->parts & PART_REF_IDS ? PART_RING_REF_IDS : 0);
 }
 
+/* The calling thread then does it all. */
+static bool fits_one_batch(const Finder *finder, const Source *source) {
+    const size_t most_events = finder->options.batch_size ? finder->options.batch_size : SIZE_MAX;
+    return source->knows_size && source->n_events <= most_events &&
+           (source->n_events == 1 || source->n_hits <= finder->workers.items[0].batch_hits);
+}
+
 bool pipeline_run(Finder *finder, Job *job, Error *error) {
     if (!(job->source->parts & PART_HITS) || (job->source->parts & PART_RINGS))
         return FAIL_ARGUMENT(error, "%s holds results, not events", job->source->name);
@@ -158,13 +177,14 @@ bool pipeline_run(Finder *finder, Job *job, Error *error) {
     if (!config_check_unit(&finder->config, unit, error))
         return false;
     finder_prepare(finder, unit);
-    const size_t n_threads = job->is_small ? 1 : finder->workers.count;
+    const size_t n_threads = fits_one_batch(finder, job->source) ? 1 : finder->workers.count;
     WorkerThread *threads = memory_new(n_threads, sizeof *threads, error);
     if (!threads)
         return false;
 
     Pipeline pipeline = {.finder = finder,
                          .job = job,
+                         .n_threads = n_threads,
                          .listener = listener_now(),
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .guard = PTHREAD_MUTEX_INITIALIZER,
@@ -196,8 +216,7 @@ bool memory_job_begin(MemoryJob *memory, const Finder *finder, const Batch *even
     replay_init(&memory->replay, events, events->count[EVENTS]);
     memory->replay.source.provenance.unit = unit;
     memory->collector = collector_of(results);
-    memory->job = (Job){&memory->replay.source, &memory->collector.sink,
-                        .is_small = events->count[HITS] <= finder->workers.items[0].batch_hits};
+    memory->job = (Job){&memory->replay.source, .sink = &memory->collector.sink};
     return batch_reset(results, result_parts(finder, memory->job.source), error);
 }
 

@@ -162,6 +162,40 @@ TEST(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order) {
     batch_free(&stream.rings);
 }
 
+typedef struct {
+    Observer observer;
+    size_t n_batches, most_hits;
+} BatchCount;
+
+static bool count_batch(Observer *observer, const Batch *batch, Error *failure) {
+    (void)failure;
+    BatchCount *count = (BatchCount *)observer;
+    count->n_batches++;
+    count->most_hits = GREATER(count->most_hits, batch->count[HITS]);
+    return true;
+}
+
+static BatchCount batches_of(const Batch *events, size_t n_events) {
+    BatchCount count = {.observer = {count_batch}};
+    Replay replay;
+    replay_init(&replay, events, n_events);
+    assert_true(pipeline_run(finder, &(Job){&replay.source, .observer = &count.observer}, &error));
+    return count;
+}
+
+TEST(a_job_in_memory_is_one_batch_or_shared_evenly) {
+    Batch events = {0};
+    simulate(&events, 80);
+    const size_t hits = events.count[HITS];
+    const size_t batch_hits = finder->workers.items[0].batch_hits;
+    assert_true(finder->workers.count == 2 && hits > batch_hits && 2 * hits < 3 * batch_hits);
+    assert_int_equal(batches_of(&events, 20).n_batches, 1);
+    const BatchCount shared = batches_of(&events, 80);
+    assert_int_equal(shared.n_batches, 2);
+    assert_true(shared.most_hits < 11 * hits / 20);
+    batch_free(&events);
+}
+
 TEST(a_transfer_larger_than_its_buffer_is_refused) {
     Queue queue = {0};
     Buffer buffer = {0};
@@ -198,6 +232,7 @@ int main(void) {
         cmocka_unit_test(fewer_teams_take_less_memory_and_give_the_same_bits),
         cmocka_unit_test(every_stage_is_timed_in_the_launch_that_finds),
         cmocka_unit_test(a_helper_takes_smaller_batches_and_changes_no_bit_and_no_order),
+        cmocka_unit_test(a_job_in_memory_is_one_batch_or_shared_evenly),
         cmocka_unit_test(a_transfer_larger_than_its_buffer_is_refused),
         cmocka_unit_test(the_host_sees_the_device_only_through_a_finished_read)};
     return cmocka_run_group_tests(tests, open_finder, close_finder);

@@ -6,18 +6,27 @@
 typedef struct {
     Backend backend;
     Program program;
-    size_t shared_teams; /* of a launch that runs beside those of the other queues */
+    size_t n_sharers; /* the queues of one device or sub-device */
     size_t n_launchers;
     Launcher launchers[];
 } Opencl;
+
+/* Each of a CPU's teams has an arena, so queues that share the device share its teams too. A long
+ * time slice gets more, since a job may have too few of those for all the queues. */
+static size_t shared_teams(const Opencl *self, const Batch *batch) {
+    enum { FEWEST = 4, HITS_A_TEAM = 1 << 14 };
+    const size_t all = self->program.most_teams;
+    const size_t share = GREATER((all + self->n_sharers - 1) / self->n_sharers, FEWEST);
+    return LESSER(GREATER(share, batch->count[HITS] / HITS_A_TEAM), all);
+}
 
 static bool find(Backend *backend, size_t queue, const Model *model, Batch *batch, Error *error) {
     Opencl *self = (Opencl *)backend;
     const bool is_alone = queue == QUEUE_ALONE;
     return drivers_check(error) &&
            launcher_find(&self->launchers[is_alone ? 0 : queue],
-                         is_alone ? self->program.most_teams : self->shared_teams, model, batch,
-                         error);
+                         is_alone ? self->program.most_teams : shared_teams(self, batch), model,
+                         batch, error);
 }
 
 static void take_times(Backend *backend, double seconds[STAGE_COUNT]) {
@@ -38,20 +47,13 @@ static void close_opencl(Backend *backend) {
     free(self);
 }
 
-/* Each of a CPU's teams has an arena, so queues that share the device share its teams too. */
-static size_t shared_teams(size_t all, OpenclPlan plan) {
-    enum { FEWEST = 4 };
-    const size_t sharers = plan.n_parts > 1 ? 1 : plan.n_queues;
-    return LESSER(GREATER((all + sharers - 1) / sharers, FEWEST), all);
-}
-
 Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model, Error *error) {
     Opencl *self = memory_new(1, sizeof *self + plan.n_queues * sizeof(Launcher), error);
     if (!self)
         return NULL;
     self->backend = (Backend){find, take_times, close_opencl};
+    self->n_sharers = plan.n_parts > 1 ? 1 : plan.n_queues;
     bool ok = program_build(&self->program, device, plan, model, error);
-    self->shared_teams = shared_teams(self->program.most_teams, plan);
     for (uint32_t i = 0; ok && i < plan.n_queues; i++, self->n_launchers++)
         ok = launcher_open(&self->launchers[i], &self->program, plan.n_parts > 1 ? i : 0,
                            plan.is_timed, error);
