@@ -54,7 +54,7 @@ void replay_init(Replay *replay, const Batch *batch, size_t n_events) {
     const Source source = {.read = read_replay,
                            .parts = batch->parts | PART_ID | PART_ORIGIN,
                            .name = "the batch",
-                           .knows_size = true,
+                           .is_one_piece = n_events <= batch->count[EVENTS],
                            .n_events = n_events,
                            .n_hits = hits_of(batch, n_events)};
     *replay = (Replay){source, batch, 0};

@@ -23,9 +23,9 @@ struct ennring_reader {
     const char *format; /* NULL unless it reads files */
     Provenance provenance;
     ennring_provenance shown;
-    uint64_t stamp;      /* as ennring_reader_stamp */
-    int64_t wanted_from; /* it may leave out the events before this position */
-    bool knows_size;
+    uint64_t stamp;          /* as ennring_reader_stamp */
+    int64_t wanted_from;     /* it may leave out the events before this position */
+    bool is_one_piece;       /* it could give all its events in one batch */
     size_t n_events, n_hits; /* that it gives in all, if it knows; else 0 */
     _Atomic double progress; /* from 0 to 1; any thread may read it */
 };

@@ -166,7 +166,7 @@ unsigned result_parts(const Finder *finder, const Source *source) {
 /* The calling thread then does it all. */
 static bool fits_one_batch(const Finder *finder, const Source *source) {
     const size_t most_events = finder->options.batch_size ? finder->options.batch_size : SIZE_MAX;
-    return source->knows_size && source->n_events <= most_events &&
+    return source->is_one_piece && source->n_events <= most_events &&
            (source->n_events == 1 || source->n_hits <= finder->workers.items[0].batch_hits);
 }
 

@@ -193,6 +193,11 @@ TEST(a_job_in_memory_is_one_batch_or_shared_evenly) {
     const BatchCount shared = batches_of(&events, 80);
     assert_int_equal(shared.n_batches, 2);
     assert_true(shared.most_hits < 11 * hits / 20);
+    simulate(&events, 5);
+    batches_of(&events, 5);
+    assert_true(finder->workers.items[0].is_alone);
+    batches_of(&events, 20);
+    assert_false(finder->workers.items[0].is_alone);
     batch_free(&events);
 }
 
