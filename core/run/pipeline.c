@@ -51,14 +51,17 @@ static void give_up(Pipeline *pipeline, const Error *error) {
     pthread_mutex_unlock(&pipeline->guard);
 }
 
+static size_t most_events(const Finder *finder) {
+    return finder->options.batch_size > 0 ? finder->options.batch_size : SIZE_MAX;
+}
+
 /* Whether there was a batch to take. */
 static bool take_batch(Pipeline *pipeline, Worker *worker, size_t hits, uint64_t *ticket) {
     const Job *job = pipeline->job;
     /* Empty events have no hits to fill a batch with. */
-    BatchLimit limit = {hits / 16, hits, &worker->fetches};
+    const BatchLimit limit = {LESSER(hits / 16, most_events(pipeline->finder)), hits,
+                              &worker->fetches};
     worker->fetches.list.count = 0;
-    if (pipeline->finder->options.batch_size > 0)
-        limit.events = LESSER(limit.events, pipeline->finder->options.batch_size);
     Error error;
     pthread_mutex_lock(&pipeline->reading);
     if (!pipeline->is_at_end) {
@@ -165,8 +168,7 @@ unsigned result_parts(const Finder *finder, const Source *source) {
 
 /* The calling thread then does it all. */
 static bool fits_one_batch(const Finder *finder, const Source *source) {
-    const size_t most_events = finder->options.batch_size ? finder->options.batch_size : SIZE_MAX;
-    return source->is_one_piece && source->n_events <= most_events &&
+    return source->is_one_piece && source->n_events <= most_events(finder) &&
            (source->n_events == 1 || source->n_hits <= finder->workers.items[0].batch_hits);
 }
 

@@ -6,7 +6,6 @@
 typedef struct {
     Backend backend;
     Program program;
-    size_t n_sharers; /* the queues of one device or sub-device */
     size_t n_launchers;
     Launcher launchers[];
 } Opencl;
@@ -16,7 +15,8 @@ typedef struct {
 static size_t shared_teams(const Opencl *self, const Batch *batch) {
     enum { FEWEST = 4, HITS_A_TEAM = 1 << 14 };
     const size_t all = self->program.most_teams;
-    const size_t share = GREATER((all + self->n_sharers - 1) / self->n_sharers, FEWEST);
+    const size_t sharers = self->program.n_sub_devices > 1 ? 1 : self->n_launchers;
+    const size_t share = GREATER((all + sharers - 1) / sharers, FEWEST);
     return LESSER(GREATER(share, batch->count[HITS] / HITS_A_TEAM), all);
 }
 
@@ -52,7 +52,6 @@ Backend *opencl_open(const Device *device, OpenclPlan plan, const Model *model, 
     if (!self)
         return NULL;
     self->backend = (Backend){find, take_times, close_opencl};
-    self->n_sharers = plan.n_parts > 1 ? 1 : plan.n_queues;
     bool ok = program_build(&self->program, device, plan, model, error);
     for (uint32_t i = 0; ok && i < plan.n_queues; i++, self->n_launchers++)
         ok = launcher_open(&self->launchers[i], &self->program, plan.n_parts > 1 ? i : 0,
